@@ -1,0 +1,129 @@
+"""References and property paths inside a document's values."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from scenewright.files.text.document import clone
+from scenewright.files.text.parser import Flow
+
+Keys = tuple[str | int, ...]
+
+SIZE = "Array.size"
+MAX_ARRAY = 100_000
+
+_INTEGER = re.compile(r"-?[0-9]{1,20}")
+_STEP = re.compile(r"Array\.data\[([0-9]{1,9})\]|\[([0-9]{1,9})\]|(Array\.size$|managedReferences\[-?\d+\]|[^.\[]+)")
+_PACKED = re.compile(r"(?:[0-9a-f]{8})*")
+
+
+class Ref(NamedTuple):
+    """A reference. With no `guid` it points into its own file; with no `id` it is null."""
+
+    id: int = 0
+    guid: str = ""
+    type: int = 0
+
+    def written(self) -> Flow:
+        if self.guid:
+            return Flow(fileID=str(self.id), guid=self.guid, type=str(self.type))
+        return Flow(fileID=str(self.id))
+
+
+def integer(value: Any, default: int = 0) -> int:
+    return int(value) if isinstance(value, str) and _INTEGER.fullmatch(value) else default
+
+
+def text(value: Any) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def items(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def mapping(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def is_ref(value: Any) -> bool:
+    return isinstance(value, dict) and "fileID" in value
+
+
+def ref(value: Any) -> Ref:
+    """Read a reference; anything else counts as null."""
+    if not is_ref(value):
+        return Ref()
+    if "guid" not in value:
+        return Ref(integer(value["fileID"]))
+    guid = text(value["guid"]).lower()
+    return Ref(integer(value["fileID"]), guid if guid.strip("0") else "", integer(value.get("type")))
+
+
+def references(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, Flow]]:
+    """Every reference under `value`, null ones included, with the keys that lead to it."""
+    if is_ref(value):
+        yield keys, value
+    elif not isinstance(value, str):
+        for key, item in enumerate(value) if isinstance(value, list) else value.items():
+            if not isinstance(item, str):
+                yield from references(item, (*keys, key))
+
+
+def split_path(path: str) -> Keys:
+    """`items.Array.data[0].name`, or `items[0].name`, as `("items", 0, "name")`. A length ends in `SIZE`."""
+    return tuple(name or int(index or short) for index, short, name in _STEP.findall(path))
+
+
+def join_path(keys: Keys) -> str:
+    return ".".join(f"Array.data[{key}]" if isinstance(key, int) else key for key in keys)
+
+
+def stored_keys(fields: dict[str, Any], keys: Keys) -> Keys:
+    """Where a property is stored: `managedReferences[rid]` lives in the document's `references` list."""
+    if keys and isinstance(keys[0], str) and keys[0].startswith("managedReferences["):
+        for index, entry in enumerate(items(lookup(fields, ("references", "RefIds")))):
+            if keys[0] == f"managedReferences[{mapping(entry).get('rid')}]":
+                return ("references", "RefIds", index, "data", *keys[1:])
+    return keys
+
+
+def lookup(value: Any, keys: Keys) -> Any:
+    """The value at `keys`, or None."""
+    for key in keys:
+        if isinstance(key, int):
+            value = value[key] if isinstance(value, list) and key < len(value) else None
+        elif key == SIZE:
+            value = str(len(value)) if isinstance(value, list) else None
+        else:
+            value = mapping(value).get(key)
+    return value
+
+
+def unpack(packed: str) -> list[Any] | None:
+    """The items of an array of 32-bit integers, which Unity stores as one hex string."""
+    if not _PACKED.fullmatch(packed):
+        return None
+    data = bytes.fromhex(packed)
+    return [str(int.from_bytes(data[at : at + 4], "little", signed=True)) for at in range(0, len(data), 4)]
+
+
+def overlay(holder: Any, keys: Keys, value: Any) -> Any:
+    """`holder` with a prefab override applied. Missing keys are made; one that cannot fit is stale, and ignored."""
+    if not keys:
+        return value if isinstance(holder, str) or (is_ref(holder) and is_ref(value)) else holder
+    key = keys[0]
+    if isinstance(key, str) and key != SIZE:
+        holder = holder or {}
+        if isinstance(holder, dict) and not is_ref(holder):
+            holder[key] = overlay(holder.get(key, ""), keys[1:], value)
+        return holder
+    array = unpack(holder) if isinstance(holder, str) else holder
+    if not isinstance(array, list):
+        return holder
+    if isinstance(key, str):
+        size = min(max(integer(value), 0), MAX_ARRAY)
+        return array[:size] + [clone(array[-1]) if array else "" for _ in range(size - len(array))]
+    if key < len(array):
+        array[key] = overlay(array[key], keys[1:], value)
+    return array

@@ -1,0 +1,244 @@
+"""The objects of one scene or prefab as the Editor would show them, each knowing where its values come from."""
+
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from scenewright.files import fields as f
+from scenewright.files.fields import Keys, Ref
+from scenewright.files.text.document import Document, UnityFile, clone
+
+if TYPE_CHECKING:
+    from scenewright.files.workspace import Snapshot
+
+GAME_OBJECT, TRANSFORM, MONO_BEHAVIOUR, RECT_TRANSFORM, PREFAB_INSTANCE, SCENE_ROOTS = 1, 4, 114, 224, 1001, 1660057539
+TRANSFORMS = (TRANSFORM, RECT_TRANSFORM)
+MODIFICATIONS = ("m_Modification", "m_Modifications")
+ID_MASK = (1 << 63) - 1
+
+
+def file_tag(path: str) -> str:
+    """The part of an object id that names its file, so that the id cannot hit an object of another."""
+    return f"{zlib.crc32(path.encode('utf-8', 'surrogateescape')):08x}"
+
+
+class Origin(NamedTuple):
+    """A place that sets a value: a prefab instance's override, or the object's own document."""
+
+    path: str
+    line: int
+    property: str
+    is_override: bool
+
+
+class Problem(NamedTuple):
+    """A broken link that the graph was built around."""
+
+    line: int
+    message: str
+    id: int
+
+
+@dataclass(eq=False)
+class Instance:
+    """A prefab instance. `unexpanded` says why its prefab could not be read: `model`, `not_found` or a file's fault."""
+
+    document: Document
+    source: Ref
+    in_prefab: bool
+    source_path: str | None = None
+    prefab: "Scene | None" = None
+    unexpanded: str | None = None
+    root: "GameObject | None" = None
+    overrides: dict[int, dict[str, dict[str, Any]]] = field(default_factory=dict)
+    """The entries of `m_Modifications`, by the target's id in the prefab and then by property path."""
+
+    @property
+    def modification(self) -> dict[str, Any]:
+        return f.mapping(self.document.fields.get("m_Modification"))
+
+    def id_of(self, source_id: int) -> int:
+        """The id here of one of the prefab's objects. In a scene Unity has none, so ours only has to be unique."""
+        return (source_id ^ self.document.id * (1 if self.in_prefab else 0x9E3779B97F4A7C15)) & ID_MASK
+
+
+class Object:
+    """An object with a `document` of its own, or a copy that an `instance` makes of a prefab's `source` object.
+
+    The stand-ins of an unexpanded instance have neither document nor source, and only their overridden values.
+    """
+
+    __slots__ = ("_fields", "class_id", "document", "id", "instance", "kind", "scene", "source", "source_id")
+
+    def __init__(self, scene: "Scene", id: int, class_id: int, kind: str) -> None:
+        self.scene, self.id, self.class_id, self.kind = scene, id, class_id, kind
+        self.document: Document | None = None
+        self.instance: Instance | None = None
+        self.source: Object | None = None
+        self.source_id = 0
+        self._fields: dict[str, Any] | None = None
+
+    @property
+    def handle(self) -> str:
+        """The id that users see."""
+        return f"file:{self.scene.tag}:{self.id}"
+
+    @property
+    def base(self) -> Document | None:
+        """The document that first defines this object, through any nesting."""
+        return self.source.base if self.source else self.document
+
+    @property
+    def line(self) -> int:
+        """The line in this scene's file of the object, or of the instance that brings it."""
+        return self.instance.document.line if self.instance else self.document.line if self.document else 0
+
+    @property
+    def script(self) -> Ref:
+        return f.ref(self.peek("m_Script")) if self.class_id == MONO_BEHAVIOUR else Ref()
+
+    @property
+    def type(self) -> str:
+        """The class name; a script's own where it is known."""
+        if self.class_id != MONO_BEHAVIOUR:
+            return self.kind
+        return self.scene.snapshot.scripts.name(self.script, f.text(self.peek("m_EditorClassIdentifier"))) or self.kind
+
+    @property
+    def overrides(self) -> dict[str, dict[str, Any]]:
+        """This file's overrides of the object, by property path."""
+        return self.instance.overrides.get(self.source_id, {}) if self.instance else {}
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """The values with all overrides applied. Do not change them. `scene.get` follows their local references."""
+        if self.document:
+            return self.document.fields
+        if self._fields is None:
+            self._fields = self._inherit()
+        return self._fields
+
+    def peek(self, key: str) -> Any:
+        """One top-level value that holds no local reference, without reading the rest."""
+        if self.document:
+            return self.document.peek(key)
+        if self.source and key not in self.overrides:
+            return self.source.peek(key)
+        return self.fields.get(key)
+
+    def forget_fields(self) -> None:
+        self._fields = None
+
+    def _inherit(self) -> dict[str, Any]:
+        assert self.instance
+        values: dict[str, Any] = clone(self.source.fields) if self.source else {}
+        for _, written in f.references(values):
+            target = f.ref(written)
+            if target.id and not target.guid and self.source:
+                written["fileID"] = str(self.instance.id_of(self.source.scene.aliases.get(target.id, target.id)))
+        # Arrays are resized, outermost first, before their items are set.
+        for path in sorted(self.overrides, key=lambda path: (not path.endswith(f.SIZE), len(path))):
+            keys, entry = f.stored_keys(values, f.split_path(path)), self.overrides[path]
+            if keys and len(keys) < 50:
+                points = f.is_ref(f.lookup(values, keys)) or f.ref(entry.get("objectReference")).id
+                value = f.ref(entry.get("objectReference")).written() if points else f.text(entry.get("value"))
+                values = f.overlay(values, keys, value) if isinstance(keys[0], str) and keys[0] != f.SIZE else values
+        return values
+
+    def origins(self, keys: Keys) -> list[Origin]:
+        """Every place that sets the value at `keys` or a part of it. The first one for a property wins."""
+        if self.document:
+            line = self.document.line_of(f.stored_keys(self.document.fields, keys))
+            return [Origin(self.scene.path, line, f.join_path(keys), False)]
+        assert self.instance
+        document, found = self.instance.document, []
+        wanted = {id(entry): path for path, entry in self.overrides.items() if f.split_path(path)[: len(keys)] == keys}
+        if wanted:
+            for index, entry in enumerate(f.items(f.lookup(document.fields, MODIFICATIONS))):
+                if id(entry) in wanted:
+                    line = document.line_of((*MODIFICATIONS, index))
+                    found.append(Origin(self.scene.path, line, wanted[id(entry)], True))
+        return found + (self.source.origins(keys) if self.source else [])
+
+
+class Component(Object):
+    __slots__ = ("owner",)
+    owner: "GameObject"
+
+
+class GameObject(Object):
+    __slots__ = ("children", "components", "parent")
+
+    def __init__(self, scene: "Scene", id: int, class_id: int = GAME_OBJECT, kind: str = "GameObject") -> None:
+        super().__init__(scene, id, class_id, kind)
+        self.parent: GameObject | None = None
+        self.children: list[GameObject] = []
+        self.components: list[Component] = []
+
+    @property
+    def name(self) -> str:
+        name = self.peek("m_Name")
+        if name is None and self.instance:
+            return (self.instance.source_path or "Missing Prefab.").rpartition("/")[2].rpartition(".")[0]
+        return f.text(name)
+
+    @property
+    def active(self) -> bool:
+        return bool(self.peek("m_IsActive") != "0")
+
+    @property
+    def transform(self) -> Component | None:
+        return next((each for each in self.components if each.class_id in TRANSFORMS), None)
+
+    @property
+    def unexpanded(self) -> Instance | None:
+        """The instance whose contents this one node stands for."""
+        if isinstance(self.source, GameObject):
+            return self.source.unexpanded
+        return self.instance
+
+    @property
+    def path(self) -> str:
+        return "/" + "/".join(reversed([each.name for each in self.lineage()]))
+
+    def lineage(self) -> Iterator["GameObject"]:
+        """This object, its parent, and so on up."""
+        current: GameObject | None = self
+        while current:
+            yield current
+            current = current.parent
+
+    def walk(self) -> Iterator["GameObject"]:
+        """This object and all below it, in the order of Unity's Hierarchy window."""
+        pending = [self]
+        while pending:
+            current = pending.pop()
+            yield current
+            pending += reversed(current.children)
+
+
+class Scene:
+    """The objects of one file: a scene, a prefab or any other text asset."""
+
+    def __init__(self, snapshot: "Snapshot", file: UnityFile) -> None:
+        self.snapshot, self.file, self.path = snapshot, file, file.path
+        self.tag = file_tag(file.path)
+        self.is_prefab = file.path.lower().endswith(".prefab")
+        self.roots: list[GameObject] = []
+        self.objects: dict[int, Object] = {}
+        self.instances: dict[int, Instance] = {}
+        self.aliases: dict[int, int] = {}
+        """The object that each `stripped` document stands for."""
+        self.hidden: dict[int, GameObject] = {}
+        """`stripped` documents of objects inside an unexpanded instance, with the node that holds them."""
+        self.problems: list[Problem] = []
+        self.is_complete = True
+        """False if an unexpanded instance, at any depth, may hold objects that `get` cannot find."""
+
+    def get(self, id: int) -> Object | None:
+        return self.objects.get(self.aliases.get(id, id))
+
+    def walk(self) -> Iterator[GameObject]:
+        for root in self.roots:
+            yield from root.walk()

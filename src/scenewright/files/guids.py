@@ -1,0 +1,59 @@
+"""Finds assets by GUID."""
+
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from scenewright.files import known
+from scenewright.files.fields import Ref
+
+if TYPE_CHECKING:
+    from scenewright.files.workspace import Snapshot
+
+_GUID = re.compile(rb"""^(?:\xef\xbb\xbf)?guid: *["']?([!#-&(-~]+)""", re.MULTILINE)
+
+
+def read_guid(path: str, meta: bytes) -> str | None:
+    found = _GUID.search(meta)
+    return found[1].decode("ascii").lower() if found else None
+
+
+class GuidIndex:
+    """Built from `.meta` files, so a path in it may lack its asset."""
+
+    def __init__(self, snapshot: "Snapshot") -> None:
+        self._snapshot = snapshot
+        self.own: dict[str, list[str]] = {}
+        """The paths in `Snapshot.own_folders` that claim each GUID; more than one is a fault."""
+        for meta in snapshot.paths(".meta"):
+            if guid := snapshot.guid(meta[:-5]):
+                self.own.setdefault(guid, []).append(meta[:-5])
+
+    def path(self, guid: str) -> str | None:
+        """The asset with this GUID, if its `.meta` is on disk."""
+        if paths := self.own.get(guid):
+            return paths[0]
+        if guid in known.BUILTIN_FILES:
+            return None
+        return next((guids[guid] for guids in self._downloaded if guid in guids), None)
+
+    def label(self, target: Ref) -> str | None:
+        """What to call another file's asset: its path, a built-in's name, or a well-known package asset's path."""
+        if target.guid in known.BUILTIN_FILES:
+            name = known.BUILTINS.get((target.guid, target.id), (str(target.id),))[0]
+            return f"{known.BUILTIN_FILES[target.guid]}:{name}"
+        return self.path(target.guid) or known.PACKAGE_ASSETS.get(target.guid)
+
+    @cached_property
+    def _downloaded(self) -> list[dict[str, str]]:
+        # A downloaded package's folder is named for its version and never changes, so it is indexed once.
+        snapshot, indexes = self._snapshot, self._snapshot.workspace.package_guids
+        own = snapshot.own_folders
+        folders = {
+            folder: f"Packages/{name}" for name, folder in snapshot.packages.items() if f"Packages/{name}" not in own
+        }
+        for folder, package in folders.items():
+            if folder not in indexes:
+                metas = (path for path, _ in snapshot.walk(package) if path.endswith(".meta"))
+                indexes[folder] = {read_guid(meta, snapshot.read(meta) or b"") or "": meta[:-5] for meta in metas}
+        return [indexes[folder] for folder in folders]

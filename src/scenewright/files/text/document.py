@@ -1,0 +1,207 @@
+"""A Unity text file as a list of documents. Each is parsed when first asked for, and keeps its own text."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, Self
+
+from scenewright.core.errors import Failed, Refused
+from scenewright.files.text import writer
+from scenewright.files.text.parser import ParseError, Parser, Span
+
+PREAMBLE = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
+
+_HEADER = re.compile(r"--- !u!(\d{1,10}) &(-?\d{1,20})( stripped)? *\r?\n(\w[^:\n]*):")
+_CONFLICT = re.compile(r"\n(?:<{7}|>{7})[ \r\n]")
+_RESTORE = "Mend that line, or restore the file from version control."
+
+
+class Unreadable(Refused):
+    """A file that is not well-formed Unity text. `code` tells why; `line` is 1 when the whole file is at fault."""
+
+    def __init__(
+        self, path: str, line: int, problem: str, *, code: str = "malformed_file", fix: str = _RESTORE
+    ) -> None:
+        super().__init__(f"{path}:{line}: {problem}.", fix=fix, code=code)
+        self.path, self.line, self.problem = path, line, problem
+
+
+class Document:
+    """One object of a file. `fields` is shared between threads: only `edit()` gives values that may be changed."""
+
+    __slots__ = ("_edited", "_fields", "_spans", "class_id", "id", "kind", "line", "path", "stripped", "text")
+
+    def __init__(self, path: str, line: int, text: str, class_id: int, id: int, kind: str, stripped: bool) -> None:
+        self.path, self.line, self.text = path, line, text
+        self.class_id, self.id, self.kind, self.stripped = class_id, id, kind, stripped
+        self._fields: dict[str, Any] | None = None
+        self._spans: tuple[dict[str, Any], dict[tuple[int, str | int], Span]] | None = None
+        self._edited = False
+
+    @classmethod
+    def new(
+        cls, path: str, class_id: int, id: int, kind: str, fields: dict[str, Any], *, stripped: bool = False
+    ) -> Self:
+        document = cls(path, 0, "", class_id, id, kind, stripped)
+        document._fields, document._edited = fields, True
+        return document
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        if self._fields is None:
+            self._fields = self._parse(Parser(self.text))[self.kind] or {}
+        return self._fields
+
+    def peek(self, key: str) -> Any:
+        """One top-level value, or None, without parsing the rest of what may be a huge document."""
+        if self._fields is not None:
+            return self._fields.get(key)
+        start = self.text.find(f"\n  {key}:")
+        try:
+            return None if start < 0 else Parser(self.text).entry(start + 3, 2)
+        except ParseError as error:
+            raise self._unreadable(error) from None
+
+    def line_of(self, keys: Sequence[str | int]) -> int:
+        """The line of the value at `keys`, or of the nearest one above it that the saved text has."""
+        if not self.text:
+            return self.line
+        if self._spans is None:
+            parser = Parser(self.text, track=True)
+            self._spans = self._parse(parser), parser.spans
+        value: Any
+        value, spans = self._spans
+        offset = 0
+        for key in (self.kind, *keys):
+            if (id(value), key) not in spans:
+                break
+            offset, value = spans[id(value), key].start, value[key]
+        return self.line + self.text.count("\n", 0, offset)
+
+    def copy(self, path: str) -> "Document":
+        document = Document(path, self.line, self.text, self.class_id, self.id, self.kind, self.stripped)
+        document._fields = self._fields
+        return document
+
+    def edit(self) -> dict[str, Any]:
+        if not self._edited:
+            self._fields, self._edited = clone(self.fields), True
+        return self.fields
+
+    def render(self, newline: str) -> str:
+        """The text with any edits, checked by reading it back."""
+        if not self._edited:
+            return self.text
+        content = {self.kind: self.fields}
+        if self.text:
+            text = writer.patch(self.text, self.text.index("\n") + 1, content, newline)
+        else:
+            header = f"--- !u!{self.class_id} &{self.id}{' stripped' if self.stripped else ''}"
+            text = header + newline + writer.entry(self.kind, self.fields, 0, newline) + newline
+        if self._parse(Parser(text)) != content:
+            raise Failed(
+                f"{self.path}: the edited {self.kind} would not read back as written, so nothing was saved.",
+                fix="Make this change in the Editor, and report it as a Scenewright bug.",
+                code="unsafe_edit",
+            )
+        return text
+
+    def _parse(self, parser: Parser) -> dict[str, Any]:
+        try:
+            content = parser.parse(parser.text.index("\n") + 1)
+        except ParseError as error:
+            raise self._unreadable(error) from None
+        if list(content) != [self.kind] or not isinstance(content[self.kind] or {}, dict):
+            raise Unreadable(self.path, self.line, f"this {self.kind} is not one map of indented fields")
+        return content
+
+    def _unreadable(self, error: ParseError) -> Unreadable:
+        return Unreadable(self.path, self.line + self.text.count("\n", 0, error.offset), str(error))
+
+
+class UnityFile:
+    """The documents of one scene, prefab, material or settings file, by fileID and in the file's order."""
+
+    def __init__(self, path: str, preamble: str, documents: dict[int, Document]) -> None:
+        self.path, self.preamble, self.documents = path, preamble, documents
+        self.newline = "\r\n" if preamble.endswith("\r\n") else "\n"
+
+    @classmethod
+    def parse(cls, path: str, data: bytes) -> Self:
+        text = _decode(path, data)
+        if not text.startswith(("%YAML", "\ufeff%YAML")):
+            raise Unreadable(path, 1, "this is not a Unity YAML file", code="not_unity_yaml", fix="Check the path.")
+        starts = [found.start() + 1 for found in re.finditer(r"\n---", text)]
+        preamble = text[: starts[0]] if starts else text
+        for number, row in enumerate(preamble.splitlines()[1:], 2):
+            if row.strip() and not row.startswith(("%", "#")):
+                raise Unreadable(path, number, "expected a header such as `--- !u!1 &100`")
+        documents: dict[int, Document] = {}
+        line = preamble.count("\n") + 1
+        for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
+            header = _HEADER.match(text, start, end)
+            if header is None:
+                raise Unreadable(path, line, "expected a header such as `--- !u!1 &100`, then a class name")
+            id = int(header[2])
+            if id in documents:
+                problem = f"fileID {id} is already used on line {documents[id].line}"
+                raise Unreadable(path, line, problem, code="duplicate_file_id")
+            documents[id] = Document(path, line, text[start:end], int(header[1]), id, header[4], bool(header[3]))
+            line += text.count("\n", start, end)
+        return cls(path, preamble, documents)
+
+    def first(self, kind: str) -> Document | None:
+        return next((document for document in self.documents.values() if document.kind == kind), None)
+
+    def draft(self) -> "UnityFile":
+        """A private copy to edit."""
+        return UnityFile(self.path, self.preamble, {id: each.copy(self.path) for id, each in self.documents.items()})
+
+    def render(self) -> bytes:
+        """The file's bytes. New documents go in by id, as in the scenes that Unity saves."""
+        added = sorted((each for each in self.documents.values() if not each.text), key=lambda each: -each.id)
+        parts, last = [self.preamble], self.preamble
+        for document in self.documents.values():
+            if document.text:
+                while added and added[-1].id < document.id:
+                    parts.append(added.pop().render(self.newline))
+                parts.append(document.render(self.newline))
+                last = document.text
+        parts += [document.render(self.newline) for document in reversed(added)]
+        text = "".join(part if part.endswith("\n") else part + self.newline for part in parts)
+        return (text if last.endswith("\n") else text.removesuffix(self.newline)).encode("utf-8", "surrogateescape")
+
+
+def parse_meta(path: str, data: bytes) -> dict[str, Any]:
+    """The values of a `.meta` file, which is one map with no header."""
+    text = _decode(path, data).removeprefix("\ufeff")
+    try:
+        return Parser(text).parse()
+    except ParseError as error:
+        raise Unreadable(path, text.count("\n", 0, error.offset) + 1, str(error)) from None
+
+
+def clone(value: Any) -> Any:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list):
+        return [clone(item) for item in value]
+    return type(value)({key: item if isinstance(item, str) else clone(item) for key, item in value.items()})
+
+
+def require_text(path: str, data: bytes) -> None:
+    """Refuse binary files and Git LFS pointers, by name."""
+    if data.startswith(b"version https://git-lfs"):
+        fix = "Run `git lfs pull` to fetch the real file."
+        raise Unreadable(path, 1, "this is a Git LFS pointer, not the asset", code="lfs_pointer", fix=fix)
+    if b"\0" in data[:8000]:
+        fix = "Open the Editor. For scenes and prefabs, set Asset Serialization to Force Text in its settings."
+        raise Unreadable(path, 1, "this is a binary file", code="binary_file", fix=fix)
+
+
+def _decode(path: str, data: bytes) -> str:
+    require_text(path, data)
+    text = data.decode("utf-8", "surrogateescape")
+    if conflict := _CONFLICT.search("\n" + text):
+        line = text.count("\n", 0, conflict.start()) + 1
+        raise Unreadable(path, line, "this is a merge-conflict marker", code="merge_conflict", fix="Finish the merge.")
+    return text
