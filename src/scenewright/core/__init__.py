@@ -1,0 +1,1 @@
+"""What every backend, operation and face shares."""

@@ -1,0 +1,159 @@
+"""Checking arguments against parameters: any spelling of a key, values by their declared type."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from scenewright.core.catalog import Command, Kind, Parameter, did_you_mean, index_parameters, spelling
+from scenewright.core.errors import Refused
+from scenewright.core.objects import object_reference
+from scenewright.core.references import Lookup, Ref
+
+# Words that Pipeline renamed, beyond a change of case.
+RENAMED = {"savepath": "output-path", "output": "output-path", "enable": "enabled"}
+RENAMED |= {"identifier": "name", "format": "detail"}
+_TIMEOUT_UNITS = {"timeoutms": 1000, "timebudgetms": 1000, "timeouts": 1, "timeoutseconds": 1}
+_BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
+_EXPECTED = {"objectref": "an object's path, id or identity", "boolean": "true or false", "integer": "an integer"}
+_EXPECTED |= {"string": "text", "number": "a number", "array": "an array", "object": "an object"}
+
+
+class Word(str):
+    """Text typed on a command line, where `5` or `true` has no other way to be a number or a boolean."""
+
+    __slots__ = ()
+
+
+def bind(command: Command, given: Mapping[str, Any]) -> dict[str, Any]:
+    """Arguments under their canonical keys. Null means omitted; a Ref is checked once it is resolved."""
+    return _bind(command.by_spelling, given, command.name)
+
+
+def _bind(parameters: dict[str, Parameter], given: Mapping[str, Any], owner: str) -> dict[str, Any]:
+    args: dict[str, Any] = {}
+    for key, value in given.items():
+        parameter, per_second = _parameter(parameters, str(key), owner)
+        if parameter.name in args:
+            raise _bad(f"'{owner}' was given '{parameter.name}' twice.", "Keep one spelling of it.")
+        if value is None and not (parameter.required and parameter.type == "any"):
+            continue
+        if per_second != 1:
+            value = coerce(Parameter(key, "number"), value, owner) / per_second
+        args[parameter.name] = coerce(parameter, value, owner)
+    for parameter in parameters.values():
+        if parameter.required and parameter.name not in args:
+            raise _bad(f"'{owner}' needs '{parameter.name}'.", _usage(parameters))
+    return args
+
+
+def _parameter(parameters: dict[str, Parameter], key: str, owner: str) -> tuple[Parameter, int]:
+    spelt = spelling(key)
+    if parameter := parameters.get(spelt) or parameters.get(spelling(RENAMED.get(spelt, key))):
+        return parameter, 1
+    if spelt in _TIMEOUT_UNITS and "timeout" in parameters:
+        return parameters["timeout"], _TIMEOUT_UNITS[spelt]
+    suggestion = did_you_mean(key, (parameter.name for parameter in parameters.values()))
+    raise _bad(f"'{owner}' has no parameter {key!r}.", suggestion + _usage(parameters))
+
+
+def _usage(parameters: dict[str, Parameter]) -> str:
+    names = ", ".join(parameter.name for parameter in parameters.values())
+    return f"Its parameters are: {names}." if names else "It takes no parameters."
+
+
+def _bad(message: str, fix: str) -> Refused:
+    return Refused(message, fix=fix, code="bad_argument")
+
+
+def coerce(parameter: Parameter, value: Any, owner: str) -> Any:
+    if isinstance(value, Ref) or (isinstance(value, Lookup) and parameter.type in ("objectref", "any")):
+        return value
+    try:
+        converted = _CONVERTERS[parameter.type](parameter, value, owner)
+    except (ValueError, TypeError, OverflowError, RecursionError) as problem:
+        where = f" ({problem})" if isinstance(problem, json.JSONDecodeError) else ""
+        expected = f"one of {', '.join(parameter.values)}" if parameter.values else _EXPECTED[parameter.type]
+        shown = repr(value) if len(repr(value)) < 80 else repr(value)[:77] + "..."
+        raise _bad(f"'{parameter.name}' of '{owner}' cannot be {shown}{where}.", f"Give {expected}.") from None
+    if parameter.bounds and not parameter.bounds[0] <= converted <= parameter.bounds[1]:
+        low, high = parameter.bounds
+        raise _bad(f"'{parameter.name}' of '{owner}' cannot be {converted}.", f"Give {low} to {high}.")
+    return converted
+
+
+def _string(parameter: Parameter, value: Any, _owner: str) -> str:
+    if not isinstance(value, str | int | float):
+        raise TypeError
+    text = str(value) if isinstance(value, str) else json.dumps(value)
+    if not parameter.values:
+        return text
+    return parameter.values[[spelling(choice) for choice in parameter.values].index(spelling(text))]
+
+
+def _number(_parameter: Parameter, value: Any, _owner: str) -> float:
+    number: float = json.loads(value) if isinstance(value, str) and value.isdigit() else value
+    if isinstance(number, str):
+        number = float(number)
+    if isinstance(number, bool) or not math.isfinite(number):
+        raise ValueError
+    return number
+
+
+def _integer(parameter: Parameter, value: Any, owner: str) -> int:
+    if isinstance(value, str) and value.strip().lstrip("+-").isdigit():
+        return int(value)
+    number = _number(parameter, value, owner)
+    if number != int(number):
+        raise ValueError
+    return int(number)
+
+
+def _boolean(_parameter: Parameter, value: Any, _owner: str) -> bool:
+    if (boolean := _BOOLEANS.get(str(value).strip().lower())) is None:
+        raise ValueError
+    return boolean
+
+
+def _array(parameter: Parameter, value: Any, owner: str) -> list[Any]:
+    numeric = parameter.items is not None and parameter.items.type in ("number", "integer")
+    if isinstance(value, str):
+        value = json.loads(value) if value.lstrip().startswith(("[", "{")) else value.split(",") if numeric else [value]
+    if numeric and isinstance(value, dict) and sorted(value) == ["x", "y", "z"]:
+        value = [value["x"], value["y"], value["z"]]
+    if not isinstance(value, list | tuple):
+        raise TypeError
+    return [coerce(parameter.items, item, owner) for item in value] if parameter.items else list(value)
+
+
+def _object(parameter: Parameter, value: Any, owner: str) -> dict[str, Any]:
+    if isinstance(value, str):
+        value = json.loads(value)
+    if not isinstance(value, dict):
+        raise TypeError
+    return _bind(index_parameters(parameter.fields), value, f"{owner} {parameter.name}") if parameter.fields else value
+
+
+def _any(_parameter: Parameter, value: Any, _owner: str) -> Any:
+    if not isinstance(value, Word):
+        return value
+    try:
+        parsed = json.loads(value)
+    except (ValueError, RecursionError):
+        return str(value)
+    # "1.10" and "1e3" would come back as other text, so they stay as typed.
+    return parsed if isinstance(parsed, dict | list | str) or json.dumps(parsed) == value else str(value)
+
+
+_CONVERTERS: dict[Kind, Callable[[Parameter, Any, str], Any]] = {
+    "string": _string,
+    "number": _number,
+    "integer": _integer,
+    "boolean": _boolean,
+    "array": _array,
+    "object": _object,
+    "objectref": lambda _parameter, value, _owner: object_reference(value),
+    "any": _any,
+}

@@ -1,0 +1,69 @@
+"""How long a call may take, whether it was cancelled, and where its progress goes."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+
+class Progress(NamedTuple):
+    message: str
+    done: float | None = None
+    total: float | None = None
+
+
+class Deadline:
+    def __init__(
+        self,
+        seconds: float,
+        cancel: threading.Event | None = None,
+        on_progress: Callable[[Progress], None] | None = None,
+    ) -> None:
+        self.seconds = seconds
+        self.on_progress = on_progress
+        self._started = time.monotonic()
+        self._cancel = cancel or threading.Event()
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self._started
+
+    @property
+    def remaining(self) -> float:
+        return max(0.0, self.seconds - self.elapsed)
+
+    @property
+    def cancelled(self) -> bool:
+        return self._cancel.is_set()
+
+    @property
+    def over(self) -> bool:
+        return self.cancelled or self.elapsed >= self.seconds
+
+    @property
+    def ending(self) -> str:
+        """Why the wait ended, to follow a verb: "did not answer {ending}"."""
+        return "before the call was cancelled" if self.cancelled else f"within {round(self.seconds, 1):g} s"
+
+    def within(self, seconds: float) -> Deadline:
+        """A deadline that ends after `seconds`, or with this one."""
+        return Deadline(min(seconds, self.remaining), self._cancel, self.on_progress)
+
+    def sleep(self, seconds: float) -> None:
+        self._cancel.wait(min(seconds, self.remaining))
+
+    def polls(self, interval: float = 0.05) -> Iterator[None]:
+        """Yield at once, then after every pause that leaves time. Code after the loop handles the expiry."""
+        pause = interval / 8
+        while True:
+            yield
+            self.sleep(pause)
+            if self.over:
+                return
+            pause = min(pause * 2, interval)
+
+    def report(self, message: str, done: float | None = None, total: float | None = None) -> None:
+        if self.on_progress:
+            self.on_progress(Progress(message, done, total))

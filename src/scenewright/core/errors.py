@@ -1,0 +1,55 @@
+"""The one tree of errors. Each names its cause and the next step, and maps to an exit code."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+
+class ScenewrightError(Exception):
+    """Base of every error that Scenewright raises on purpose."""
+
+    exit_code: ClassVar[int] = 1
+    default_code: ClassVar[str] = "error"
+
+    def __init__(self, message: str, *, fix: str = "", code: str | None = None, result: Any = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.fix = fix
+        self.code = code or self.default_code
+        self.result = result
+        """Whatever the failed work still produced, such as a list of compile errors."""
+
+    def __str__(self) -> str:
+        return f"{self.message} {self.fix}".rstrip()
+
+    def describe(self) -> dict[str, Any]:
+        """The error as it stands under `error` in JSON output."""
+        described: dict[str, Any] = {"code": self.code, "message": self.message, "fix": self.fix}
+        return described if self.result is None else described | {"result": self.result}
+
+
+class Failed(ScenewrightError):
+    """It ran, and failed."""
+
+    default_code = "failed"
+
+
+class Refused(ScenewrightError):
+    """Nothing ran: bad input, policy, an ambiguous object or unsaved work."""
+
+    exit_code = 2
+    default_code = "refused"
+
+
+class Unreachable(ScenewrightError):
+    """Nothing ran: there is no Editor, there are several, or it does not answer."""
+
+    exit_code = 3
+    default_code = "unreachable"
+
+
+class OutcomeUnknown(ScenewrightError):
+    """It may or may not have run, or it has not finished. Look before repeating it."""
+
+    exit_code = 4
+    default_code = "outcome_unknown"

@@ -1,0 +1,79 @@
+"""The ways to name a Unity object, reduced to the string forms that both backends read."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from scenewright.core.errors import Refused
+from scenewright.core.references import Ref
+
+FILE_ID_PREFIX = "file:"
+_LIVE_ID = re.compile(r"(?:instanceId:)?(-?[0-9]+)")
+_ASSET = re.compile(r"Assets/|Packages/|guid:|[0-9a-fA-F]{32}$")
+
+
+def object_reference(value: Any) -> Any:
+    """A string, or `{"path": ...}` for an asset path that is relative to the authoring root.
+
+    Takes an id, a path, Pipeline's keyed form, or a whole earlier result. Raises ValueError for anything else.
+    """
+    value = getattr(value, "id", value)
+    if isinstance(value, str) and value.lstrip().startswith('{"'):
+        value = json.loads(value)
+    if isinstance(value, dict):
+        return _from_keys({str(key).lower(): item for key, item in value.items() if item is not None})
+    if isinstance(value, bool) or not isinstance(value, str | int) or value == "":
+        raise ValueError
+    return value if isinstance(value, str) else str(value)
+
+
+def _from_keys(keys: dict[str, Any]) -> Any:
+    # An identity has several handles. Its globalId does not resolve in a scene that was never saved.
+    if (instance := keys.get("instanceid", keys.get("id"))) is not None:
+        return instance if isinstance(instance, Ref) else object_reference(instance)
+    path = keys.get("assetpath", keys.get("path"))
+    if "guid" in keys and ("fileid" in keys or path is None):
+        return ":".join(("guid", *(_text(keys[key]) for key in ("guid", "fileid") if key in keys)))
+    if path is not None:
+        return path if isinstance(path, Ref) or names_asset(_text(path)) else {"path": path}
+    handle = keys.get("globalid", keys.get("hierarchypath"))
+    if isinstance(handle, Ref):
+        return handle
+    return _text(handle) if "globalid" in keys else "/" + _text(handle).removeprefix("/")
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str | int):
+        raise ValueError
+    return str(value)
+
+
+def live_id(reference: Any) -> str | None:
+    """The instance id, if that is what the reference is."""
+    match = _LIVE_ID.fullmatch(reference) if isinstance(reference, str) else None
+    return match[1] if match else None
+
+
+def names_asset(reference: Any) -> bool:
+    return isinstance(reference, dict) or (isinstance(reference, str) and bool(_ASSET.match(reference)))
+
+
+def scene_path(reference: Any) -> str | None:
+    """The path from the scene's root, with its leading slash, if Unity could read the reference as one."""
+    if not isinstance(reference, str) or names_asset(reference) or live_id(reference):
+        return None
+    if reference.startswith(("GlobalObjectId_V1-", FILE_ID_PREFIX)):
+        return None
+    return "/" + reference.removeprefix("/")
+
+
+def ambiguous(wanted: str, matches: Iterable[tuple[str, str]]) -> Refused:
+    """The refusal for a name or path that fits several objects, given as (id, path)."""
+    found = [f"{identifier} ({path})" for identifier, path in matches]
+    listed = ", ".join(found[:20]) + (f" and {len(found) - 20} more" if len(found) > 20 else "")
+    return Refused(
+        f"{wanted!r} matches {len(found)} objects: {listed}.", fix="Name one by its id.", code="ambiguous_object"
+    )

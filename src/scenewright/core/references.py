@@ -1,0 +1,95 @@
+"""Values that stand for something not known yet: part of an earlier result, or an object found by name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from scenewright.core.errors import Failed
+
+_REFERENCE = re.compile(r"\$([A-Za-z_][\w-]*|\d+)(?=\.[A-Za-z]|\[)((?:\.[A-Za-z_][\w-]*|\[\d+\])+)", re.ASCII)
+_SEGMENT = re.compile(r"\.([\w-]+)|\[(\d+)\]")
+
+Segments = tuple[str | int, ...]
+
+
+class Ref(Struct, frozen=True):
+    """Part of the result of an earlier call, which is named by its position in the list."""
+
+    index: int
+    path: Segments
+
+
+class Lookup(Struct, frozen=True):
+    """The one scene object with this exact name, at any depth. A plain name only finds a root."""
+
+    name: str
+    root_first: bool = False
+    """Take a root of that name, if there is one, however many nested objects share it."""
+
+
+def rewrite(value: Any, change: Callable[[Any], Any]) -> Any:
+    """A copy of JSON-like data with every leaf passed through `change`."""
+    if isinstance(value, dict):
+        return {key: rewrite(item, change) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [rewrite(item, change) for item in value]
+    return change(value)
+
+
+def leaves(value: Any) -> Iterator[Any]:
+    if isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            if isinstance(item, dict | list | tuple):
+                yield from leaves(item)
+            else:
+                yield item
+    else:
+        yield value
+
+
+def parse_references(value: Any, position_of: Callable[[str], int]) -> Any:
+    """Turn each `$id.path` string into a Ref and each leading `$$` into `$`."""
+
+    def parse(leaf: Any) -> Any:
+        if not isinstance(leaf, str) or not leaf.startswith("$"):
+            return leaf
+        if leaf.startswith("$$"):
+            return leaf[1:]
+        if not (match := _REFERENCE.fullmatch(leaf)):
+            return leaf
+        path = tuple(key or int(position) for key, position in _SEGMENT.findall(match[2]))
+        return Ref(position_of(match[1]), path)
+
+    return rewrite(value, parse)
+
+
+def path_text(path: Segments) -> str:
+    return "".join(f"[{segment}]" if isinstance(segment, int) else f".{segment}" for segment in path)
+
+
+def dig(result: Any, path: Segments) -> Any:
+    """The part of a result that a reference names. A null fails, since it would read as "omitted"."""
+    value = result
+    for depth, segment in enumerate(path):
+        if isinstance(segment, int):
+            found = value[segment] if isinstance(value, list) and segment < len(value) else None
+        else:
+            found = value.get(segment) if isinstance(value, dict) else None
+        if found is None:
+            raise Failed(
+                f"The earlier result has nothing at {path_text(path[: depth + 1])}: {_contents(value)}.",
+                fix="Correct the reference.",
+                code="bad_reference",
+            )
+        value = found
+    return value
+
+
+def _contents(value: Any) -> str:
+    if isinstance(value, dict):
+        return "its keys there are " + ", ".join(key for key, item in value.items() if item is not None)
+    return f"it is a list of {len(value)} there" if isinstance(value, list) else "it is a single value there"

@@ -1,0 +1,1 @@
+"""The live backend: a running Editor, reached through its Pipeline package. Version differences end here."""
