@@ -1,0 +1,46 @@
+"""Who is running."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from pathlib import Path
+
+from scenewright.core.catalog import Effect
+from scenewright.core.errors import ScenewrightError
+from scenewright.core.operation import operation
+from scenewright.core.results import Result
+from scenewright.operations.context import Context
+from scenewright.operations.status import EditorStatus
+
+
+class Editors(Result):
+    editors: list[EditorStatus]
+
+    def text(self, budget: int) -> str:
+        lines = [f"{editor.headline()}\n  {editor.path}" for editor in self.editors]
+        if any(editor.cause for editor in self.editors):
+            lines.append("`status` with a project says why it is not ready.")
+        return "\n".join(lines) or "No Unity Editor is running. Reads of a project are answered from its files."
+
+
+@operation(Effect.READ)
+def editors(ctx: Context) -> Editors:
+    """List the running Unity Editors, with their project paths and states."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    from scenewright.pipeline.diagnosis import diagnose
+    from scenewright.pipeline.discovery import running_projects
+
+    roots = sorted({*running_projects(), *_chosen(ctx)})
+    with ThreadPoolExecutor(max(len(roots), 1)) as pool:  # A busy Editor must not hold up the others.
+        found = zip(roots, pool.map(diagnose, roots), strict=True)
+        return Editors([EditorStatus.of(root, diagnosis) for root, diagnosis in found if diagnosis.pid])
+
+
+def _chosen(ctx: Context) -> list[Path]:
+    """The project at hand, whose descriptor can show an Editor that the process list hides."""
+    from scenewright.pipeline.targeting import choose_project
+
+    with suppress(ScenewrightError):
+        return [choose_project(ctx.options.project, ctx.options.port)]
+    return []

@@ -1,0 +1,82 @@
+"""One Editor's state, or why it cannot be reached."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from scenewright.core.catalog import Effect
+from scenewright.core.errors import Unreachable
+from scenewright.core.operation import operation
+from scenewright.core.results import Result
+from scenewright.operations.context import Context
+
+if TYPE_CHECKING:
+    from scenewright.pipeline.diagnosis import Diagnosis
+
+# Unity's own words for the states in which its server is up.
+_SERVING = {"busy": "busy", "stalled": "busy", "dialog": "blocked_by_dialog", "first_import": "settling"}
+
+
+class EditorStatus(Result):
+    path: str
+    name: str
+    status: str
+    """ready, playing, compiling, busy, settling or blocked_by_dialog; else the code of why it cannot be reached."""
+    reachable: bool
+    pid: int | None = None
+    port: int | None = None
+    unity_version: str | None = None
+    pipeline: str | None = None
+    mode: str | None = None
+    capabilities: list[str] = []  # noqa: RUF012
+    play_mode: str | None = None
+    compiling: bool | None = None
+    cause: str | None = None
+    fix: str | None = None
+
+    @staticmethod
+    def of(root: Path, found: Diagnosis) -> EditorStatus:
+        from scenewright.pipeline.dialect import dialect_of
+
+        ready, descriptor = found.code == "ready", found.descriptor
+        status = EditorStatus(str(root), root.name, found.code, reachable=False, pid=found.pid)
+        if not ready:
+            status.cause, status.fix = found.cause, found.fix
+        if descriptor:
+            status.status = found.state.get("status", "ready") if ready else _SERVING.get(found.code, found.code)
+            status.reachable = ready or (found.code in _SERVING and found.transient)
+            status.name = descriptor.project_name or root.name
+            status.port, status.unity_version, status.mode = descriptor.port, descriptor.unity_version, descriptor.mode
+            status.capabilities = list(descriptor.capabilities or found.state.get("capabilities") or ())
+            status.pipeline = dialect_of(status.capabilities).label
+            status.play_mode, status.compiling = found.state.get("playMode"), found.state.get("compiling")
+        return status
+
+    def headline(self) -> str:
+        facts = {
+            "Play mode": self.play_mode,
+            "Unity": self.unity_version,
+            "Pipeline": self.pipeline,
+            "mode": self.mode,
+            "pid": self.pid,
+            "port": self.port,
+        }
+        return " | ".join([f"{self.name}: {self.status}", *(f"{key} {value}" for key, value in facts.items() if value)])
+
+    def text(self, budget: int) -> str:
+        return "\n".join(filter(None, (self.headline(), self.cause, self.fix)))
+
+    def failure(self) -> Unreachable | None:
+        if self.reachable:
+            return None
+        code = "dialog" if self.status == _SERVING["dialog"] else self.status
+        return Unreachable(self.cause or "", fix=self.fix or "", code=code)
+
+
+@operation(Effect.READ)
+def status(ctx: Context) -> EditorStatus:
+    """The Editor's state (ready, playing, compiling, busy), or why it cannot be reached."""
+    from scenewright.pipeline.diagnosis import diagnose
+
+    return EditorStatus.of(ctx.root, diagnose(ctx.root, ctx.site.port))

@@ -1,0 +1,245 @@
+"""Whether a project's Editor can be reached, and if not, why not and what to do about it."""
+
+from __future__ import annotations
+
+import os
+import platform
+import time
+from collections.abc import Mapping
+from pathlib import Path, PureWindowsPath
+from typing import Any, NamedTuple
+
+from msgspec import Struct, structs
+
+from scenewright.core.deadline import Deadline
+from scenewright.core.errors import Unreachable
+from scenewright.pipeline.descriptor import DESCRIPTOR, Descriptor, read_descriptor
+from scenewright.pipeline.discovery import changed_at, could_have_written, editor_pid, editor_process
+from scenewright.pipeline.editor_log import read_startup
+from scenewright.pipeline.processes import is_alive, started_at
+from scenewright.pipeline.transport import Lost, NotSent, Silent, request
+
+PACKAGE = "com.unity.pipeline"
+INSTALL = f"In Unity, open the Package Manager, choose + > Install package by name, and enter {PACKAGE}."
+_OPEN = "Open the project in Unity."
+_LOCK_FILE = Path("Temp", "UnityLockfile")
+_LONGEST_ABSENCE = 600.0
+"""Seconds after which a missing server is no longer put down to a reload or a launch."""
+_LOG_SLACK = 30.0
+_ERRORS_SHOWN = 10
+
+
+class Cause(NamedTuple):
+    transient: bool
+    fix: str
+
+
+CAUSES = {
+    "ready": Cause(True, "Try again."),
+    "no_editor": Cause(False, _OPEN),
+    "editor_crashed": Cause(False, "Reopen the project in Unity, and redo what was not saved."),
+    "stale_descriptor": Cause(False, f"{_OPEN} It writes a new descriptor."),
+    "bad_descriptor": Cause(False, "Restart the Editor, or delete that file if no Editor is running."),
+    "wsl": Cause(False, "Install Scenewright with Python for Windows and run that; WSL can call scenewright.exe."),
+    "permission_denied": Cause(False, "Run as the Editor's user, or let the sandbox reach what was denied."),
+    "wrong_port": Cause(False, "Leave out --port, or give the port that `editors` shows."),
+    "package_missing": Cause(False, INSTALL),
+    "safe_mode": Cause(False, "Fix the compile errors in the files, then restart the Editor."),
+    "http_off": Cause(False, "Start the server and switch on HTTP and Auto Start in Pipeline's settings in Unity."),
+    "first_import": Cause(True, "Wait for the import to end; it can take many minutes."),
+    "starting": Cause(
+        True, "Wait. If it lasts, look for a prompt in Unity, and check that Pipeline's Auto Start is on."
+    ),
+    "reloading": Cause(True, "Try again in a moment. If it lasts, start Pipeline's server in Unity, or restart Unity."),
+    "unauthorized": Cause(True, "Try again in 15 s, when the descriptor is renewed. If it lasts, restart the Editor."),
+    "server_error": Cause(False, "Look at Unity's console, and restart the Editor."),
+    "dialog": Cause(False, "Answer the dialog in Unity."),
+    "busy": Cause(True, "Wait for the work to end. If it lasts, look for a dialog in Unity."),
+    "stalled": Cause(
+        True,
+        "Bring Unity to the front and close any dialog or file picker. To keep it working in the background, "
+        "switch auto-tick on: `run editor set_auto_tick --enable true`.",
+    ),
+}
+
+
+class Diagnosis(Struct, frozen=True):
+    code: str
+    """A key of CAUSES."""
+    cause: str
+    pid: int | None = None
+    """The live Editor that has the project open, if there is one."""
+    descriptor: Descriptor | None = None
+    state: Mapping[str, Any] = {}
+    """What the Editor said about itself."""
+
+    @property
+    def transient(self) -> bool:
+        """Waiting can help."""
+        return CAUSES[self.code].transient
+
+    @property
+    def fix(self) -> str:
+        return CAUSES[self.code].fix
+
+    def error(self) -> Unreachable:
+        return Unreachable(self.cause, fix=self.fix, code=self.code)
+
+
+def diagnose(root: Path, port: int | None = None, *, seen_pid: int | None = None, patience: float = 0.6) -> Diagnosis:
+    """Takes at most about `patience` seconds. `seen_pid` is an Editor that answered for this project earlier."""
+    deadline = Deadline(patience)
+    try:
+        descriptor = read_descriptor(root, deadline)
+    except Unreachable as problem:
+        return Diagnosis(problem.code, problem.message, editor_pid(root))
+    if descriptor is None:
+        return _without_server(root, seen_pid) or _no_editor(root, seen_pid)
+    if stale := _stale(root, descriptor):
+        return _without_server(root, seen_pid) or stale
+    found = _probe(root, descriptor, port, deadline)
+    if found.code == "reloading" and descriptor.pid != seen_pid and _pid_was_reused(root, descriptor):
+        cause = f"No Editor has {root} open. Its descriptor is stale: pid {descriptor.pid} is now another program's."
+        return _without_server(root, seen_pid) or Diagnosis("stale_descriptor", cause)
+    return structs.replace(found, pid=descriptor.pid, descriptor=descriptor)
+
+
+def package_installed(root: Path) -> bool | None:
+    """None if the project's manifest cannot be read. The lock file names it when another package depends on it."""
+    packages = root / "Packages"
+    try:
+        lists = [packages / "manifest.json", *packages.glob("packages-lock.json")]
+        listed = any(f'"{PACKAGE}"'.encode() in file.read_bytes() for file in lists)
+    except OSError:
+        return None
+    return listed or any(packages.glob(f"{PACKAGE}*/package.json"))
+
+
+def _in_wsl() -> bool:
+    return platform.system() == "Linux" and (
+        "WSL_DISTRO_NAME" in os.environ or "microsoft" in platform.release().lower()
+    )
+
+
+def _stale(root: Path, descriptor: Descriptor) -> Diagnosis | None:
+    if not descriptor.describes(root):
+        if _in_wsl() and PureWindowsPath(descriptor.project_path).drive:
+            return Diagnosis("wsl", f"{root} was opened by a Windows Editor, which cannot be reached from inside WSL.")
+        return Diagnosis(
+            "stale_descriptor",
+            f"No Editor that is visible from here has {root} open. Its descriptor is stale or another project's: it "
+            f"names {descriptor.project_path}, as after copying a Library folder or from inside a container.",
+        )
+    if not is_alive(descriptor.pid):
+        return Diagnosis(
+            "editor_crashed",
+            f"No Editor has {root} open: the last one (pid {descriptor.pid}) crashed or was killed, and left a stale "
+            "descriptor. Its unsaved changes are gone.",
+        )
+    return None
+
+
+def _pid_was_reused(root: Path, descriptor: Descriptor) -> bool:
+    return not could_have_written(descriptor.pid, root / DESCRIPTOR) and editor_pid(root) != descriptor.pid
+
+
+def _no_editor(root: Path, seen_pid: int | None) -> Diagnosis:
+    if not os.path.exists(root / _LOCK_FILE):
+        quit_note = " The one that had has quit." if seen_pid else ""
+        return Diagnosis("no_editor", f"No Editor has {root} open.{quit_note}")
+    if _in_wsl() and root.parts[1:2] == ("mnt",):
+        return Diagnosis("wsl", f"A Windows Editor seems to have {root} open, and cannot be reached from inside WSL.")
+    return Diagnosis(
+        "editor_crashed",
+        f"No Editor has {root} open, but its lock file is there: the last one crashed, and its unsaved changes are "
+        "gone, or it runs outside this container or sandbox.",
+    )
+
+
+def _without_server(root: Path, seen_pid: int | None) -> Diagnosis | None:
+    """For a live Editor that has published no server."""
+    known = seen_pid is not None and is_alive(seen_pid)
+    pid = seen_pid if known else editor_pid(root)
+    if pid is None:
+        return None
+    editor = f"The Editor for {root.name} (pid {pid})"
+    if not known and (obstacle := _obstacle(root, pid, editor)):
+        return obstacle
+    launched, withdrawn = started_at(pid), changed_at(root / DESCRIPTOR.parent)  # Deleting a file stamps its folder.
+    has_served = known or (withdrawn > launched and not os.path.exists(root / DESCRIPTOR))
+    if not has_served and not os.path.isdir(root / "Library" / "ScriptAssemblies"):
+        return Diagnosis("first_import", f"{editor} is starting, and doing the project's first import.", pid)
+    if time.time() - max(launched, withdrawn) > _LONGEST_ABSENCE:
+        return Diagnosis("http_off", f"{editor} is running, but its Pipeline HTTP server is off.", pid)
+    if has_served:
+        return Diagnosis("reloading", f"{editor} is reloading its scripts, or its HTTP server was stopped.", pid)
+    return Diagnosis("starting", f"{editor} is starting, and its Pipeline server is not up yet.", pid)
+
+
+def _obstacle(root: Path, pid: int, editor: str) -> Diagnosis | None:
+    """What keeps the package from loading at all."""
+    process = editor_process(root)
+    startup = read_startup(root, process.launch.log_file if process else None, started_at(pid) - _LOG_SLACK)
+    if startup.safe_mode or startup.errors:
+        lines = list(startup.errors[:_ERRORS_SHOWN])
+        if more := len(startup.errors) - len(lines):
+            lines.append(f"and {more} more in Editor.log")
+        cause = (
+            f"{editor} was opened with compile errors, so it is in Safe Mode or asks to enter it, and serves nothing."
+        )
+        return Diagnosis("safe_mode", "\n  ".join([cause, *lines]), pid)
+    if package_installed(root) is False:
+        return Diagnosis("package_missing", f"{editor} is running, but the package {PACKAGE} is not installed.", pid)
+    return None
+
+
+def _probe(root: Path, descriptor: Descriptor, port: int | None, deadline: Deadline) -> Diagnosis:
+    editor = f"The Editor for {root.name} (pid {descriptor.pid})"
+    if descriptor.port == 0:
+        return Diagnosis("http_off", f"{editor} has Pipeline's HTTP server switched off.")
+    if port not in (None, descriptor.port):
+        return Diagnosis("wrong_port", f"{editor} listens on port {descriptor.port}, not {port}.")
+    try:
+        return _ask(descriptor, editor, deadline)
+    except Unreachable as problem:
+        return Diagnosis(problem.code, problem.message)
+    except Silent:
+        return Diagnosis("busy", f"{editor} is busy: it took the connection, but did not answer.")
+    except (NotSent, Lost):
+        return Diagnosis("reloading", f"{editor} does not answer on port {descriptor.port}: it is reloading scripts.")
+
+
+def _ask(descriptor: Descriptor, editor: str, deadline: Deadline) -> Diagnosis:
+    status, server = request(descriptor, "/api/status", deadline)
+    if status == 401:
+        return Diagnosis("unauthorized", f"The server on port {descriptor.port} refused the descriptor's token.")
+    if status != 200 or server.get("status") == "error":
+        return Diagnosis("server_error", f"{editor} answers its status route with an error (HTTP {status}).")
+    if server.get("status") == "settling":
+        return Diagnosis("first_import", f"{editor} is settling after its first import.", state=server)
+    if server.get("status") == "blocked_by_dialog":
+        return _dialog(editor, server)
+    try:  # Only this route needs the main thread.
+        status, state = request(descriptor, "/api/editor_status", deadline)
+    except Silent:
+        return _unresponsive(descriptor, editor)
+    if state.get("status") == "blocked_by_dialog":
+        return _dialog(editor, state)
+    return Diagnosis("ready", f"{editor} is answering.", state=server | state if status == 200 else server)
+
+
+def _dialog(editor: str, state: dict[str, Any]) -> Diagnosis:
+    dialog = state.get("dialog")
+    title = dialog.get("title") if isinstance(dialog, dict) else None
+    return Diagnosis("dialog", f"{editor} is blocked by a dialog{f': {title!r}' if title else ''}.", state=state)
+
+
+def _unresponsive(descriptor: Descriptor, editor: str) -> Diagnosis:
+    try:
+        work = request(descriptor, "/api/progress", Deadline(0.1)).body
+    except (NotSent, Lost):
+        work = {}
+    if not work.get("active"):
+        return Diagnosis("stalled", f"{editor} is running, but its main thread is busy or stalled.")
+    title = (work.get("progress") or {}).get("title")
+    return Diagnosis("busy", f"{editor} is busy with {repr(title) if title else 'a command'}.")
