@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from scenewright.core.catalog import Command, Kind, Parameter, did_you_mean, index_parameters, spelling
@@ -25,6 +25,10 @@ class Word(str):
     """Text typed on a command line, where `5` or `true` has no other way to be a number or a boolean."""
 
     __slots__ = ()
+
+
+BARE_FLAG = Word("true")
+"""A `--key` typed with no value, which only a boolean can be."""
 
 
 def bind(command: Command, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -71,6 +75,8 @@ def _bad(message: str, fix: str) -> Refused:
 def coerce(parameter: Parameter, value: Any, owner: str) -> Any:
     if isinstance(value, Ref) or (isinstance(value, Lookup) and parameter.type in ("objectref", "any")):
         return value
+    if value is BARE_FLAG and parameter.type != "boolean":
+        raise _bad(f"'{parameter.name}' of '{owner}' was given no value.", "Put the value after it.")
     try:
         converted = _CONVERTERS[parameter.type](parameter, value, owner)
     except (ValueError, TypeError, OverflowError, RecursionError) as problem:
@@ -125,7 +131,7 @@ def _array(parameter: Parameter, value: Any, owner: str) -> list[Any]:
         value = [value["x"], value["y"], value["z"]]
     if not isinstance(value, list | tuple):
         raise TypeError
-    return [coerce(parameter.items, item, owner) for item in value] if parameter.items else list(value)
+    return [coerce(parameter.items, item, owner) for item in value] if parameter.items else _typed(value)
 
 
 def _object(parameter: Parameter, value: Any, owner: str) -> dict[str, Any]:
@@ -137,6 +143,8 @@ def _object(parameter: Parameter, value: Any, owner: str) -> dict[str, Any]:
 
 
 def _any(_parameter: Parameter, value: Any, _owner: str) -> Any:
+    if isinstance(value, list) and value and isinstance(value[0], Word):
+        return _typed(value)
     if not isinstance(value, Word):
         return value
     try:
@@ -145,6 +153,10 @@ def _any(_parameter: Parameter, value: Any, _owner: str) -> Any:
         return str(value)
     # "1.10" and "1e3" would come back as other text, so they stay as typed.
     return parsed if isinstance(parsed, dict | list | str) or json.dumps(parsed) == value else str(value)
+
+
+def _typed(items: Sequence[Any]) -> list[Any]:
+    return [_any(Parameter(""), item, "") if isinstance(item, Word) else item for item in items]
 
 
 _CONVERTERS: dict[Kind, Callable[[Parameter, Any, str], Any]] = {
