@@ -1,0 +1,1 @@
+"""The command line: commands made from the operations' declarations, and their output."""

@@ -1,0 +1,40 @@
+"""`eval`, with the code in an argument, a file or stdin."""
+
+from __future__ import annotations
+
+import json
+import sys
+from typing import Any
+
+from scenewright.cli import terminal
+from scenewright.cli.command import declared
+from scenewright.cli.invocation import Invocation
+from scenewright.core.catalog import Parameter
+from scenewright.core.errors import Refused
+from scenewright.operations import get_operation
+
+
+def _evaluate(invocation: Invocation, params: dict[str, Any]) -> int:
+    if "code" in params and "file" in params:
+        raise Refused("`eval` was given both code and a file.", fix="Give one of them.", code="usage")
+    if "file" in params:
+        params["code"] = _read_code(params.pop("file"))
+    elif params.get("code") == "-" or ("code" not in params and not sys.stdin.isatty()):
+        params["code"] = _read_code("-")
+    return invocation.show(invocation.perform("eval", params))
+
+
+def _read_code(name: str) -> str:
+    data, source = terminal.read_input(name), terminal.input_name(name)
+    try:
+        code = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        raise Refused(f"{source} is not UTF-8 or UTF-16 text.", fix="Save it as UTF-8.", code="bad_file") from None
+    if not code.strip():
+        raise Refused(f"{source} holds no code.", fix="Give C# as an argument, in --file or on stdin.", code="bad_file")
+    return code.replace("\r\n", "\n")
+
+
+eval_command = declared(
+    get_operation("eval"), _evaluate, Parameter("file", description="Read the code from this file, or - for stdin.")
+)

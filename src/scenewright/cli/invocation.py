@@ -1,0 +1,116 @@
+"""One run of the command line: its common options, its calls to the engine, and what it prints of them."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from scenewright.cli import terminal
+from scenewright.core.errors import OutcomeUnknown, ScenewrightError
+from scenewright.core.policy import Policy
+from scenewright.core.results import dumps
+
+if TYPE_CHECKING:
+    from scenewright.engine import Engine, Reply
+    from scenewright.operations.context import Options
+
+TEXT_BUDGET = 1_000_000_000
+"""A terminal scrolls, so text is cut only by a command's own limits."""
+
+
+class Invocation:
+    def __init__(self, *, json: bool = False) -> None:
+        self.json = json
+        self.cancel = threading.Event()
+        self._given: dict[str, Any] = {}
+
+    def set(self, name: str, value: Any) -> None:
+        """Take a common option. Lists add up, so that a later --deny never lifts an earlier one."""
+        if name == "json":
+            self.json = value
+        else:
+            self._given[name] = (*self._given.get(name, ()), *value) if isinstance(value, list) else value
+
+    @property
+    def options(self) -> Options:
+        from scenewright.operations.context import Options
+
+        given = dict(self._given)
+        policy = Policy(**{name: given.pop(name) for name in Policy.__struct_fields__ if name in given})
+        return Options(policy=policy, **given)
+
+    @cached_property
+    def engine(self) -> Engine:
+        from scenewright.engine import Engine
+
+        return Engine(self.options)
+
+    def perform(self, name: str, params: Mapping[str, Any], **overrides: Any) -> Reply:
+        """Run an operation in a thread, so that Ctrl-C cancels it instead of tearing it apart mid-write."""
+        engine, ended = self.engine, threading.Event()
+        outcome: list[Reply | ScenewrightError] = []
+
+        def work(progress: terminal.ProgressDisplay) -> None:
+            try:
+                outcome.append(engine.perform(name, params, cancel=self.cancel, on_progress=progress.show, **overrides))
+            except ScenewrightError as error:
+                outcome.append(error)
+            finally:
+                ended.set()
+
+        with terminal.ProgressDisplay() as progress:
+            worker = threading.Thread(target=work, args=(progress,), daemon=True)
+            self._await(worker, ended)
+        if not outcome:
+            raise OutcomeUnknown(
+                "Scenewright stopped on a fault of its own.",
+                fix="Check the project's state before repeating the call, and report the traceback.",
+                code="internal_error",
+            )
+        if isinstance(outcome[0], ScenewrightError):
+            raise outcome[0]
+        return outcome[0]
+
+    def _await(self, worker: threading.Thread, ended: threading.Event) -> None:
+        while True:
+            try:
+                if worker.ident is None:
+                    worker.start()
+                # In short waits, because Ctrl-C does not interrupt one on Windows.
+                if ended.wait(0.1):
+                    return worker.join()
+            except KeyboardInterrupt:
+                if self.cancel.is_set():
+                    raise OutcomeUnknown(
+                        "Quit before the call had wound down, so Unity may still be doing it.",
+                        fix="Check with `scenewright status` before repeating it.",
+                        code="cancelled",
+                    ) from None
+                self.cancel.set()
+                terminal.warn("Cancelling. Press Ctrl-C again to quit without waiting.")
+
+    def show(self, reply: Reply) -> int:
+        """Print a reply and return its exit code."""
+        failure = reply.failure
+        if self.json:
+            terminal.print_json(reply.document())
+        else:
+            text = reply.result.text(TEXT_BUDGET)
+            images = [f"Image: {image.path}" for image in reply.images if image.path not in text]
+            terminal.say("\n".join(filter(None, (text, *images))))
+            terminal.say("\n".join(reply.footer()), dim=True)
+            if failure:
+                terminal.warn("\n".join(part for part in (failure.message, failure.fix) if part not in text))
+        return failure.exit_code if failure else 0
+
+    def fail(self, error: ScenewrightError) -> int:
+        """Print an error and return its exit code."""
+        if self.json:
+            terminal.print_json({"error": error})
+        else:
+            terminal.warn(error.message, label="error: ")
+            terminal.warn(error.fix)
+            terminal.warn("" if error.result is None else dumps(error.result))
+        return error.exit_code

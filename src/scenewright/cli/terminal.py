@@ -1,0 +1,130 @@
+"""The standard streams. Whatever Unity or a user wrote reaches the terminal as text, never as an instruction to it."""
+
+from __future__ import annotations
+
+import errno
+import io
+import json
+import os
+import re
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TextIO
+
+import click
+
+from scenewright.core.deadline import Progress
+from scenewright.core.errors import Refused
+from scenewright.core.results import dumps
+
+if TYPE_CHECKING:
+    import rich.progress
+
+INPUT_LIMIT = 32 * 1024 * 1024
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # Windows reports the latter.
+_PROGRESS_INTERVAL = 2.0
+
+
+def tolerate_any_text() -> None:
+    """A legacy code page shows what it lacks as an escape, instead of failing."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text.replace("\r\n", "\n"))
+
+
+def say(text: str, *, dim: bool = False) -> bool:
+    """Print to stdout. False when the reader has gone."""
+    return not text or _write(sys.stdout, _styled(sys.stdout, printable(text), dim=dim) if dim else printable(text))
+
+
+def warn(text: str, *, label: str = "") -> None:
+    if text:
+        _write(sys.stderr, (label and _styled(sys.stderr, label, fg="red", bold=True)) + printable(text))
+
+
+def print_json(document: Any, *, one_line: bool = False) -> bool:
+    """As ASCII, which every code page leaves intact."""
+    indent = 2 if sys.stdout.isatty() and not one_line else None
+    return _write(sys.stdout, json.dumps(json.loads(dumps(document)), indent=indent))
+
+
+def _styled(stream: TextIO, text: str, **style: Any) -> str:
+    return click.style(text, **style) if stream.isatty() and not os.environ.get("NO_COLOR") else text
+
+
+def _write(stream: TextIO, text: str) -> bool:
+    try:
+        click.echo(text, stream)
+    except OSError as problem:
+        if problem.errno not in _CLOSED_PIPE:
+            raise
+        # Or Python would fail again on what is still buffered when it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return False
+    return True
+
+
+def read_input(name: str) -> bytes:
+    """The bytes of a file, or of stdin for `-`."""
+    try:
+        if name == "-":
+            data = sys.stdin.buffer.read(INPUT_LIMIT + 1)
+        else:
+            with Path(os.path.expanduser(name)).open("rb") as file:
+                data = file.read(INPUT_LIMIT + 1)
+    except OSError as problem:
+        raise Refused(
+            f"Cannot read {name}: {problem.strerror}.", fix="Give the path of a file, or - for stdin.", code="bad_file"
+        ) from None
+    if len(data) > INPUT_LIMIT:
+        raise Refused(f"{input_name(name)} is larger than 32 MiB.", fix="Split it.", code="too_large")
+    return data
+
+
+def input_name(name: str) -> str:
+    return "stdin" if name == "-" else name
+
+
+class ProgressDisplay:
+    """On stderr: a bar on a terminal, and elsewhere a line now and then, so that quick calls print none."""
+
+    def __init__(self) -> None:
+        self._bar: rich.progress.Progress | None = None
+        self._last_line = ""
+        self._last_time = time.monotonic()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar:
+            self._bar.stop()
+
+    def show(self, progress: Progress) -> None:
+        message = " ".join(printable(progress.message).split())
+        if sys.stderr.isatty():
+            self._bar = self._bar or _start_bar()
+            self._bar.update(self._bar.task_ids[0], description=message, completed=progress.done, total=progress.total)
+            return
+        line = f"{message} ({(progress.done or 0) / progress.total:.0%})" if progress.total else message
+        if line != self._last_line and time.monotonic() - self._last_time >= _PROGRESS_INTERVAL:
+            self._last_line, self._last_time = line, time.monotonic()
+            warn(line)
+
+
+def _start_bar() -> rich.progress.Progress:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
+    console = Console(stderr=True, markup=False, emoji=False, highlight=False)
+    bar = Progress(*columns, console=console, transient=True, redirect_stdout=False)
+    bar.add_task("", total=None)
+    bar.start()
+    return bar
