@@ -84,6 +84,10 @@ class Engine:
             written = backend.commit() if backend else []
         except OSError as problem:
             raise Failed(f"{problem}.", fix="Check that the path exists and may be used.", code="file_error") from None
+        except ScenewrightError as error:
+            if site := vars(context).get("site"):
+                error.add_note(f"Project: {site.root}")
+            raise
         site = vars(context).get("site")
         project = str(site.root) if site else None
         return Reply(result, project, backend and backend.kind, context.notes, context.images, context.unsaved, written)

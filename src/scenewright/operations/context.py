@@ -45,6 +45,8 @@ class Options(Struct, frozen=True, kw_only=True):
     timeout: float | None = None
     policy: Policy = Policy()
     max_batch_steps: int = 10_000
+    review: Callable[[Context, Command, Catalog], None] | None = None
+    """Sees each command with the very catalog that it came from, before it is bound, and may refuse it."""
 
 
 class Context:
@@ -162,11 +164,14 @@ class Context:
 
     def resolve(self, name: str, catalog: Catalog | None = None) -> Command:
         catalog = catalog or self.catalog
-        if command := catalog.find(name):
-            return command
-        if self.live and (command := self.editor(name).session.fresh_catalog(self.deadline).find(name)):
-            return command
-        raise self._missing(name, catalog)
+        if not (command := catalog.find(name)) and self.live:
+            catalog = self.editor(name).session.fresh_catalog(self.deadline)
+            command = catalog.find(name)
+        if not command:
+            raise self._missing(name, catalog)
+        if self.options.review:
+            self.options.review(self, command, catalog)
+        return command
 
     def prepare(self, name: str, params: Mapping[str, Any], catalog: Catalog | None = None) -> Call:
         """A call that is ready to execute. Pass `catalog` to save reading it again for each of many calls."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Annotated
 
 from scenewright.core.catalog import Effect
 from scenewright.core.errors import ScenewrightError
@@ -24,14 +25,14 @@ class Editors(Result):
 
 
 @operation(Effect.READ)
-def editors(ctx: Context) -> Editors:
+def editors(ctx: Context, under: Annotated[str | None, "Only projects in this folder."] = None) -> Editors:
     """List the running Unity Editors, with their project paths and states."""
     from concurrent.futures import ThreadPoolExecutor
 
     from scenewright.pipeline.diagnosis import diagnose
-    from scenewright.pipeline.discovery import running_projects
+    from scenewright.pipeline.discovery import is_within, running_projects
 
-    roots = sorted({*running_projects(), *_chosen(ctx)})
+    roots = sorted(root for root in {*running_projects(), *_chosen(ctx)} if not under or is_within(root, under))
     with ThreadPoolExecutor(max(len(roots), 1)) as pool:  # A busy Editor must not hold up the others.
         found = zip(roots, pool.map(diagnose, roots), strict=True)
         return Editors([EditorStatus.of(root, diagnosis) for root, diagnosis in found if diagnosis.pid])

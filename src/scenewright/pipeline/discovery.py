@@ -34,6 +34,10 @@ def same_folder(one: str | Path, other: str | Path) -> bool:
         return False
 
 
+def is_within(path: Path, folder: str | Path) -> bool:
+    return any(same_folder(each, folder) for each in (path, *path.parents))
+
+
 def changed_at(path: Path) -> float:
     """Seconds since the epoch, or 0 if there is no such file."""
     try:

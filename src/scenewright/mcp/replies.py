@@ -1,0 +1,66 @@
+"""What a model reads: bounded text, and images that every client accepts."""
+
+from __future__ import annotations
+
+from mcp.types import CallToolResult, ContentBlock, TextContent
+
+from scenewright.core.errors import ScenewrightError
+from scenewright.core.results import Result, dumps
+from scenewright.engine import Reply
+from scenewright.mcp.images import attach
+
+MAX_TEXT_BYTES = 10_000
+_MAX_FOOTER_BYTES = 2_500
+_MARGIN = 500  # A result keeps to its budget only roughly.
+
+
+def render(reply: Reply) -> CallToolResult:
+    """The result in a block of its own, so that JSON stays JSON; then what else the caller must know."""
+    images, image_lines = attach(reply.images)
+    footer = _cut("\n".join([*image_lines, *reply.footer()]), _MAX_FOOTER_BYTES)
+    failure = reply.failure
+    verdict = _cut(_verdict(failure), _MAX_FOOTER_BYTES) if failure else ""
+    body = _fit(reply.result, MAX_TEXT_BYTES - _size(footer) - _size(verdict))
+    return CallToolResult(content=[*_blocks(body, f"{verdict}\n{footer}".strip()), *images], is_error=bool(failure))
+
+
+def render_error(error: ScenewrightError) -> CallToolResult:
+    notes = _cut("\n".join(getattr(error, "__notes__", ())), _MAX_FOOTER_BYTES)
+    verdict = _verdict(error)
+    detail = error.result
+    room = MAX_TEXT_BYTES - _size(notes) - _size(verdict)
+    body = "" if detail is None else _fit(detail, room) if isinstance(detail, Result) else _cut(dumps(detail), room)
+    return CallToolResult(content=_blocks(verdict, body, notes), is_error=True)
+
+
+def _verdict(error: ScenewrightError) -> str:
+    fix = f"\nFix: {_cut(error.fix, 2_000)}" if error.fix else ""
+    return f"{_cut(error.message, 4_000)} [{error.code}]{fix}"
+
+
+def _fit(result: Result, limit: int) -> str:
+    """Results count characters and clients count bytes, so wide text is asked for again, shorter."""
+    budget = limit - _MARGIN
+    for _ in range(3):
+        text = result.text(budget)
+        if _size(text) <= limit:
+            break
+        budget = min(budget, len(text)) * (limit - _MARGIN) // _size(text)
+    return _cut(text, limit)
+
+
+def _cut(text: str, limit: int) -> str:
+    """Lone surrogates, which Unity's strings can hold and UTF-8 cannot, become `?`."""
+    data = text.encode(errors="replace")
+    if len(data) <= limit:
+        return data.decode()
+    notice = f"\n[Cut: the whole is {len(data):,} bytes. Ask for less, or use the command line with --json.]"
+    return data[: limit - len(notice)].decode(errors="ignore") + notice
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
+def _blocks(*texts: str) -> list[ContentBlock]:
+    return [TextContent(type="text", text=text) for text in texts if text]

@@ -1,0 +1,121 @@
+"""The default tools, one for each operation, and how a tool call becomes a request to the engine."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from msgspec import structs
+
+from scenewright.core.binding import bind
+from scenewright.core.catalog import Command, Effect, Parameter, did_you_mean, spelling
+from scenewright.core.errors import Refused
+from scenewright.engine import Engine
+from scenewright.mcp.schemas import Json, object_schema, tool_definition
+from scenewright.operations import all_operations
+
+PROJECT = Parameter("project", description="Project path or name.")
+UNITY_INSTANCE = Parameter("unity_instance", description="Same as project.")
+SCENE = Parameter("scene", description="Scene path, for files.")
+TIMEOUT = Parameter("timeout", "number", "Seconds.", bounds=(0.001, 86_400))
+PORT = Parameter("port", "integer", "Separates two Editors on one path.", bounds=(1, 65_535))
+_ROUTING = Command("this tool", parameters=(PROJECT, UNITY_INSTANCE, SCENE, TIMEOUT, PORT))
+
+# Every tool accepts all of the routing. The list shows it only where it is likely to be wanted, to stay small.
+_SHOWN: dict[str, tuple[Parameter, ...]] = {
+    "editors": (),
+    "status": (PROJECT, PORT),
+    "batch_execute": (PROJECT, UNITY_INSTANCE, SCENE, TIMEOUT),
+    "run": (PROJECT, SCENE, TIMEOUT),
+    **dict.fromkeys(("query", "hierarchy", "inspect"), (PROJECT, SCENE)),
+    **dict.fromkeys(("compile", "test", "playtest", "eval", "audit"), (PROJECT, TIMEOUT)),
+}
+
+WAIT = Command(
+    "wait",
+    "Get the result of a call that answered NOT FINISHED.",
+    (Parameter("handle", description="From that answer.", required=True),),
+    Effect.READ,
+)
+
+_INSTRUCTIONS = """\
+Drives the Unity Editor, or reads a project's saved files when no Editor has it open.
+Look with hierarchy, inspect, console and capture. For anything else, find_commands gives a command's name and \
+parameters; query runs those that only read, and run runs any. Make several changes in one batch_execute.
+After editing C#, call compile, then test or playtest. Scene changes stay unsaved until `scene save`.
+Every tool takes project (needed only when several Editors run), port, scene and timeout (seconds).
+An error says what to do next. After NOT FINISHED, call wait. If an outcome is unknown, look before repeating it."""
+
+
+class Request(NamedTuple):
+    operation: str
+    params: dict[str, Any]
+    overrides: dict[str, Any]
+    """Options for this call alone."""
+
+
+def split_routing(command: Command, arguments: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The command's own arguments, and the options that route the call. The command wins a name that both have."""
+    params, routing = {}, {}
+    for key, value in arguments.items():
+        if spelling(key) in command.by_spelling or spelling(key) not in _ROUTING.by_spelling:
+            params[key] = value
+        elif value != "":
+            routing[key] = value
+    routing = bind(_ROUTING, routing)
+    if (instance := routing.pop("unity_instance", None)) and routing.setdefault("project", instance) != instance:
+        raise Refused("'project' and 'unity_instance' name different projects.", fix="Give one.", code="bad_argument")
+    return params, routing
+
+
+class Surface:
+    """A fixed list, which needs no Editor."""
+
+    instructions = _INSTRUCTIONS
+    changes = False
+    """The list can change while the server runs."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.policy = engine.options.policy
+        self._operations = {operation.name: operation.command for operation in all_operations() if operation.tool}
+
+    def list_tools(self) -> list[Json]:
+        tools = []
+        for name, command in self._operations.items():
+            effect = Effect.READ if name == "batch_execute" else command.effect  # A batch can be all reads.
+            if self.permits(command.names, effect, granted=True):
+                parameters = (*command.parameters, *_SHOWN.get(name, (PROJECT,)))
+                tools.append(self.define(name, command, object_schema(parameters)))
+        return [*tools, wait_tool()]
+
+    def has_news(self) -> bool:
+        """True once for each time that the list has become another."""
+        return False
+
+    def translate(self, tool: str, arguments: dict[str, Any]) -> Request:
+        """A tool that policy keeps off the list is still passed on, so that the engine says why it is refused."""
+        if tool not in self._operations:
+            raise unknown_tool(tool, [*self._operations, WAIT.name], "Unity's commands go through query or run.")
+        return Request(tool, *split_routing(self._operations[tool], arguments))
+
+    def define(self, name: str, command: Command, schema: Json) -> Json:
+        """Whatever a read-only server offers can only read."""
+        return tool_definition(
+            name, structs.replace(command, effect=Effect.READ) if self.policy.read_only else command, schema
+        )
+
+    def permits(self, names: tuple[str, ...], effect: Effect, *, granted: bool = False) -> bool:
+        try:
+            self.policy.check(names, effect, granted=granted)
+        except Refused:
+            return False
+        return True
+
+
+def wait_tool() -> Json:
+    return tool_definition(WAIT.name, WAIT, object_schema(WAIT.parameters))
+
+
+def unknown_tool(tool: str, known: list[str], advice: str) -> Refused:
+    return Refused(f"There is no tool {tool!r}.", fix=did_you_mean(tool, known) + advice, code="unknown_tool")
