@@ -9,7 +9,7 @@ from typing import Any
 
 from scenewright.core.catalog import Command, Kind, Parameter, did_you_mean, index_parameters, spelling
 from scenewright.core.errors import Refused
-from scenewright.core.objects import object_reference
+from scenewright.core.objects import object_reference, with_plain_references
 from scenewright.core.references import Lookup, Ref
 
 # Words that Pipeline renamed, beyond a change of case.
@@ -139,14 +139,16 @@ def _object(parameter: Parameter, value: Any, owner: str) -> dict[str, Any]:
         value = json.loads(value)
     if not isinstance(value, dict):
         raise TypeError
-    return _bind(index_parameters(parameter.fields), value, f"{owner} {parameter.name}") if parameter.fields else value
+    if parameter.fields:
+        return _bind(index_parameters(parameter.fields), value, f"{owner} {parameter.name}")
+    return {key: with_plain_references(item) for key, item in value.items()}
 
 
 def _any(_parameter: Parameter, value: Any, _owner: str) -> Any:
     if isinstance(value, list) and value and isinstance(value[0], Word):
         return _typed(value)
     if not isinstance(value, Word):
-        return value
+        return with_plain_references(value)
     try:
         parsed = json.loads(value)
     except (ValueError, RecursionError):

@@ -30,6 +30,14 @@ def object_reference(value: Any) -> Any:
     return value if isinstance(value, str) else str(value)
 
 
+def with_plain_references(value: Any) -> Any:
+    """A field's value, or a list of them, with each earlier result in it reduced to a reference."""
+    if isinstance(value, list) and value and not isinstance(value[0], int | float):
+        return [with_plain_references(item) for item in value]
+    is_identity = isinstance(value, dict) and "globalId" in value and "instanceId" in value
+    return object_reference(value) if is_identity or hasattr(value, "id") else value
+
+
 def _from_keys(keys: dict[str, Any]) -> Any:
     # An identity has several handles. Its globalId does not resolve in a scene that was never saved.
     if (instance := keys.get("instanceid", keys.get("id"))) is not None:

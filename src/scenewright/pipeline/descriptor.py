@@ -65,3 +65,11 @@ def read_descriptor(root: Path, deadline: Deadline) -> Descriptor | None:
                 code="bad_descriptor",
             )
     raise error
+
+
+def readable_descriptor(root: Path, deadline: Deadline) -> Descriptor | None:
+    """None for a broken one too, for a caller that will come back."""
+    try:
+        return read_descriptor(root, deadline)
+    except Unreachable:
+        return None

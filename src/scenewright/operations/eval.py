@@ -1,0 +1,45 @@
+"""Running the caller's C# in the Editor."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+from scenewright.core.catalog import Effect
+from scenewright.core.errors import Failed, Refused
+from scenewright.core.operation import operation
+from scenewright.core.results import Result
+from scenewright.operations.commands import bounded_json
+from scenewright.operations.context import Context
+from scenewright.operations.outcomes import present
+
+
+class Evaluation(Result):
+    value: Any
+
+    def text(self, budget: int) -> str:
+        return bounded_json(self.value, budget)
+
+
+@operation(Effect.DESTRUCTIVE, positional=("code",))
+def eval(ctx: Context, code: Annotated[str, "Statements ending in `return x;`, or one expression."]) -> Evaluation:
+    """Run C# in the Editor. Prefer a command where there is one."""
+    if not code.strip():
+        raise Refused("There is no code to run.", fix="Give C#, such as `return 1 + 1;`.", code="bad_argument")
+    ctx.editor("eval")
+    call = ctx.prepare("script eval", {"code": code})
+    try:
+        value = ctx.execute([call])[0].unwrap()
+    except Failed as failure:
+        if failure.code != "compile_error":
+            raise
+        raise _with_source_lines(failure, code) from None
+    return Evaluation(present(ctx, call, value))
+
+
+def _with_source_lines(failure: Failed, code: str) -> Failed:
+    source = dict(enumerate(code.split("\n"), 1))
+    lines = ["The code does not compile:"]
+    for each in failure.result["diagnostics"]:
+        lines.append(f"line {each['line']}, col {each['column']}: error {each.get('id')}: {each['message']}")
+        lines.append(f"    {source.get(each['line'], '').strip()[:200]}")
+    return Failed("\n".join(lines), fix=failure.fix, code=failure.code, result=failure.result)

@@ -1,0 +1,124 @@
+"""The live backend: one call or batch's view of a running Editor."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, TypeVar
+
+from scenewright.core.backend import Call, Ledger, Outcome, Status
+from scenewright.core.catalog import Catalog, Effect
+from scenewright.core.deadline import Deadline
+from scenewright.core.errors import Failed, ScenewrightError, Unreachable
+from scenewright.pipeline import whole
+from scenewright.pipeline.dialect import Dialect
+from scenewright.pipeline.exchange import bound, changed_asset, send
+from scenewright.pipeline.link import Link, Retry
+from scenewright.pipeline.rehearsal import rehearse
+from scenewright.pipeline.runner import Runner
+from scenewright.pipeline.session import Session, get
+from scenewright.pipeline.stand_ins import stand_ins
+
+T = TypeVar("T")
+
+
+class LiveBackend:
+    kind: Literal["editor"] = "editor"
+
+    def __init__(self, session: Session, scene: str | None) -> None:
+        self.session = session
+        self._pid = session.pid
+        self._scene = scene
+
+    def catalog(self, deadline: Deadline) -> Catalog:
+        return self._persist(deadline, lambda link: link.catalog)
+
+    def dialect(self, deadline: Deadline) -> Dialect:
+        return self._persist(deadline, lambda link: link.dialect)
+
+    def version(self, deadline: Deadline) -> str:
+        return self.dialect(deadline).label
+
+    def get(self, route: str, deadline: Deadline) -> dict[str, Any]:
+        """The body of a GET route, or nothing where this version lacks it."""
+        return self._persist(deadline, lambda link: _get(link, route, deadline))
+
+    def load_stamp(self, deadline: Deadline) -> str:
+        """A value that changes at each domain reload. It is asked of the server, so it waits for one that is down."""
+
+        def attempt(link: Link) -> str:
+            server = _get(link, "/api/commands?detail=compact&limit=1", deadline).get("server") or {}
+            if not link.is_current(deadline) or server.get("startTime", "") != link.started:
+                link.broken = True
+                raise Retry
+            return link.load_stamp
+
+        return self._persist(deadline, attempt)
+
+    def execute(
+        self, calls: Sequence[Call], deadline: Deadline, *, fail_fast: bool = False, atomic: bool = False
+    ) -> list[Outcome]:
+        if atomic and calls:
+            try:
+                outcomes = self._persist(deadline, lambda link: whole.run_atomic(link, calls, self._scene, deadline))
+            except Unreachable as error:
+                return [Outcome.of(error)] * len(calls)
+            return self._with_assets_saved(calls, outcomes, deadline)
+        ledger = Ledger(calls, fail_fast)
+        runner = Runner(ledger, self._scene, deadline, lambda link, call: self._alone(link, call, deadline))
+        while not ledger.finished:
+            try:
+                self._persist(deadline, runner.advance)
+            except ScenewrightError as error:
+                ledger.record(Outcome.of(error))
+        return self._with_assets_saved(calls, ledger.close(), deadline)
+
+    def rehearse(self, calls: Sequence[Call], deadline: Deadline, *, atomic: bool = False) -> list[Outcome]:
+        return self._persist(deadline, lambda link: rehearse(link, calls, self._scene, deadline, atomic=atomic))
+
+    def commit(self) -> list[str]:
+        """Unity writes its own files."""
+        return []
+
+    def _persist(self, deadline: Deadline, attempt: Callable[[Link], T]) -> T:
+        return self.session.persist(self._pid, deadline, attempt)
+
+    def _alone(self, link: Link, call: Call, deadline: Deadline) -> Outcome:
+        read = call.effect is Effect.READ
+        if call.command.name == "job batch":
+            outcome, applied = whole.run_job_batch(link, call, self._scene, deadline)
+            saved = self._with_assets_saved(call.nested, applied, deadline)
+            return next((after for before, after in zip(applied, saved, strict=True) if after is not before), outcome)
+        if call.command.wire:
+            return send(link, call, deadline, read=read)
+        serve = stand_ins()[call.command.name].serve
+        args = {key: value for key, value in call.args.items() if key != "overwrite"}
+        return Outcome(Status.DONE, serve(lambda name, params: self._ask(name, params, deadline, read), args))
+
+    def _ask(self, name: str, params: dict[str, Any], deadline: Deadline, repeatable: bool) -> Any:
+        return self._persist(
+            deadline, lambda link: send(link, bound(link, name, params), deadline, read=repeatable)
+        ).unwrap()
+
+    def _with_assets_saved(self, calls: Sequence[Call], outcomes: list[Outcome], deadline: Deadline) -> list[Outcome]:
+        changed = [changed_asset(call, outcome.value) for call, outcome in zip(calls, outcomes, strict=False)]
+        if not (paths := sorted({path for path in changed if path})):
+            return outcomes
+        try:
+            save = stand_ins()["asset save"].serve
+            save(lambda name, params: self._ask(name, params, deadline, True), {"paths": paths})
+        except ScenewrightError as error:
+            unsaved = Failed(
+                f"{', '.join(paths)} changed in the Editor, but could not be saved: {error.message}",
+                fix="Save it with `asset save`, or with File > Save Project.",
+                code="not_saved",
+            )
+            return [Outcome.of(unsaved) if path else outcome for path, outcome in zip(changed, outcomes, strict=True)]
+        return outcomes
+
+
+def _get(link: Link, route: str, deadline: Deadline) -> dict[str, Any]:
+    try:
+        return get(link.descriptor, route, deadline)
+    except Retry:
+        link.broken = True
+        raise

@@ -1,0 +1,154 @@
+"""Sending one call, or several as one native batch, and turning the reply into outcomes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import structs
+
+from scenewright.core.backend import Call, Outcome, Status
+from scenewright.core.binding import bind
+from scenewright.core.catalog import Effect
+from scenewright.core.deadline import Deadline
+from scenewright.core.errors import Failed, OutcomeUnknown, Refused
+from scenewright.pipeline import shapes, verdicts
+from scenewright.pipeline.dialect import Dialect
+from scenewright.pipeline.guards import Question, edits_scene
+from scenewright.pipeline.ids import mark_ids
+from scenewright.pipeline.link import Link, failure
+from scenewright.pipeline.wire import encode
+
+_EARLY_EVAL_LIMIT = 30
+_ENDS_IDS = ("scene open", "scene create", "editor.playmode start", "editor.playmode stop")
+
+
+def bound(link: Link, name: str, params: dict[str, Any]) -> Call:
+    if name not in link.catalog:
+        fix = "Update com.unity.pipeline in the Package Manager."
+        raise Refused(f"This needs '{name}', which this Editor lacks.", fix=fix, code="unsupported")
+    return Call(link.catalog[name], bind(link.catalog[name], params))
+
+
+def send(link: Link, call: Call, deadline: Deadline, *, read: bool) -> Outcome:
+    name = call.command.name
+    if name in shapes.EVALS:
+        call = _portable_eval(call, link.dialect, deadline)
+    if name in _ENDS_IDS and not call.args.get("additive"):
+        link.epoch = object()
+    try:
+        envelope = link.execute(
+            call.command.wire, encode(call, link), deadline, read=read, own_timeout="timeout" in call.args
+        )
+    except Failed as error:
+        if name in shapes.EVALS:
+            raise verdicts.code_failure(error.message, error.result, link.dialect) from None
+        error.result = shapes.decoded(call, error.result)
+        raise
+    outcome = conclude(link, call, envelope.get("result"))
+    warnings = " ".join(map(str, envelope.get("warnings") or ()))
+    return structs.replace(outcome, note=f"{outcome.note} {warnings}".strip()) if warnings else outcome
+
+
+def _portable_eval(call: Call, dialect: Dialect, deadline: Deadline) -> Call:
+    args = dict(call.args)
+    code = args.get("code", ";")
+    if dialect < Dialect.KEBAB and ";" not in code and not code.lstrip().startswith("return "):
+        # Up to 0.9 the code is a method's body, not a script.
+        args["code"] = f"return {code}\n;" if "//" in code else f"return {code.rstrip()};"
+    if dialect < Dialect.GROUPED and "timeout" not in args:  # Its default of 5 s would override the request's.
+        limit = _EARLY_EVAL_LIMIT if dialect is Dialect.EARLY else deadline.remaining
+        args["timeout"] = max(0.001, min(deadline.remaining * 0.95, limit))
+    return structs.replace(call, args=args)
+
+
+def conclude(link: Link, call: Call, raw: Any) -> Outcome:
+    """The outcome of a call that Unity counts as a success."""
+    value = shapes.decoded(call, raw)
+    try:
+        verdicts.check(call, value, link.dialect)
+    except Failed as error:
+        return Outcome.of(error)
+    note = shapes.remark(call, value)
+    value = shapes.reshaped(call, value, link.dialect)
+    if call.command.name not in shapes.EVALS:
+        mark_ids(value, link.epoch)
+    unsaved = edits_scene(call) and (call.command.name == "prefab create" or not changed_asset(call, value))
+    return Outcome(Status.DONE, value, unsaved=unsaved, note=note)
+
+
+def changed_asset(call: Call, value: Any) -> str | None:
+    """The asset in which the call changed a component or an object. Unity only marks it dirty."""
+    if call.effect is Effect.READ or not call.command.name.startswith(("component ", "gameobject ")):
+        return None
+    identity = value.get("component", value) if isinstance(value, dict) else None
+    return identity.get("assetPath") if isinstance(identity, dict) else None
+
+
+def send_batch(
+    link: Link, operations: list[dict[str, Any]], options: dict[str, Any], deadline: Deadline, *, read: bool
+) -> dict[str, Any]:
+    """Unity's report on a native batch, whether it came as a success, a failure or a timeout."""
+    call = bound(link, "job batch", options | {"operations": []})
+    parameters = encode(call, link) | {"operations": operations}
+    try:
+        report = link.execute(call.command.wire, parameters, deadline, read=read, own_timeout="timeout" in options).get(
+            "result"
+        )
+    except (Failed, OutcomeUnknown) as error:
+        report = error.result
+        if not _is_report(report) and isinstance(error, OutcomeUnknown):
+            raise
+        if not _is_report(report):
+            raise _no_report(error.message) from None
+    if not _is_report(report):
+        raise _no_report("Unity sent no results for it.")
+    return dict(report)
+
+
+def _is_report(report: Any) -> bool:
+    return isinstance(report, dict) and isinstance(report.get("results"), list)
+
+
+def _no_report(reason: str) -> OutcomeUnknown:
+    fix = "Check with `hierarchy` or `inspect` before repeating them."
+    return OutcomeUnknown(f"It is unknown which operations of a batch ran. {reason}", fix=fix)
+
+
+def batch_outcomes(link: Link, calls: Sequence[Call], report: dict[str, Any]) -> list[Outcome]:
+    """An outcome for each operation up to the first that Unity skipped."""
+    outcomes = []
+    for call, entry in zip(calls, report["results"], strict=False):
+        if entry.get("skipped"):
+            break
+        if not entry.get("success"):
+            outcomes.append(Outcome.of(failure(call.command.name, str(entry.get("error")), entry.get("result"))))
+        elif entry.get("resultTruncated"):
+            note = f"Unity cut the result of '{call.command.name}'. Run it on its own to see it."
+            outcomes.append(Outcome(Status.DONE, unsaved=edits_scene(call), note=note))
+        else:
+            outcomes.append(conclude(link, call, entry.get("result")))
+    if len(outcomes) == len(report["results"]) and not (report.get("error") or any(each.error for each in outcomes)):
+        outcomes += [Outcome.of(_no_report("Unity's report leaves some out."))] * (len(calls) - len(outcomes))
+    return outcomes
+
+
+def answer(link: Link, questions: list[Question], deadline: Deadline) -> list[Any]:
+    """The results of several reads, in one tick where the Editor has native batches."""
+    calls = [bound(link, name, dict(params)) for name, params in questions]
+    outcomes: dict[int, Outcome] = {}
+    # A list of the whole scene would be cut.
+    small = {i: call for i, call in enumerate(calls) if call.command.name != "gameobject find" or "name" in call.args}
+    if len(small) > 1 and "job batch" in link.catalog:
+        operations = [{"command": call.command.wire, "params": encode(call, link, str)} for call in small.values()]
+        try:
+            report = send_batch(link, operations, {"transactional": False}, deadline, read=True)
+        except OutcomeUnknown:
+            report = {"results": []}
+        outcomes = dict(zip(small, batch_outcomes(link, list(small.values()), report), strict=False))
+    return [
+        outcomes[i].value
+        if i in outcomes and outcomes[i].value is not None
+        else send(link, call, deadline, read=True).unwrap()
+        for i, call in enumerate(calls)
+    ]

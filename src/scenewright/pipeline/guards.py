@@ -1,0 +1,183 @@
+"""Refusing what Unity would do silently: drop unsaved work, overwrite a file, edit a scene in Play mode."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import PurePosixPath
+from typing import Any
+
+from scenewright.core.backend import Call
+from scenewright.core.catalog import Effect, Parameter
+from scenewright.core.errors import Refused
+from scenewright.core.known import SCENE_EDITS
+from scenewright.core.objects import names_asset
+from scenewright.pipeline.dialect import Dialect
+from scenewright.pipeline.link import Link
+from scenewright.pipeline.names import RESTRUCTURES, NameIndex, Unsure
+from scenewright.pipeline.targets import Targets
+
+Question = tuple[str, tuple[tuple[str, Any], ...]]
+Ask = Callable[[list[Question]], list[Any]]
+
+_STATUS: Question = ("editor status", ())
+_SCENES: Question = ("scene list_open", ())
+_ROOT: Question = ("authoring get_root", ())
+_DROPS_SCENES = ("scene open", "scene create", "runtime quit")
+_PICKS_SCENE = ("scene open", "scene create", "scene set_active")
+_NEW_ASSET_SUFFIX = {"scene create": ".unity", "prefab create": ".prefab", "prefab create_variant": ".prefab"}
+_NAMES_ASKED_SINGLY = 40  # Past this, one list of the whole scene is cheaper.
+
+
+def overrides_for(name: str) -> Iterator[Parameter]:
+    """The parameters by which a caller lifts a guard. They are ours, and never sent."""
+    if name in SCENE_EDITS:
+        yield Parameter("allow-play-mode", "boolean", "Edit in Play mode, although that is lost on stop.")
+    if name in _DROPS_SCENES:
+        yield Parameter("discard", "boolean", "Drop unsaved scene changes.")
+    if name in _NEW_ASSET_SUFFIX or name.startswith("capture "):
+        yield Parameter("overwrite", "boolean", "Replace the file if it exists.")
+    if name in _NEW_ASSET_SUFFIX:
+        yield Parameter("confirm", "boolean", "The same as overwrite.")
+
+
+def needs_fresh_facts(call: Call) -> bool:
+    """Its guard depends on things that any earlier call may have changed."""
+    return call.command.name in _NEW_ASSET_SUFFIX or call.command.name in _DROPS_SCENES or "output-path" in call.args
+
+
+def edits_scene(call: Call) -> bool:
+    return call.command.name in SCENE_EDITS and not names_asset(call.args.get("target"))
+
+
+class Guards:
+    """What the Editor said before a run of calls, and the judgement of each call by it."""
+
+    def __init__(
+        self, link: Link, scene: str | None, calls: Iterable[Call], ask: Ask, *, thorough: bool = False
+    ) -> None:
+        """Ask all that `calls` need at once. With `thorough` there will be no chance to ask again."""
+        self.link = link
+        self._scene = scene
+        self._edited = False
+        self.targets = Targets(link.epoch, NameIndex((), set()))
+        questions: dict[Question, None] = {}
+        names: set[str] = set()
+        restructures = False
+        for call in calls:
+            questions.update(dict.fromkeys(self._questions(call)))
+            names.update(self.targets.names_in(call))
+            restructures = restructures or call.command.name in RESTRUCTURES
+        limit = _NAMES_ASKED_SINGLY if "job batch" in link.catalog else 4
+        everything = len(names) > limit or "" in names or bool(names and thorough and restructures)
+        finds = [_find()] if everything else [_find(("name", name)) for name in names]
+        asked = [*questions, *finds]
+        self._answers = dict(zip(asked, ask(asked), strict=True))
+        found = (identity for find in finds for identity in self._answers.pop(find))
+        self.targets.index = NameIndex(found, None if everything else names)
+
+    def admit(self, call: Call) -> Call:
+        """The call as it can be sent. Raises Refused, Failed for a missing object, or Unsure."""
+        if call.effect is not Effect.READ:
+            if not all(question in self._answers for question in self._questions(call)):
+                raise Unsure
+            self._check_play_mode(call)
+            self._check_active_scene(call)
+            self._check_unsaved(call)
+            self._check_overwrite(call)
+        return self.targets.resolve(call)
+
+    def assume_done(self, index: int, call: Call) -> None:
+        self.targets.index.apply(index, call)
+        self._edited = (self._edited or edits_scene(call)) and call.command.name not in (
+            "scene save",
+            "editor save_all",
+        )
+
+    def _questions(self, call: Call) -> Iterator[Question]:
+        name, args = call.command.name, call.args
+        if call.effect is Effect.READ:
+            return
+        if edits_scene(call) and not args.get("allow-play-mode"):
+            yield _STATUS
+        if (self._scene and name not in _PICKS_SCENE) or _drops_scenes(call):
+            yield _SCENES
+        if (path := _destination(call)) and name in _NEW_ASSET_SUFFIX:
+            yield _asset_find(path)
+        if path and not path.startswith("Assets/") and (name in _NEW_ASSET_SUFFIX or self._captures_under_root(name)):
+            yield _ROOT
+
+    def _check_play_mode(self, call: Call) -> None:
+        guarded = edits_scene(call) and not call.args.get("allow-play-mode")
+        if guarded and (self._answers[_STATUS] or {}).get("playMode") in ("playing", "paused"):
+            raise Refused(
+                f"The Editor is in Play mode, so the edit by '{call.command.name}' would be lost on stop.",
+                fix="Stop first (`play stopped`), or pass allow-play-mode=true for a temporary change.",
+                code="play_mode",
+            )
+
+    def _check_active_scene(self, call: Call) -> None:
+        if not self._scene or call.command.name in _PICKS_SCENE:
+            return
+        active = next((scene for scene in self._answers[_SCENES] if scene.get("isActive")), {}).get("path") or ""
+        wanted = self._scene.replace("\\", "/").removesuffix(".unity").casefold()
+        known_as = (active, active.removeprefix("Assets/"), PurePosixPath(active).name, f"{self.link.root}/{active}")
+        if wanted not in (name.replace("\\", "/").removesuffix(".unity").casefold() for name in known_as):
+            raise Refused(
+                f"The active scene is {active or 'untitled'}, not {self._scene}.",
+                fix="Open it with `scene open`, or leave out the scene option.",
+                code="wrong_scene",
+            )
+
+    def _check_unsaved(self, call: Call) -> None:
+        if not _drops_scenes(call):
+            return
+        scenes = self._answers[_SCENES]
+        dirty = [scene for scene in scenes if scene.get("isDirty") or (self._edited and scene.get("isActive"))]
+        if dirty:
+            listed = ", ".join(scene.get("path") or "an untitled scene" for scene in dirty)
+            raise Refused(
+                f"'{call.command.name}' would drop the unsaved changes in {listed}.",
+                fix="Save first (`editor save_all`), or pass discard=true.",
+                code="unsaved_changes",
+            )
+
+    def _check_overwrite(self, call: Call) -> None:
+        if not (path := _destination(call)):
+            return
+        assets = self._answers[_asset_find(path)] if call.command.name in _NEW_ASSET_SUFFIX else []
+        if _ROOT in self._questions(call):
+            path = f"{(self._answers[_ROOT] or {}).get('root', 'Assets')}/{path}"
+        listed = any(str(asset.get("assetPath")).casefold() == path.casefold() for asset in assets)
+        if listed or (self.link.root / path).exists():
+            raise Refused(
+                f"{path} exists, and '{call.command.name}' would overwrite it.",
+                fix="Choose another path, or pass overwrite=true.",
+                code="exists",
+            )
+
+    def _captures_under_root(self, name: str) -> bool:
+        return self.link.dialect < Dialect.KEBAB and name in ("capture game_view", "capture scene_view")
+
+
+def _drops_scenes(call: Call) -> bool:
+    return call.command.name in _DROPS_SCENES and not (call.args.get("additive") or call.args.get("discard"))
+
+
+def _destination(call: Call) -> str:
+    """The file that the call would replace without asking, unless its caller agreed to that."""
+    name, args = call.command.name, call.args
+    path = args.get("path" if name in _NEW_ASSET_SUFFIX else "output-path")
+    if "overwrite" not in call.command.by_spelling or args.get("overwrite") or args.get("confirm"):
+        return ""
+    if not isinstance(path, str) or not path:
+        return ""
+    suffix = _NEW_ASSET_SUFFIX.get(name, "")
+    return path if path.lower().endswith(suffix) else path + suffix
+
+
+def _asset_find(path: str) -> Question:
+    return "asset find", (("name", PurePosixPath(path).stem),)
+
+
+def _find(*filters: tuple[str, Any]) -> Question:
+    return "gameobject find", (*filters, ("include-inactive", True))

@@ -1,0 +1,142 @@
+"""Staying in touch with one project's Editor through reloads, moved ports and new tokens."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from scenewright.core.catalog import Catalog
+from scenewright.core.deadline import Deadline
+from scenewright.core.errors import ScenewrightError, Unreachable
+from scenewright.pipeline.descriptor import Descriptor, read_descriptor, readable_descriptor
+from scenewright.pipeline.diagnosis import Diagnosis, diagnose
+from scenewright.pipeline.dialect import dialect_of
+from scenewright.pipeline.discovery import editor_pid
+from scenewright.pipeline.link import Link, Retry, refusal, retry_after
+from scenewright.pipeline.listing import read_command
+from scenewright.pipeline.processes import is_alive
+from scenewright.pipeline.stand_ins import with_stand_ins
+from scenewright.pipeline.transport import Lost, NotSent, request
+
+T = TypeVar("T")
+_LIMITED_ATTEMPTS = 4
+_DIAGNOSIS_INTERVAL = 0.5
+
+
+class Session:
+    def __init__(self, root: Path, port: int | None) -> None:
+        self.root = root
+        self.pid: int | None = None
+        """The Editor's process. While it lives, a missing descriptor means a reload."""
+        self._port = port
+        self._link: Link | None = None
+        self._linked = Deadline(0)
+
+    def editor_present(self, deadline: Deadline) -> bool:
+        """Whether a live process has the project open, whether or not it answers."""
+        link = self._link
+        if link and is_alive(link.descriptor.pid):
+            link.broken = link.broken or not link.is_current(deadline.within(0.1))
+            return True
+        self._link = None
+        descriptor = read_descriptor(self.root, deadline)
+        if descriptor and is_alive(descriptor.pid) and descriptor.describes(self.root):
+            self.pid = descriptor.pid
+        else:
+            self.pid = editor_pid(self.root)
+        return self.pid is not None
+
+    def absence(self) -> ScenewrightError:
+        return self._diagnose().error()
+
+    def persist(self, pid: int | None, deadline: Deadline, attempt: Callable[[Link], T]) -> T:
+        """Repeat an attempt for as long as it provably changed nothing, the process `pid` lives and time is left."""
+        limited = 0
+        patience = Deadline(_DIAGNOSIS_INTERVAL)
+        for _ in deadline.polls():
+            try:
+                return attempt(self._current_link(pid, deadline))
+            except Retry as retry:
+                error = retry.error
+                limited += retry.limited
+            if error and limited >= _LIMITED_ATTEMPTS:
+                raise error
+            if pid is None or not is_alive(pid):
+                raise self._departure(pid, deadline)
+            if patience.over:
+                self._check_hope(error, deadline)
+                patience = Deadline(_DIAGNOSIS_INTERVAL)
+        if deadline.cancelled:
+            raise Unreachable("The call was cancelled before the Editor answered.", code="cancelled")
+        raise error or self.absence()
+
+    def fresh_catalog(self, deadline: Deadline) -> Catalog:
+        """For a name that the catalog lacks: a reload that left no trace in the descriptor may have brought it."""
+        if self._link and self._linked.elapsed > 1:
+            self._link.broken = True
+        return self.persist(self.pid, deadline, lambda link: link.catalog)
+
+    def _diagnose(self) -> Diagnosis:
+        return diagnose(self.root, self._port, seen_pid=self._link.descriptor.pid if self._link else None, patience=0.3)
+
+    def _check_hope(self, error: ScenewrightError | None, deadline: Deadline) -> None:
+        """Give up early on an Editor that waiting will not help."""
+        if error is None and deadline.remaining > _DIAGNOSIS_INTERVAL:
+            diagnosis = self._diagnose()
+            if not diagnosis.transient and not (self._link and diagnosis.code == "bad_descriptor"):
+                raise diagnosis.error()
+        deadline.report(error.message if error else "Waiting for the Editor to reload")
+
+    def _departure(self, pid: int | None, deadline: Deadline) -> ScenewrightError:
+        successor = readable_descriptor(self.root, deadline.within(0))
+        if successor and successor.pid != pid and is_alive(successor.pid):
+            return Unreachable(
+                "The Editor was restarted during the call, and its unsaved changes are gone.",
+                fix="Check the scene, then call again.",
+                code="restarted",
+            )
+        return self.absence()
+
+    def _current_link(self, pid: int | None, deadline: Deadline) -> Link:
+        old = self._link
+        if old and not old.broken and old.descriptor.pid == pid:
+            return old
+        descriptor = readable_descriptor(self.root, deadline)
+        if not (descriptor and descriptor.port and descriptor.pid == pid and descriptor.describes(self.root)):
+            raise Retry
+        if self._port not in (None, descriptor.port) and old is None:  # Later, a reload may move the port.
+            raise Unreachable(
+                f"The Editor of {self.root} listens on port {descriptor.port}, not {self._port}.",
+                fix="Leave out the port, or see `editors`.",
+                code="wrong_port",
+            )
+        capabilities = descriptor.capabilities or get(descriptor, "/api/status", deadline).get("capabilities") or ()
+        listing = get(descriptor, "/api/commands", deadline)
+        try:
+            entries = listing["commands"]
+            catalog = Catalog(with_stand_ins([read_command(entry) for entry in entries]))
+        except (KeyError, TypeError, ValueError, AttributeError):
+            fix = "Run `scenewright doctor`."
+            raise Unreachable("The server's catalog is not one of Pipeline's.", fix=fix, code="bad_catalog") from None
+        started = (listing.get("server") or {}).get("startTime", "")
+        link = Link(self.root, descriptor, dialect_of(capabilities, entries), catalog, started)
+        if old and old.load_stamp == link.load_stamp:
+            link.epoch = old.epoch
+        self._link, self._linked = link, Deadline(0)
+        return link
+
+
+def get(descriptor: Descriptor, route: str, deadline: Deadline) -> dict[str, Any]:
+    """The body of a route, or nothing where this version lacks it. Raises Retry."""
+    try:
+        response = request(descriptor, route, deadline)
+    except NotSent:
+        raise Retry from None
+    except Lost as loss:
+        raise retry_after(loss) from None
+    if response.status == 500:
+        raise Retry(Unreachable(f"The Editor failed to answer {route}.", fix="See its console."), limited=True)
+    if response.status not in (200, 404):
+        raise refusal(response)
+    return response.body if response.status == 200 else {}

@@ -1,0 +1,84 @@
+"""Commands that we serve on top of the Editor's own: those that Unity removed, and those that are our C#."""
+
+from __future__ import annotations
+
+import time
+from functools import cache
+from typing import Any
+
+from scenewright.core.catalog import Command, Effect, Parameter
+from scenewright.pipeline.guards import overrides_for
+from scenewright.pipeline.snippets import Ask, StandIn, run_snippet
+
+_CONSOLE_BUFFER = 2000
+_LEVELS = {"all": "log", "log": "log", "warning": "warn", "error": "error"}
+
+
+def _screenshot(ask: Ask, args: dict[str, Any]) -> Any:
+    view = args.get("view", "game")
+    path = args.get("output-path") or f"Temp/pipeline-screenshots/{view}-{time.time_ns() // 10**6}.png"
+    size = {key: args[key] for key in ("width", "height") if args.get(key)}
+    taken = ask(f"capture {view}_view", size | {"output-path": path})
+    return {"success": True, "path": taken["savedPath"], "view": view} | {k: taken[k] for k in ("width", "height")}
+
+
+def _console_logs(ask: Ask, args: dict[str, Any]) -> Any:
+    severity = args.get("severity", "all")
+    entries = ask("console get", {"tail": _CONSOLE_BUFFER, "level": _LEVELS[severity]})["entries"]
+    matching = [entry for entry in reversed(entries) if severity == "all" or entry["level"] == _LEVELS[severity]]
+    logs = [
+        {"type": entry.get("logType")} | {key: entry.get(key) for key in ("message", "stackTrace", "timestampUtc")}
+        for entry in matching[: args.get("limit", 100)]
+    ]
+    return {"total": len(matching), "returned": len(logs), "logs": logs}
+
+
+_SCREENSHOT = Command(
+    "capture screenshot",
+    "Save the Game or Scene view as a PNG file.",
+    (
+        Parameter("view", values=("game", "scene"), default="game"),
+        Parameter("output-path", description="Default: a new file under Temp/pipeline-screenshots."),
+        Parameter("width", "integer"),
+        Parameter("height", "integer"),
+        *overrides_for("capture screenshot"),
+    ),
+)
+_CONSOLE_LOGS = Command(
+    "get_console_logs",
+    "List console entries of one severity, newest first.",
+    (
+        Parameter("severity", values=tuple(_LEVELS), default="all"),
+        Parameter("limit", "integer", default=100, bounds=(1, _CONSOLE_BUFFER)),
+    ),
+    Effect.READ,
+)
+_EVAL_FILE = Command(
+    "script eval_file",
+    "Run the C# snippet in a file.",
+    (Parameter("file", required=True), Parameter("timeout", "number", "Seconds.")),
+)
+_SAVE_ASSETS = Command(
+    "asset save",
+    "Write the unsaved changes of assets to disk.",
+    (Parameter("paths", "array", "Asset paths.", required=True, items=Parameter("paths")),),
+    Effect.WRITE,
+    idempotent=True,
+)
+
+
+@cache
+def stand_ins() -> dict[str, StandIn]:
+    served = (
+        StandIn(_SCREENSHOT, "capture game_view", _screenshot),
+        StandIn(_CONSOLE_LOGS, "console get", _console_logs),
+        StandIn(_EVAL_FILE, "script eval", lambda ask, args: ask("script eval", args)),
+        StandIn(_SAVE_ASSETS, "script eval", lambda ask, args: run_snippet(ask, "save_assets", args["paths"])),
+    )
+    return {stand_in.command.name: stand_in for stand_in in served}
+
+
+def with_stand_ins(commands: list[Command]) -> list[Command]:
+    """The Editor's commands, and ours where it lacks them and has what they need."""
+    names = {command.name for command in commands}
+    return commands + [each.command for name, each in stand_ins().items() if name not in names and each.needs in names]

@@ -1,0 +1,59 @@
+import shutil
+from contextlib import ExitStack
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+import scenewright
+from tests.editor import SimulatedEditor
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+MAIN_VERSIONS = ("0.4", "0.7", "0.9", "0.10", "1.0")
+
+
+@pytest.fixture(autouse=True)
+def _no_ambient_project(monkeypatch):
+    monkeypatch.delenv("SCENEWRIGHT_PROJECT", raising=False)
+
+
+@pytest.fixture
+def start_editor(tmp_path):
+    """Starts simulated Editors, instant unless given a `tick`, and ends them with the test."""
+    numbers = count(1)
+    with ExitStack() as running:
+
+        def start(version="1.0", *, project=None, tick=0, **options):
+            number = next(numbers)
+            folder = project or tmp_path / ("Game" if number == 1 else f"Game{number}")
+            return running.enter_context(SimulatedEditor(folder, version, tick=tick, **options))
+
+        yield start
+
+
+@pytest.fixture
+def editor(start_editor):
+    return start_editor()
+
+
+@pytest.fixture(params=MAIN_VERSIONS)
+def any_editor(request, start_editor):
+    return start_editor(request.param)
+
+
+@pytest.fixture
+def game(editor):
+    with scenewright.connect(editor.project, timeout=20) as project:
+        yield project
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    """Copies one of the real projects. The test is skipped where they are not at hand."""
+
+    def copy(name):
+        if not (SHARED / "corpus" / name).is_dir():
+            pytest.skip("the real projects are not here")
+        return Path(shutil.copytree(SHARED / "corpus" / name, tmp_path / name))
+
+    return copy
