@@ -1,0 +1,1 @@
+"""What the saved files tell about a project: its faults, its changes, and what uses what."""

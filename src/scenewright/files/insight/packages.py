@@ -1,0 +1,55 @@
+"""Which packages are not on disk, and what each of them could hold."""
+
+import re
+from pathlib import Path
+
+from scenewright.files import fields as f
+from scenewright.files.fields import Ref
+from scenewright.files.workspace import Snapshot
+
+_NATIVE_ASSET = 2
+
+_TOOLS = re.compile(
+    r"com\.unity\.(modules\..+|ide\..+|toolchain\..+|sysroot.*|collab-proxy|multiplayer\.center|pipeline"
+    r"|package-manager-ui|test-framework|testtools\.codecoverage|ext\.nunit|editorcoroutines|feature\.development)"
+)
+"""Nothing that a scene or an asset refers to."""
+_CODE = re.compile(
+    r"com\.unity\.(ugui|textmeshpro|timeline|inputsystem|ai\.navigation|visualscripting|burst|collections|mathematics"
+    r"|nuget\..+|settings-manager|searcher)|org\.nuget\..+"
+)
+"""Scripts and imported files such as shaders, but no prefabs or materials."""
+_NO_PREFABS = re.compile(
+    r"com\.unity\.(render-pipelines\.(universal|universal-config|core)|shadergraph|postprocessing|probuilder"
+    r"|2d\.sprite|2d\.tilemap)"
+)
+
+
+def may_hold(package: str, target: Ref, is_prefab: bool) -> bool:
+    if _TOOLS.fullmatch(package):
+        return False
+    if _CODE.fullmatch(package):
+        return not is_prefab and target.type != _NATIVE_ASSET
+    return not (is_prefab and _NO_PREFABS.fullmatch(package))
+
+
+def absent(snapshot: Snapshot) -> list[str]:
+    """The packages that the manifest, or a package on disk, depends on and that are not on disk."""
+    names = set(snapshot.absent_packages)
+    for folder in snapshot.own_folders[1:]:
+        names.update(f.mapping(snapshot.json(snapshot.location(f"{folder}/package.json")).get("dependencies")))
+    return sorted(name for name in names if name not in snapshot.packages and not name.startswith("com.unity.modules."))
+
+
+def empty_submodules(snapshot: Snapshot, top: Path | None) -> list[str]:
+    """The git submodules inside the project that were not checked out."""
+    if top is None or not (top / ".gitmodules").is_file():
+        return []
+    listed = re.findall(r"(?m)^\s*path\s*=\s*(.*\S)", (top / ".gitmodules").read_text("utf-8", "replace"))
+    inside = (path for path in listed if (top / path).is_relative_to(snapshot.workspace.root))
+    return [f"the submodule {path}" for path in inside if not (top / path / ".git").exists()]
+
+
+def named_in(manifest: bytes) -> frozenset[str]:
+    """The registry and git packages of a manifest as it once was, which need not be valid JSON."""
+    return frozenset(re.findall(r'"([^"]+)"\s*:\s*"(?!file:)', manifest.decode("utf-8", "replace")))

@@ -1,0 +1,25 @@
+"""The faults in a project's saved files."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from scenewright.core.catalog import Effect
+from scenewright.core.operation import operation
+from scenewright.files.insight.results import SAVED, CheckResult, Limit, Offset
+from scenewright.operations.context import Context
+
+
+@operation(Effect.READ, tool=False, timeout=600)
+def check(
+    ctx: Context,
+    since: Annotated[str | None, "Only faults that are new since this git ref."] = None,
+    format: Annotated[Literal["text", "github"], "`github` writes annotations for GitHub Actions."] = "text",
+    offset: Offset = 0,
+    limit: Limit = None,
+) -> CheckResult:
+    """Find missing scripts and prefabs, broken references and links, .meta faults and merge conflicts."""
+    from scenewright.files.insight.check import check
+
+    ctx.note(SAVED)
+    return check(ctx.site.workspace, ctx.deadline, since=since, github=format == "github", offset=offset, limit=limit)

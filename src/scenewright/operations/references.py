@@ -1,0 +1,25 @@
+"""What uses an asset or an object, and what it uses, in a project's saved files."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from scenewright.core.catalog import Effect
+from scenewright.core.operation import Target, operation
+from scenewright.files.insight.results import SAVED, Limit, Offset, ReferencesResult
+from scenewright.operations.context import Context
+
+
+@operation(Effect.READ, tool=False, timeout=600, positional=("target",))
+def references(
+    ctx: Context,
+    target: Annotated[Target, "An asset's path or GUID, or an object's path or id."],
+    offset: Offset = 0,
+    limit: Limit = None,
+) -> ReferencesResult:
+    """List what uses an asset or object, down to the field, and what it uses."""
+    from scenewright.files.insight.references import references
+
+    ctx.note(SAVED)
+    scene = ctx.options.scene
+    return references(ctx.site.workspace, ctx.deadline, target=target, scene=scene, offset=offset, limit=limit)
