@@ -20,7 +20,8 @@ from scenewright.pipeline.processes import is_alive, started_at
 from scenewright.pipeline.transport import Lost, NotSent, Silent, request
 
 PACKAGE = "com.unity.pipeline"
-INSTALL = f"In Unity, open the Package Manager, choose + > Install package by name, and enter {PACKAGE}."
+INSTALL = f"In Unity's Package Manager, choose + > Install package by name: {PACKAGE}. Or run `unity pipeline install`."
+_START = "choose Window > Pipeline > Start Server"
 _OPEN = "Open the project in Unity."
 _LOCK_FILE = Path("Temp", "UnityLockfile")
 _LONGEST_ABSENCE = 600.0
@@ -45,12 +46,14 @@ CAUSES = {
     "wrong_port": Cause(False, "Leave out --port, or give the port that `editors` shows."),
     "package_missing": Cause(False, INSTALL),
     "safe_mode": Cause(False, "Fix the compile errors in the files, then restart the Editor."),
-    "http_off": Cause(False, "Start the server and switch on HTTP and Auto Start in Pipeline's settings in Unity."),
+    "http_off": Cause(
+        False, f"In Unity, switch on HTTP and Auto Start under Window > Pipeline > Settings, and {_START}."
+    ),
     "first_import": Cause(True, "Wait for the import to end; it can take many minutes."),
     "starting": Cause(
         True, "Wait. If it lasts, look for a prompt in Unity, and check that Pipeline's Auto Start is on."
     ),
-    "reloading": Cause(True, "Try again in a moment. If it lasts, start Pipeline's server in Unity, or restart Unity."),
+    "reloading": Cause(True, f"Try again in a moment. If it lasts, {_START}, or restart Unity."),
     "unauthorized": Cause(True, "Try again in 15 s, when the descriptor is renewed. If it lasts, restart the Editor."),
     "server_error": Cause(False, "Look at Unity's console, and restart the Editor."),
     "dialog": Cause(False, "Answer the dialog in Unity."),

@@ -1,0 +1,1 @@
+"""Adding Scenewright to an MCP client's configuration."""

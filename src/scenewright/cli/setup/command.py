@@ -1,0 +1,102 @@
+"""`setup CLIENT`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+from scenewright.cli.setup.clients import Client, ClientName, locate
+from scenewright.cli.setup.launch import is_temporary, launch_entry, pinned_project
+from scenewright.core.catalog import Effect
+from scenewright.core.errors import Refused
+from scenewright.core.operation import operation
+from scenewright.core.results import Result
+from scenewright.operations.context import Context
+from scenewright.operations.doctor import Checkup, examine
+
+_SKILL = Path(__file__).with_name("SKILL.md")
+
+
+class SetupResult(Result):
+    client: str
+    config: str
+    changed: list[str]
+    """The files that were written, or in a dry run would be."""
+    dry_run: bool
+    snippet: str
+    next_step: str
+    doctor: Checkup
+
+    def text(self, budget: int) -> str:
+        done = [f"{'Would write' if self.dry_run else 'Wrote'} {path}" for path in self.changed]
+        lines = [*(done or [f"{self.config} is already set up."]), "", self.snippet, ""]
+        return "\n".join([*lines, *([] if self.dry_run else [self.next_step, ""]), self.doctor.text(budget)])
+
+
+# A carrier, because --read-only, --allow and --deny are meant for the server that it sets up.
+@operation(Effect.WRITE, tool=False, step=False, carrier=True, positional=("client",))
+def setup(
+    ctx: Context,
+    client: Annotated[ClientName, "The MCP client."],
+    skill: Annotated[bool, "Also install the agent skill that teaches the command line."] = False,
+    dry_run: Annotated[bool, "Show what would be written, and write nothing."] = False,
+) -> SetupResult:
+    """Add Scenewright to an MCP client's configuration, pinned to the project.
+
+    --read-only, --allow, --deny, --offline and --scene are passed on to the server.
+    """
+    from scenewright.core.atomic import write_atomically
+
+    found = locate(client, ctx.root, sys.platform, Path.home(), os.environ)
+    text, snippet = _configured(ctx, found)
+    files = {found.config: text.encode()} | (_skill(ctx, found) if skill else {})
+    changed = [path for path, content in files.items() if not path.exists() or path.read_bytes() != content]
+    if not dry_run:
+        for path in changed:
+            write_atomically(path.resolve(), files[path])
+    if is_temporary(Path(sys.prefix)):
+        ctx.note("This installation is in a cache. To outlast a clean-up, use `uv tool install` and set up again.")
+    names = [str(path) for path in changed]
+    return SetupResult(client, str(found.config), names, dry_run, snippet, found.next_step, examine(ctx))
+
+
+def _configured(ctx: Context, client: Client) -> tuple[str, str]:
+    """The file's new text, and our part of it."""
+    from scenewright.cli.setup.config import Config
+
+    config = Config(client.config, client.key)
+    entry: dict[str, Any] = {**client.defaults, **launch_entry(ctx.root, ctx.options, {})}
+    for word in (entry["command"], *entry["args"]):
+        if client.variable in word:
+            raise Refused(
+                f"This client would read the {client.variable!r} in {word!r} as a variable.",
+                fix="Rename that folder.",
+                code="bad_path",
+            )
+    try:
+        text = config.read()
+        earlier = config.entry(text)
+        defaults = {key: value for key, value in client.defaults.items() if key not in earlier}
+        changes = defaults | launch_entry(ctx.root, ctx.options, earlier)
+        edited = config.edit(text, changes)
+    except ValueError as problem:
+        raise Refused(
+            f"{client.config} was left as it is: {problem}.",
+            fix=f"Mend it and run this again, or add this by hand:\n{config.snippet(entry)}",
+            code="bad_config",
+        ) from None
+    if (before := pinned_project(earlier)) not in (None, str(ctx.root)):
+        ctx.note(f"The entry was pinned to {before} until now.")
+    return edited, config.snippet(entry | {"args": changes["args"]})  # The user's own variables may be secrets.
+
+
+def _skill(ctx: Context, client: Client) -> dict[Path, bytes]:
+    if client.skills is None:
+        ctx.note("This client has no command line, so the skill was not installed.")
+        return {}
+    path, content = client.skills / "scenewright" / _SKILL.name, _SKILL.read_bytes()
+    if path.exists() and path.read_bytes().splitlines() != content.splitlines():
+        ctx.note(f"{path} differs from this version's skill and was kept. Delete it to get the new one.")
+    return {} if path.exists() else {path: content}

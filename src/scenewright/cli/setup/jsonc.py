@@ -1,0 +1,88 @@
+"""Setting one value in JSON that may hold comments and trailing commas, leaving every other character as it is."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|(\Z))", re.DOTALL)
+_TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*[}}\]])")
+_GAP = re.compile(r"[\s,:]*")
+_INDENT = re.compile(r'^[ \t]+(?=")', re.MULTILINE)
+_DECODER = json.JSONDecoder()
+
+
+class _Member(NamedTuple):
+    key: str
+    start: int
+    end: int
+
+
+def loads(text: str) -> Any:
+    """Raises ValueError, with the line and column."""
+    bare = _bare(text)
+    return json.loads(bare) if bare.strip() else {}
+
+
+def put(text: str, keys: Sequence[str], value: Any) -> str:
+    """`text` must load, and whatever of `keys[:-1]` it has must be objects."""
+    newline = "\r\n" if "\r\n" in text else "\n"
+    if not _bare(text).strip():
+        text += newline * bool(text and not text.endswith("\n")) + "{}" + newline
+    bare = _bare(text)
+    start = bare.index("{")
+    for depth, key in enumerate(keys):
+        members, close = _members(bare, start)
+        member = next((member for member in reversed(members) if member.key == key), None)
+        if member is None:
+            for inner in reversed(keys[depth + 1 :]):
+                value = {inner: value}
+            return _append(text, members, close, {key: value}, depth, newline)
+        start, end = member.start, member.end
+    if _uncommented(text)[start:end] != text[start:end]:
+        raise ValueError(f"the comments inside {keys[-1]!r} would be lost")
+    return text[:start] + json.dumps(value, ensure_ascii=False) + text[end:]
+
+
+def _uncommented(text: str) -> str:
+    def blank(match: re.Match[str]) -> str:
+        is_comment = match[1] is None and match[2] is None  # One that never closes is left for the parser to report.
+        return re.sub(r"[^\n]", " ", match[0]) if is_comment else match[0]
+
+    return _COMMENT.sub(blank, text)
+
+
+def _bare(text: str) -> str:
+    """Strict JSON with everything at the same offset."""
+    return _TRAILING_COMMA.sub(lambda match: match[1] or " ", _uncommented(text))
+
+
+def _members(bare: str, start: int) -> tuple[list[_Member], int]:
+    """Those of the object that opens at `start`, and where it closes."""
+
+    def skip(index: int) -> int:
+        return gap.end() if (gap := _GAP.match(bare, index)) else index
+
+    members = []
+    index = skip(start + 1)
+    while bare[index] != "}":
+        key, index = _DECODER.raw_decode(bare, index)
+        _, end = _DECODER.raw_decode(bare, skip(index))
+        members.append(_Member(key, skip(index), end))
+        index = skip(end)
+    return members, index
+
+
+def _append(text: str, members: list[_Member], close: int, new: dict[str, Any], depth: int, newline: str) -> str:
+    uncommented = _uncommented(text)
+    unit = indent[0] if (indent := _INDENT.search(uncommented)) else "  "
+    lines = json.dumps(new, indent=unit, ensure_ascii=False).split("\n")[1:-1]
+    before = text[:close].rstrip()
+    gap = text[len(before) : close]
+    if members and "," not in uncommented[members[-1].end : close]:
+        before = f"{before[: members[-1].end]},{before[members[-1].end :]}"
+    added = "".join(newline + unit * depth + line for line in lines)
+    return before + added + (gap if "\n" in gap else newline + unit * depth) + text[close:]
