@@ -1,0 +1,1 @@
+"""The simulated Editor's own process. Standard library only, so that it starts quickly."""

@@ -1,0 +1,39 @@
+"""settings commands."""
+
+from ..catalog import command
+from ..world import LAYERS, TAGS
+
+
+@command("settings.tags_layers get", "get_tags_layers", "read")
+def get_tags_layers(editor):
+    """Read the project's tags and layers."""
+    world = editor.world
+    found = {"tags": list(world.tags), "layers": {str(index): name for index, name in sorted(world.layers.items())}}
+    return found if editor.version.since("1.0") else {"success": True, "group": "tags_layers", "values": found}
+
+
+@command(
+    "settings.tags_layers set",
+    "set_tags_layers",
+    "destructive",
+    "settings:TagsLayersInput confirm:bool dry-run:bool",
+    batch="loose",
+)
+def set_tags_layers(editor, settings, confirm, dry_run):
+    """Add or remove tags, and name layers."""
+    world = editor.world
+    layers = {layer.get("index", 0): layer.get("name", "") for layer in (settings or {}).get("set-layers", ())}
+    problem = None
+    if not settings:
+        problem = "No settings were given."
+    elif any(index in LAYERS or not 0 <= index < 32 for index in layers):
+        problem = "Only the user layers can be named."
+    elif not (confirm or dry_run):
+        problem = "Changing tags or layers needs confirm=true."
+    if problem:
+        return editor.version.inner_failure({"success": False, "applied": False, "message": problem}, problem)
+    if not dry_run:
+        tags = dict.fromkeys([*world.tags, *settings.get("add-tags", ())])
+        world.tags = [tag for tag in tags if tag in TAGS or tag not in settings.get("remove-tags", ())]
+        world.layers = {index: name for index, name in {**world.layers, **layers}.items() if name}
+    return {**get_tags_layers(editor), "applied": not dry_run, "dryRun": dry_run}
