@@ -10,14 +10,17 @@ from scenewright.core.operation import operation
 from scenewright.core.results import Result
 from scenewright.operations.commands import bounded_json
 from scenewright.operations.context import Context
+from scenewright.operations.logs import Entry, ErrorWatch, logged_lines
 from scenewright.operations.outcomes import present
 
 
 class Evaluation(Result):
     value: Any
+    logged_errors: list[Entry]
 
     def text(self, budget: int) -> str:
-        return bounded_json(self.value, budget)
+        logged = logged_lines(self.logged_errors, budget // 3)
+        return "\n".join([bounded_json(self.value, budget - sum(map(len, logged))), *logged])
 
 
 @operation(Effect.DESTRUCTIVE, positional=("code",))
@@ -27,13 +30,15 @@ def eval(ctx: Context, code: Annotated[str, "Statements ending in `return x;`, o
         raise Refused("There is no code to run.", fix="Give C#, such as `return 1 + 1;`.", code="bad_argument")
     ctx.editor("eval")
     call = ctx.prepare("script eval", {"code": code})
+    watch = ErrorWatch(ctx)
     try:
         value = ctx.execute([call])[0].unwrap()
     except Failed as failure:
-        if failure.code != "compile_error":
-            raise
-        raise _with_source_lines(failure, code) from None
-    return Evaluation(present(ctx, call, value))
+        if failure.code == "compile_error":
+            raise _with_source_lines(failure, code) from None
+        message = "\n".join([failure.message, *logged_lines(watch.errors(), 2000)])
+        raise Failed(message, fix=failure.fix, code=failure.code, result=failure.result) from None
+    return Evaluation(present(ctx, call, value), watch.errors())
 
 
 def _with_source_lines(failure: Failed, code: str) -> Failed:

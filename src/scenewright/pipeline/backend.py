@@ -12,6 +12,7 @@ from scenewright.core.errors import Failed, ScenewrightError, Unreachable
 from scenewright.pipeline import whole
 from scenewright.pipeline.dialect import Dialect
 from scenewright.pipeline.exchange import bound, changed_asset, send
+from scenewright.pipeline.guards import edits_scene
 from scenewright.pipeline.link import Link, Retry
 from scenewright.pipeline.rehearsal import rehearse
 from scenewright.pipeline.runner import Runner
@@ -54,6 +55,10 @@ class LiveBackend:
 
         return self._persist(deadline, attempt)
 
+    def loaded_at(self, deadline: Deadline) -> str | None:
+        """When the Editor last loaded its code, which is when its server started."""
+        return self._persist(deadline, lambda link: link.descriptor.started_at or link.started)
+
     def execute(
         self, calls: Sequence[Call], deadline: Deadline, *, fail_fast: bool = False, atomic: bool = False
     ) -> list[Outcome]:
@@ -92,7 +97,8 @@ class LiveBackend:
             return send(link, call, deadline, read=read)
         serve = stand_ins()[call.command.name].serve
         args = {key: value for key, value in call.args.items() if key != "overwrite"}
-        return Outcome(Status.DONE, serve(lambda name, params: self._ask(name, params, deadline, read), args))
+        value = serve(lambda name, params: self._ask(name, params, deadline, read), args)
+        return Outcome(Status.DONE, value, unsaved=edits_scene(call))
 
     def _ask(self, name: str, params: dict[str, Any], deadline: Deadline, repeatable: bool) -> Any:
         return self._persist(

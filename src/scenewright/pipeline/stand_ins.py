@@ -7,7 +7,9 @@ from functools import cache
 from typing import Any
 
 from scenewright.core.catalog import Command, Effect, Parameter
+from scenewright.pipeline.captures import CAPTURES
 from scenewright.pipeline.guards import overrides_for
+from scenewright.pipeline.object_edits import OBJECT_EDITS
 from scenewright.pipeline.snippets import Ask, StandIn, run_snippet
 
 _CONSOLE_BUFFER = 2000
@@ -66,6 +68,29 @@ _SAVE_ASSETS = Command(
     idempotent=True,
 )
 
+# Before 0.8 an Editor runs these, but leaves them out of its catalog.
+_ACTION = Parameter("action", wire="action")
+_UNLISTED_INPUT = (
+    Command(
+        "runtime simulate_key",
+        "Send a key to the running game. Needs the Input System package.",
+        (Parameter("key", required=True, wire="key"), _ACTION),
+        Effect.WRITE,
+        "simulate_key",
+    ),
+    Command(
+        "runtime simulate_pointer",
+        "Send a mouse event to the running game. Needs the Input System package.",
+        (
+            *(Parameter(axis, "number", required=True, wire=axis) for axis in "xy"),
+            _ACTION,
+            Parameter("button", wire="button"),
+        ),
+        Effect.WRITE,
+        "simulate_pointer",
+    ),
+)
+
 
 @cache
 def stand_ins() -> dict[str, StandIn]:
@@ -74,6 +99,8 @@ def stand_ins() -> dict[str, StandIn]:
         StandIn(_CONSOLE_LOGS, "console get", _console_logs),
         StandIn(_EVAL_FILE, "script eval", lambda ask, args: ask("script eval", args)),
         StandIn(_SAVE_ASSETS, "script eval", lambda ask, args: run_snippet(ask, "save_assets", args["paths"])),
+        *CAPTURES,
+        *OBJECT_EDITS,
     )
     return {stand_in.command.name: stand_in for stand_in in served}
 
@@ -81,4 +108,6 @@ def stand_ins() -> dict[str, StandIn]:
 def with_stand_ins(commands: list[Command]) -> list[Command]:
     """The Editor's commands, and ours where it lacks them and has what they need."""
     names = {command.name for command in commands}
+    if any(command.wire == "editor_play" for command in commands) and "runtime status" not in names:
+        commands = commands + [command for command in _UNLISTED_INPUT if command.name not in names]
     return commands + [each.command for name, each in stand_ins().items() if name not in names and each.needs in names]

@@ -1,0 +1,192 @@
+"""audit: run Project Auditor and read its findings."""
+
+from __future__ import annotations
+
+import csv
+from collections import Counter
+from typing import Annotated, Any
+
+from scenewright.core.catalog import Effect
+from scenewright.core.errors import Failed, OutcomeUnknown, Refused, ScenewrightError
+from scenewright.core.operation import operation
+from scenewright.core.results import Record, Result
+from scenewright.operations.context import Context
+from scenewright.operations.waiting import DOUBT, Wait
+from scenewright.operations.wording import clipped, counted, fitting
+
+_SEVERITIES = ("error", "critical", "major", "moderate", "warning", "minor", "info")
+_FIXES = {
+    "unavailable": "Install Project Auditor (com.unity.project-auditor) and its rules package in the Package Manager.",
+    "busy": "Another scan is running. Wait until `diagnostics audit_status` shows its end.",
+    "interrupted": "A domain reload cut it short. Audit again, without compiling or playing meanwhile.",
+}
+
+
+class Finding(Record):
+    severity: str
+    category: str
+    description: str
+    file: str | None
+    line: int | None
+    id: str
+    areas: str
+    recommendation: str
+
+
+class Group(Record):
+    severity: str
+    category: str
+    count: int
+
+
+class Audit(Result):
+    total: int
+    matched: int
+    groups: list[Group]
+    findings: list[Finding]
+    """One page, the gravest first."""
+    offset: int
+    csv_path: str
+
+    def text(self, budget: int) -> str:
+        matching = f", {self.matched} matching" if self.matched != self.total else ""
+        lines = [f"Project Auditor: {counted(self.total, 'finding')}{matching}."]
+        if self.groups:
+            lines.append(clipped(", ".join(f"{g.severity} {g.category} {g.count}" for g in self.groups), budget // 5))
+        blocks = fitting(self._blocks(), budget - sum(map(len, lines)) - len(self.csv_path) - 100)
+        end = self.offset + len(blocks)
+        more = [f"{self.matched - end} more: pass offset={end}, which reads the same scan."] * (end < self.matched)
+        return "\n".join([*lines, *blocks, *more, f"CSV: {self.csv_path}"])
+
+    def _blocks(self) -> list[str]:
+        blocks, heading, advised = [], "", set()
+        for finding in self.findings:
+            group = f"{finding.severity} | {finding.category}\n"
+            place = f"{finding.file}{f':{finding.line}' if finding.line else ''}: " if finding.file else ""
+            advice = f"\n    {clipped(finding.recommendation, 300)}" if finding.recommendation else ""
+            line = f"  {place}{clipped(finding.description, 300)} {finding.id}".rstrip()
+            blocks.append(group * (group != heading) + line + advice * (advice not in advised))
+            heading = group
+            advised.add(advice)
+        return blocks
+
+
+@operation(Effect.WRITE, timeout=600)
+def audit(
+    ctx: Context,
+    categories: Annotated[list[str] | None, "Such as Code."] = None,
+    severity: Annotated[str | None, "Only this one."] = None,
+    text: Annotated[str | None, "Only findings with this."] = None,
+    limit: Annotated[int, "", range(1, 100_001)] = 50,
+    offset: Annotated[int | None, "Page the last scan; no new one.", range(2**31)] = None,
+) -> Audit:
+    """Scan the project with Project Auditor and list its findings."""
+    ctx.editor("audit")
+    if severity and severity.lower() not in _SEVERITIES:
+        raise Refused(f"There is no severity {severity!r}.", fix=f"Give {', '.join(_SEVERITIES)}.", code="bad_argument")
+    status = _status(ctx) if offset else {}
+    if status.get("status") != "completed":
+        status = _scan(ctx, ",".join(categories or ()))
+    path, findings = _read(ctx, status)
+    matched = sorted((each for each in findings if _matches(each, severity, text)), key=_order)
+    groups = [Group(*key, count) for key, count in Counter((each.severity, each.category) for each in matched).items()]
+    start = offset or 0
+    return Audit(len(findings), len(matched), groups, matched[start : start + limit], start, path)
+
+
+def _status(ctx: Context) -> dict[str, Any]:
+    return ctx.poll("diagnostics audit_status") or {}
+
+
+def _scan(ctx: Context, categories: str) -> dict[str, Any]:
+    before = _status(ctx)
+    started: dict[str, Any] = {}
+    try:
+        started = ctx.call("diagnostics run_audit", {"categories": categories or None}) or {}
+    except OutcomeUnknown:
+        ctx.deadline.report("The answer to the scan's start was lost")
+    except Failed as failure:
+        raise audit_failure(
+            failure.result if isinstance(failure.result, dict) else {"message": failure.message}
+        ) from None
+    if started.get("status", "scanning") not in ("scanning", "completed"):
+        raise audit_failure(started)
+    return await_scan(ctx, started, before)
+
+
+def await_scan(ctx: Context, started: dict[str, Any], before: dict[str, Any] | None = None) -> dict[str, Any]:
+    """The final status of the scan that `started` tells of, which is empty if that answer was lost."""
+    witnessed = False
+    with Wait(ctx, "The audit", "`diagnostics audit_status` shows how it stands.") as wait:
+        while True:
+            status = _status(ctx)
+            state = status.get("status")
+            witnessed = witnessed or state == "scanning"
+            same = [
+                status[key] == started[key] for key in ("scanId", "csvPath") if status.get(key) and started.get(key)
+            ]
+            ours = same[0] if same else witnessed or before not in (None, status)
+            steady = wait.see(f"the status '{state}'")
+            if state == "completed" and ours:
+                return started | status
+            if state not in ("scanning", "completed", "idle") and (ours or (started and steady > DOUBT)):
+                raise audit_failure(status)
+            if state != "scanning" and steady > DOUBT:
+                if started or witnessed:
+                    raise audit_failure({"status": "interrupted", "message": "Unity no longer knows of this scan."})
+                raise wait.unknown("got no answer from Unity, and was not seen to start.")
+            wait.pause()
+
+
+def audit_failure(status: dict[str, Any]) -> ScenewrightError:
+    reason = str(status.get("error") or status.get("message") or "")
+    state = str(status.get("status")) if status.get("status") in _FIXES else "failed"
+    return Failed(
+        f"The audit has no result: {state}. {reason}".strip(),
+        fix=_FIXES.get(state, "See `console`, check `categories`, and audit again."),
+        code=f"audit_{state}",
+    )
+
+
+def _read(ctx: Context, status: dict[str, Any]) -> tuple[str, list[Finding]]:
+    path = ctx.root / (status.get("csvPath") or "")
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+            rows = csv.DictReader(file, restval="")
+            if not {"Severity", "Description"} <= set(rows.fieldnames or ()):
+                raise audit_failure({"error": f"{path} lacks the columns of a report."})
+            findings = [_finding(row) for row in rows]
+    except (OSError, csv.Error) as problem:
+        raise audit_failure({"error": f"Its report cannot be read: {problem}."}) from None
+    if len(findings) < (status.get("issueCount") or 0):
+        raise audit_failure(
+            {"error": f"Unity counted {status['issueCount']} findings, and {path} has {len(findings)}."}
+        )
+    return str(path), findings
+
+
+def _finding(row: dict[str, str]) -> Finding:
+    line = row.get("Line", "")
+    return Finding(
+        row["Severity"],
+        row.get("Category", ""),
+        row["Description"],
+        row.get("RelativePath") or None,
+        (int(line) or None) if line.isdecimal() else None,
+        row.get("DescriptorId", ""),
+        row.get("Areas", ""),
+        row.get("Recommendation", ""),
+    )
+
+
+def _matches(finding: Finding, severity: str | None, text: str | None) -> bool:
+    searched = f"{finding.category} {finding.file or ''} {finding.description} {finding.id} {finding.areas}"
+    return finding.severity.lower() == (severity or finding.severity).lower() and (
+        (text or "").casefold() in searched.casefold()
+    )
+
+
+def _order(finding: Finding) -> tuple[int, str, str, str, int]:
+    severity = finding.severity.lower()
+    rank = _SEVERITIES.index(severity) if severity in _SEVERITIES else len(_SEVERITIES)
+    return rank, severity, finding.category, finding.file or "", finding.line or 0

@@ -1,0 +1,104 @@
+"""The compile errors that stand now, also where Pipeline has forgotten them.
+
+Before 0.7 a recompile with nothing to do wipes the errors from the status, although they still stand. Only a clean
+compile ends them, and that reloads the domain: so what was known or logged since the last reload still holds.
+"""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from scenewright.core.lock import STATE_FOLDER
+from scenewright.core.results import Record
+from scenewright.operations.context import Context
+from scenewright.operations.logs import BUFFER, Entry, entries_of, is_before
+
+_DIAGNOSTIC = re.compile(r"(?:(.+?)\((\d+),(\d+)\): )?error ([A-Za-z]+\d+): (.*)", re.DOTALL)
+_UNLISTED = "Unity reports that scripts do not compile, and lists no error. Its Console window shows them."
+
+
+class CompileError(Record):
+    file: str | None
+    line: int | None
+    column: int | None
+    code: str | None
+    message: str
+
+    @staticmethod
+    def parse(text: str) -> CompileError:
+        found = _DIAGNOSTIC.match(text.strip())
+        if not found:
+            return CompileError(None, None, None, None, text.strip())
+        file, line, column, code, message = found.groups()
+        if not file:
+            return CompileError(None, None, None, code, message)
+        return CompileError(file.replace("\\", "/"), int(line), int(column), code, message)
+
+    def __str__(self) -> str:
+        place = f"{self.file}({self.line},{self.column}): " if self.file else ""
+        return place + (f"error {self.code}: " if self.code else "") + self.message
+
+
+def is_from_compiler(entry: Entry) -> bool:
+    return entry.level == "error" and not entry.stack_trace.strip() and bool(_DIAGNOSTIC.match(entry.message))
+
+
+def has_failed(status: dict[str, Any]) -> bool:
+    return bool(status.get("failed") or status.get("compilationFailed")) or status.get("status") == "failed"
+
+
+def compile_status(ctx: Context) -> dict[str, Any]:
+    return ctx.poll("script recompile_status") or {}
+
+
+def standing_errors(ctx: Context, status: dict[str, Any]) -> list[CompileError]:
+    """Given the compile status. Empty only if the scripts compile."""
+    if has_failed(status):
+        texts = status.get("errors") or _logged_since_load(ctx) or [_UNLISTED]
+    elif status.get("status") == "up_to_date" and _forgets(ctx):
+        texts = _recalled(ctx) or _logged_since_load(ctx)
+    else:
+        texts = []
+    return [CompileError.parse(text) for text in dict.fromkeys(texts)]
+
+
+def keep_errors(ctx: Context, status: dict[str, Any]) -> None:
+    """Note a compile's errors down where the next recompile could wipe them."""
+    if status.get("status") == "completed" and _forgets(ctx):
+        _file(ctx).parent.mkdir(parents=True, exist_ok=True)
+        errors = status.get("errors") or [_UNLISTED] * has_failed(status)
+        _file(ctx).write_bytes(msgspec.json.encode({_load(ctx): errors}))
+
+
+def loaded_at(ctx: Context) -> str | None:
+    """When the Editor last loaded its code."""
+    return ctx.editor("compile").loaded_at(ctx.deadline)
+
+
+def _forgets(ctx: Context) -> bool:
+    return "console status" not in ctx.catalog
+
+
+def _file(ctx: Context) -> Path:
+    return ctx.root / STATE_FOLDER / "compile-errors.json"
+
+
+def _load(ctx: Context) -> str:
+    return ctx.editor("compile").load_stamp(ctx.deadline)
+
+
+def _recalled(ctx: Context) -> list[str]:
+    with suppress(FileNotFoundError, msgspec.DecodeError):
+        return msgspec.json.decode(_file(ctx).read_bytes(), type=dict[str, list[str]]).get(_load(ctx), [])
+    return []
+
+
+def _logged_since_load(ctx: Context) -> list[str]:
+    logged = list(filter(is_from_compiler, entries_of(ctx.peek("console get", {"tail": BUFFER, "level": "error"}))))
+    loaded = loaded_at(ctx) if logged else None
+    return [entry.message for entry in logged if not is_before(entry.timestamp_utc, loaded)]
