@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 SCENE_EDITS = frozenset(
-    {f"gameobject {verb}" for verb in ("create", "create_many", "delete", "rename")}
-    | {f"gameobject set_{what}" for what in ("transform", "parent", "active", "tag", "layer")}
+    {f"gameobject {verb}" for verb in ("create", "create_many", "delete", "rename", "duplicate")}
+    | {f"gameobject set_{what}" for what in ("transform", "parent", "active", "tag", "layer", "static")}
     | {f"component {verb}" for verb in ("add", "remove", "set_properties", "set_field")}
     | {f"prefab {verb}" for verb in ("create", "instantiate", "unpack", "revert_overrides")}
     | {"script attach", "multiplayer.role set_game_object", "multiplayer.role set_component"}

@@ -21,6 +21,10 @@ class Result(Record):
         """For a person or a model, in about `budget` characters. Says what it cut and how to get the rest."""
         return dumps(self)
 
+    def compact(self, budget: int) -> str:
+        """What a model gets over MCP, where that is not the text."""
+        return self.text(budget)
+
     def failure(self) -> ScenewrightError | None:
         """Set when the work ran and its verdict is bad. It decides the exit code and MCP's `isError`."""
         return None

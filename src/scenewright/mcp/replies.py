@@ -42,7 +42,7 @@ def _fit(result: Result, limit: int) -> str:
     """Results count characters and clients count bytes, so wide text is asked for again, shorter."""
     budget = limit - _MARGIN
     for _ in range(3):
-        text = result.text(budget)
+        text = result.compact(budget)
         if _size(text) <= limit:
             break
         budget = min(budget, len(text)) * (limit - _MARGIN) // _size(text)

@@ -1,0 +1,1 @@
+"""Batches: reading steps, running them, playtests, and MCP for Unity's vocabulary."""

@@ -1,0 +1,210 @@
+"""The calls of a batch. They wait here as long as they can, since the backend fuses what it gets as one list."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from scenewright.core.backend import Call, Outcome, Status
+from scenewright.core.binding import bind, coerce
+from scenewright.core.catalog import Catalog, Command, Effect, Parameter
+from scenewright.core.errors import Refused, ScenewrightError
+from scenewright.core.known import SETS_CONTEXT
+from scenewright.core.references import Ref, dig, rewrite
+from scenewright.core.results import plain
+from scenewright.operations import get_operation
+from scenewright.operations.context import Context
+
+_TIMEOUT = Parameter("timeout", "number")
+
+
+class Mode(NamedTuple):
+    fail_fast: bool = False
+    atomic: bool = False
+    dry_run: bool = False
+
+
+class Barrier(Exception):
+    """A step must let earlier calls run first, which an atomic batch and a dry run cannot do."""
+
+
+class Later(Struct):
+    """Part of a step's result that is worked out once its calls have run."""
+
+    compute: Callable[[], Any]
+
+
+class Queue:
+    """A Ref here counts calls from the start of the batch."""
+
+    def __init__(self, ctx: Context, mode: Mode, on_flush: Callable[[], None]) -> None:
+        self.ctx = ctx
+        self.mode = mode
+        self.calls: list[Call] = []
+        self.outcomes: list[Outcome] = []
+        self.halted_by: ScenewrightError | None = None
+        self._on_flush = on_flush
+        self._missing: dict[str, Refused] = {}
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return self.ctx.catalog
+
+    def forget_catalog(self) -> None:
+        vars(self).pop("catalog", None)
+        self._missing.clear()
+
+    @property
+    def single_list(self) -> bool:
+        return self.mode.atomic or self.mode.dry_run
+
+    def command(self, name: str) -> Command:
+        """Looking for a missing command asks the Editor again, so each is looked for once."""
+        if name not in self._missing:
+            try:
+                return self.ctx.resolve(name, self.catalog)
+            except Refused as refusal:
+                self._missing[name] = refusal
+        raise self._missing[name].with_traceback(None)
+
+    def prepare(self, name: str, params: Mapping[str, Any], needs: list[int]) -> Call:
+        """A call for the waiting list: results that are in are filled in, and the others are counted from its start."""
+        start = len(self.outcomes)
+
+        def localise(leaf: Any) -> Any:
+            if type(leaf) is not Ref:
+                return leaf
+            return self.value(leaf) if leaf.index < start else Ref(leaf.index - start, leaf.path)
+
+        self.command(name)
+        call = self.ctx.prepare(name, rewrite(params, localise), self.catalog)
+        waiting = tuple(number - start for number in needs if number >= start)
+        return Call(call.command, call.args, waiting, call.nested) if waiting else call
+
+    def value(self, reference: Ref) -> Any:
+        return dig(self.outcomes[reference.index].unwrap(), reference.path)
+
+    def flush(self) -> None:
+        """Run what is waiting, in the middle of the batch."""
+        self.drain()
+        if self.halted_by:
+            raise self.halted_by.with_traceback(None)
+
+    def drain(self) -> None:
+        if calls := self.calls[len(self.outcomes) :]:
+            self.outcomes += self._run(calls)
+        self._on_flush()
+
+    def _run(self, calls: list[Call]) -> list[Outcome]:
+        ctx, mode = self.ctx, self.mode
+        if not mode.dry_run:
+            return ctx.execute(calls, fail_fast=mode.fail_fast or mode.atomic, atomic=mode.atomic)
+        outcomes = ctx.backend.rehearse(calls, ctx.deadline, atomic=mode.atomic)
+        for outcome in outcomes:
+            ctx.note(outcome.note)
+        return outcomes
+
+
+class Plan:
+    """What one step comes to: its calls, each needing the one before, and its result in terms of theirs."""
+
+    def __init__(self, queue: Queue, memory: dict[str, Any], *, referenced: bool) -> None:
+        self.queue = queue
+        self.ctx = queue.ctx
+        self.memory = memory
+        """Shared by the batch's steps, until an operation may have changed the project."""
+        self.referenced = referenced
+        self.needs: list[int] = []
+        self.numbers: list[int] = []
+        self.overrides: dict[str, Any] = {}
+        """Arguments for whichever of its commands take them."""
+        self.sets_context = False
+        self.result: Any = None
+        self.error: ScenewrightError | None = None
+        self.checks: list[Callable[[], None]] = []
+        """Each raises if the calls, though they succeeded, did not do what was asked."""
+        self.unchecked = False
+        self._drafts: list[tuple[str, Mapping[str, Any]]] = []
+
+    def call(self, name: str, params: Mapping[str, Any] | None = None) -> Ref:
+        """Add a call, and get a stand-in for its result."""
+        self._drafts.append((name, params or {}))
+        self.sets_context = self.sets_context or name in SETS_CONTEXT
+        return Ref(len(self.queue.calls) + len(self._drafts) - 1, ())
+
+    def submit(self) -> None:
+        """Queue the calls added so far: all, or none if one of them is refused."""
+        queue, calls = self.queue, list[Call]()
+        first = len(queue.calls)
+        for name, params in self._drafts:
+            if self.overrides:
+                taken = {parameter.name for parameter in queue.command(name).parameters}
+                params = {**params, **{key: value for key, value in self.overrides.items() if key in taken}}
+            calls.append(queue.prepare(name, params, self.needs))
+            self.needs = [first + len(calls) - 1]
+        self._drafts = []
+        self.numbers += range(first, first + len(calls))
+        queue.calls += calls
+
+    @property
+    def can_wait(self) -> bool:
+        return not (self.queue.single_list and (self._drafts or self.queue.calls))
+
+    def wait(self) -> None:
+        """Let everything before this point run. It ends a fused run, so a translation avoids it where it can."""
+        if not self.can_wait:
+            raise Barrier
+        needs = self.needs
+        self.submit()
+        self.queue.flush()
+        for number in (*needs, *self.numbers):
+            self.queue.outcomes[number].unwrap()
+
+    def known(self, value: Any) -> Any:
+        """The value with each stand-in replaced, waiting only if it has one."""
+
+        def resolve(leaf: Any) -> Any:
+            if type(leaf) is not Ref:
+                return leaf
+            if leaf.index >= len(self.queue.outcomes):
+                self.wait()
+            return self.queue.value(leaf)
+
+        return rewrite(value, resolve)
+
+    def read(self, name: str, params: Mapping[str, Any] | None = None) -> Any:
+        """Look at the project as the steps so far leave it."""
+        self.wait()
+        return self.ctx.peek(name, self.known(params or {}))
+
+    def perform(self, name: str, params: Mapping[str, Any]) -> Any:
+        """Run an operation, and raise its bad verdict."""
+        ctx, operation, args = self.ctx, get_operation(name), dict(params)
+        self.sets_context = self.sets_context or name in ("compile", "play")
+        limit = coerce(_TIMEOUT, args.pop("timeout", ctx.options.timeout or operation.timeout), name)
+        if self.queue.single_list:
+            bind(operation.command, args)
+            ctx.options.policy.check((name,), Effect.READ if operation.carrier else operation.effect, granted=True)
+            raise Barrier
+        self.wait()
+        self.memory.clear()
+        self.queue.forget_catalog()
+        with ctx.limited(ctx.deadline.within(self.known(limit))):
+            result = ctx.perform(name, self.known(args))
+        if failure := result.failure():
+            raise type(failure)(failure.message, fix=failure.fix, code=failure.code, result=plain(result))
+        return plain(result)
+
+    def outcome(self) -> Outcome:
+        """The first of its calls that is not done decides. One that went wrong outranks those rolled back."""
+        bad = [outcome for number in self.numbers if (outcome := self.queue.outcomes[number]).error]
+        if bad:
+            return next((each for each in bad if each.status in (Status.FAILED, Status.UNKNOWN)), bad[0])
+        return Outcome.of(self.error) if self.error else Outcome(Status.DONE)
+
+
+def part(reference: Ref, *path: str | int) -> Ref:
+    return Ref(reference.index, reference.path + path)

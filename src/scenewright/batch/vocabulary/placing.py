@@ -1,0 +1,78 @@
+"""`manage_gameobject`: duplicate, move_relative and look_at. They work in world space, so they look first."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+from scenewright.batch.plan import Plan, part
+from scenewright.batch.vocabulary import space, targets
+from scenewright.batch.vocabulary.gameobjects import subject
+from scenewright.batch.vocabulary.targets import Method
+from scenewright.batch.vocabulary.values import about_object, bad, name_of, parsed, vector
+
+Direction = Literal["left", "right", "up", "down", "forward", "front", "back", "backward", "behind"]
+_DIRECTIONS = {"left": (-1, 0, 0), "right": (1, 0, 0), "up": (0, 1, 0), "down": (0, -1, 0)}
+_DIRECTIONS |= dict.fromkeys(("forward", "front"), (0, 0, 1)) | dict.fromkeys(
+    ("back", "backward", "behind"), (0, 0, -1)
+)
+
+
+def duplicate(
+    plan: Plan,
+    target: Any = None,
+    search_method: Method | None = None,
+    name: str | None = None,
+    new_name: str | None = None,
+    position: Any = None,
+    offset: Any = None,
+    parent: Any = None,
+) -> dict[str, Any]:
+    if position is not None and offset is not None:
+        raise bad("'position' and 'offset' both say where the copy goes.", "Keep one.")
+    position, offset = vector("position", plan.known(position)), vector("offset", plan.known(offset))
+    holder = targets.parent(plan, parent)
+    source = targets.only(plan, subject(target, name), search_method)
+    new_name = new_name or f"{name_of(source)}_Copy"
+    made = plan.call("gameobject duplicate", {"target": source["instanceId"], "name": new_name})
+    if parent is not None:
+        made = plan.call("gameobject set_parent", {"target": part(made, "instanceId"), "parent": holder})
+    if position or offset:
+        copy = space.locate(plan, part(made, "instanceId"))
+        made = copy.move(plan, position or space.add(copy.position, offset))
+    return about_object(plan, "Duplicated.", made, new_name)
+
+
+def move_relative(
+    plan: Plan,
+    reference_object: Any,
+    target: Any = None,
+    search_method: Method | None = None,
+    name: str | None = None,
+    offset: Any = None,
+    direction: Direction | None = None,
+    distance: float = 1,
+    world_space: bool = True,
+) -> dict[str, Any]:
+    if (offset is None) == (direction is None):
+        raise bad("'move_relative' needs either 'offset' or 'direction'.", "Give one of the two.")
+    step = [x * distance for x in _DIRECTIONS[direction]] if direction else vector("offset", plan.known(offset))
+    reference = space.locate(plan, targets.related(plan, reference_object))
+    point = space.add(reference.position, step if world_space else space.rotate(reference.rotation, step))
+    return about_object(plan, "Moved.", space.locate(plan, subject(target, name), search_method).move(plan, point))
+
+
+def look_at(
+    plan: Plan,
+    look_at_target: Any,
+    target: Any = None,
+    search_method: Method | None = None,
+    name: str | None = None,
+    look_at_up: Any = (0, 1, 0),
+) -> dict[str, Any]:
+    up, aim = vector("look_at_up", plan.known(look_at_up)), parsed(plan.known(look_at_target))
+    if isinstance(aim, list) or (isinstance(aim, dict) and "x" in aim):
+        point = vector("look_at_target", aim)
+    else:
+        point = space.locate(plan, targets.related(plan, aim)).position
+    placed = space.locate(plan, subject(target, name), search_method)
+    return about_object(plan, "Turned.", placed.turn(plan, space.looking(space.add(point, placed.position, -1), up)))

@@ -1,0 +1,28 @@
+// inputs: the object's hierarchy path, "duplicate" or "set_static", and the copy's name or the flag.
+Func<Transform, string> pathOf = null;
+pathOf = each => (each.parent == null ? "" : pathOf(each.parent)) + "/" + each.name;
+var matches = Enumerable.Range(0, UnityEngine.SceneManagement.SceneManager.sceneCount)
+    .Select(index => UnityEngine.SceneManagement.SceneManager.GetSceneAt(index))
+    .Where(scene => scene.isLoaded)
+    .SelectMany(scene => scene.GetRootGameObjects())
+    .SelectMany(root => root.GetComponentsInChildren<Transform>(true))
+    .Where(each => pathOf(each) == inputs[0])
+    .ToList();
+if (matches.Count != 1)
+    throw new ArgumentException(matches.Count + " objects have the path " + inputs[0]);
+
+var edited = matches[0].gameObject;
+if (inputs[1] == "duplicate")
+{
+    edited = GameObjectUtility.DuplicateGameObject(edited);
+    edited.name = inputs[2];
+}
+else
+{
+    Undo.RecordObject(edited, "Set Static");
+    edited.isStatic = inputs[2] == "True";
+    PrefabUtility.RecordPrefabInstancePropertyModifications(edited);
+}
+if (!EditorApplication.isPlaying)
+    UnityEditor.SceneManagement.EditorSceneManager.MarkSceneDirty(edited.scene);
+return pathOf(edited.transform);
