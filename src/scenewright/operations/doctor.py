@@ -58,11 +58,9 @@ def doctor(ctx: Context) -> Checkup:
 def examine(ctx: Context) -> Checkup:
     from importlib.metadata import version
 
-    from scenewright.pipeline.diagnosis import diagnose
-
     python = ".".join(map(str, sys.version_info[:3]))
     checks = [Check("Scenewright", "pass", f"{version('scenewright')} on Python {python} ({sys.platform})")]
-    found = diagnose(ctx.root, ctx.site.port, patience=min(_PATIENCE, ctx.deadline.remaining))
+    found = ctx.site.session.diagnose(min(_PATIENCE, ctx.deadline.remaining))
     if found.code == "ready":
         return Checkup([*checks, Check("Editor", "pass", EditorStatus.of(ctx.root, found).headline()), _catalog(ctx)])
     checks.append(Check("Editor", "fail", found.cause, found.fix, found.code))

@@ -14,15 +14,16 @@ from scenewright.operations.context import Context
 if TYPE_CHECKING:
     from scenewright.pipeline.diagnosis import Diagnosis
 
-# Unity's own words for the states in which its server is up.
-_SERVING = {"busy": "busy", "stalled": "busy", "dialog": "blocked_by_dialog", "first_import": "settling"}
+_PATIENCE = 0.6
+# The states in which the server is up and a call would wait its turn.
+_SERVING = {"busy": "busy", "stalled": "busy", "first_import": "settling"}
 
 
 class EditorStatus(Result):
     path: str
     name: str
     status: str
-    """ready, playing, compiling, busy, settling or blocked_by_dialog; else the code of why it cannot be reached."""
+    """ready, playing, compiling, busy or settling; else the code of why it cannot be reached."""
     reachable: bool
     pid: int | None = None
     port: int | None = None
@@ -45,7 +46,7 @@ class EditorStatus(Result):
             status.cause, status.fix = found.cause, found.fix
         if descriptor:
             status.status = found.state.get("status", "ready") if ready else _SERVING.get(found.code, found.code)
-            status.reachable = ready or (found.code in _SERVING and found.transient)
+            status.reachable = ready or found.code in _SERVING
             status.name = descriptor.project_name or root.name
             status.port, status.unity_version, status.mode = descriptor.port, descriptor.unity_version, descriptor.mode
             status.capabilities = list(descriptor.capabilities or found.state.get("capabilities") or ())
@@ -68,15 +69,10 @@ class EditorStatus(Result):
         return "\n".join(filter(None, (self.headline(), self.cause, self.fix)))
 
     def failure(self) -> Unreachable | None:
-        if self.reachable:
-            return None
-        code = "dialog" if self.status == _SERVING["dialog"] else self.status
-        return Unreachable(self.cause or "", fix=self.fix or "", code=code)
+        return None if self.reachable else Unreachable(self.cause or "", fix=self.fix or "", code=self.status)
 
 
 @operation(Effect.READ)
 def status(ctx: Context) -> EditorStatus:
     """The Editor's state (ready, playing, compiling, busy), or why it cannot be reached."""
-    from scenewright.pipeline.diagnosis import diagnose
-
-    return EditorStatus.of(ctx.root, diagnose(ctx.root, ctx.site.port))
+    return EditorStatus.of(ctx.root, ctx.site.session.diagnose(_PATIENCE))

@@ -56,7 +56,7 @@ CAUSES = {
     "reloading": Cause(True, f"Try again in a moment. If it lasts, {_START}, or restart Unity."),
     "unauthorized": Cause(True, "Try again in 15 s, when the descriptor is renewed. If it lasts, restart the Editor."),
     "server_error": Cause(False, "Look at Unity's console, and restart the Editor."),
-    "dialog": Cause(False, "Answer the dialog in Unity."),
+    "blocked_by_dialog": Cause(False, "Answer the dialog in Unity."),
     "busy": Cause(True, "Wait for the work to end. If it lasts, look for a dialog in Unity."),
     "stalled": Cause(
         True,
@@ -234,7 +234,7 @@ def _ask(descriptor: Descriptor, editor: str, deadline: Deadline) -> Diagnosis:
 def _dialog(editor: str, state: dict[str, Any]) -> Diagnosis:
     dialog = state.get("dialog")
     title = dialog.get("title") if isinstance(dialog, dict) else None
-    return Diagnosis("dialog", f"{editor} is blocked by a dialog{f': {title!r}' if title else ''}.", state=state)
+    return Diagnosis("blocked_by_dialog", f"{editor} is blocked by a dialog{f': {title!r}' if title else ''}.", state=state)
 
 
 def _unresponsive(descriptor: Descriptor, editor: str) -> Diagnosis:

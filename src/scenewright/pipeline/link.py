@@ -134,6 +134,9 @@ def refusal(response: Response) -> Exception:
         fix = "Another Editor may have taken its port. Restart the Pipeline server or the Editor."
         return Retry(Unreachable("The server does not accept the descriptor's token.", fix=fix, code="unauthorized"))
     reason = str(body.get("errorDetails") or body.get("error") or f"HTTP {status}")
+    if status == 503 and body.get("busyReason", "settling") == "settling":
+        message = "The Editor is still settling after its first import, and nothing ran."
+        return Retry(Unreachable(message, fix="Wait for it, or raise the timeout.", code="first_import"))
     if status in (429, 503, 504):
         fix = _STALLED if status == 504 else "Wait for it, or raise the timeout."
         return Retry(Unreachable(f"The Editor stayed busy, and nothing ran: {reason}", fix=fix, code="busy"))

@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 from scenewright.core.catalog import Catalog
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import ScenewrightError, Unreachable
-from scenewright.pipeline.descriptor import Descriptor, read_descriptor, readable_descriptor
+from scenewright.pipeline.descriptor import DESCRIPTOR, Descriptor, read_descriptor, readable_descriptor
 from scenewright.pipeline.diagnosis import Diagnosis, diagnose
 from scenewright.pipeline.dialect import dialect_of
-from scenewright.pipeline.discovery import editor_pid
+from scenewright.pipeline.discovery import could_have_written, editor_pid
 from scenewright.pipeline.link import Link, Retry, refusal, retry_after
 from scenewright.pipeline.listing import read_command
 from scenewright.pipeline.processes import is_alive
@@ -30,6 +30,7 @@ class Session:
         self.pid: int | None = None
         """The Editor's process. While it lives, a missing descriptor means a reload."""
         self._port = port
+        self._answered: int | None = None
         self._link: Link | None = None
         self._linked = Deadline(0)
 
@@ -42,13 +43,14 @@ class Session:
         self._link = None
         descriptor = read_descriptor(self.root, deadline)
         if descriptor and is_alive(descriptor.pid) and descriptor.describes(self.root):
-            self.pid = descriptor.pid
+            trusted = could_have_written(descriptor.pid, self.root / DESCRIPTOR)
+            self.pid = descriptor.pid if trusted else self.diagnose().pid
         else:
-            self.pid = editor_pid(self.root)
+            self.pid = self._answered if self._answered and is_alive(self._answered) else editor_pid(self.root)
         return self.pid is not None
 
     def absence(self) -> ScenewrightError:
-        return self._diagnose().error()
+        return self.diagnose().error()
 
     def persist(self, pid: int | None, deadline: Deadline, attempt: Callable[[Link], T]) -> T:
         """Repeat an attempt for as long as it provably changed nothing, the process `pid` lives and time is left."""
@@ -77,13 +79,18 @@ class Session:
             self._link.broken = True
         return self.persist(self.pid, deadline, lambda link: link.catalog)
 
-    def _diagnose(self) -> Diagnosis:
-        return diagnose(self.root, self._port, seen_pid=self._link.descriptor.pid if self._link else None, patience=0.3)
+    def diagnose(self, patience: float = 0.3) -> Diagnosis:
+        seen_pid = self._link.descriptor.pid if self._link else self._answered
+        known = seen_pid is not None and is_alive(seen_pid)  # A reload may have moved its port.
+        found = diagnose(self.root, None if known else self._port, seen_pid=seen_pid, patience=patience)
+        if found.state:
+            self._answered = found.pid
+        return found
 
     def _check_hope(self, error: ScenewrightError | None, deadline: Deadline) -> None:
         """Give up early on an Editor that waiting will not help."""
         if error is None and deadline.remaining > _DIAGNOSIS_INTERVAL:
-            diagnosis = self._diagnose()
+            diagnosis = self.diagnose()
             if not diagnosis.transient and not (self._link and diagnosis.code == "bad_descriptor"):
                 raise diagnosis.error()
         deadline.report(error.message if error else "Waiting for the Editor to reload")
