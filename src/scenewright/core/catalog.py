@@ -49,7 +49,8 @@ class Command(Struct, frozen=True, dict=True):
 
     @cached_property
     def known(self) -> Known | None:
-        return known_commands().get(self.name)
+        known = known_commands().get(self.name)
+        return known if known and known.name == self.name else None  # A user's command can take a flat name.
 
     @cached_property
     def names(self) -> tuple[str, ...]:

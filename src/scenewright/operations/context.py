@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +15,7 @@ from scenewright.core.catalog import Catalog, Command, Effect, Parameter
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed, Refused, ScenewrightError
 from scenewright.core.known import known_commands
+from scenewright.core.lazy import lazy
 from scenewright.core.lock import project_lock
 from scenewright.core.paths import confine_paths
 from scenewright.core.policy import Policy
@@ -58,32 +58,28 @@ class Context:
         self.notes: list[str] = []
         self.images: list[Image] = []
         self.unsaved = False
+        self.chosen_site: Site | None = None
+        self.chosen_backend: Backend | None = None
         self._choose = choose
         self._granted = False
         self._locked = False
 
-    @cached_property
+    # Not cached_property: in Python 3.11 its lock is shared by all calls, and choosing can take a while.
+    @property
     def site(self) -> Site:
         """The project. It is chosen at first use, so an operation such as `editors` needs none."""
-        return self._choose(self.options)
+        self.chosen_site = self.chosen_site or self._choose(self.options)
+        return self.chosen_site
 
     @property
     def root(self) -> Path:
         return self.site.root
 
-    @cached_property
+    @property
     def backend(self) -> Backend:
         """The running Editor, else the files."""
-        if not self.options.offline and self.site.session.editor_present(self.deadline):
-            from scenewright.pipeline.backend import LiveBackend
-
-            return LiveBackend(self.site.session, self.options.scene)
-        from scenewright.files.backend import FileBackend
-
-        if not self.options.offline:
-            self.note("No Editor has the project open, so this was read from the saved files.")
-        options = self.options
-        return FileBackend(self.site.workspace, scene=options.scene, writable=options.offline, force=options.force)
+        self.chosen_backend = self.chosen_backend or self._live_backend() or self._file_backend()
+        return self.chosen_backend
 
     @property
     def live(self) -> bool:
@@ -165,7 +161,7 @@ class Context:
     def resolve(self, name: str, catalog: Catalog | None = None) -> Command:
         catalog = catalog or self.catalog
         if not (command := catalog.find(name)) and self.live:
-            catalog = self.editor(name).session.fresh_catalog(self.deadline)
+            catalog = self.editor(name).fresh_catalog(self.deadline)
             command = catalog.find(name)
         if not command:
             raise self._missing(name, catalog)
@@ -191,6 +187,22 @@ class Context:
             saved_all = call.command.name == "editor save_all" and not outcome.error
             self.unsaved = (self.unsaved or outcome.unsaved) and not saved_all
         return outcomes
+
+    def _live_backend(self) -> Backend | None:
+        if self.options.offline or (pid := self.site.session.editor_pid(self.deadline)) is None:
+            return None
+        from scenewright.pipeline.backend import LiveBackend
+
+        return LiveBackend(self.site.session, pid, self.options.scene)
+
+    def _file_backend(self) -> Backend:
+        from scenewright.files.backend import FileBackend
+
+        options = self.options
+        if not options.offline:
+            crash = " The last one crashed, and its unsaved changes are gone." * self.site.session.crashed()
+            self.note(f"No Editor has the project open, so this was read from the saved files.{crash}")
+        return FileBackend(self.site.workspace, scene=options.scene, writable=options.offline, force=options.force)
 
     def _nested(self, operations: list[Any], catalog: Catalog | None) -> tuple[Call, ...]:
         calls: list[Call] = []
