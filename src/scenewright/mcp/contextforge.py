@@ -129,6 +129,8 @@ class ContextForgeSurface(FullSurface):
         command = Command(tool, parameters=row.parameters)
         params, options = split_routing(command, arguments)
         params = row.presets | bind(command, params)
+        if _MAX_RESOLUTION.name in params:
+            params["size"] = params.pop(_MAX_RESOLUTION.name)
         if "assetPath" in params:
             params["asset"] = _under_assets(params.pop("assetPath"))
         return Request(row.operation, params, options)

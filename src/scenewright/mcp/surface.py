@@ -31,6 +31,9 @@ _SHOWN: dict[str, tuple[Parameter, ...]] = {
     **dict.fromkeys(("compile", "test", "playtest", "eval", "audit"), (PROJECT, TIMEOUT)),
 }
 
+# Clients run a read-only tool without asking, so it must not write where the model says. A batch step may.
+_WITHHELD = {"capture": ("output", "overwrite")}
+
 WAIT = Command(
     "wait",
     "Get the result of a call that answered NOT FINISHED.",
@@ -85,8 +88,8 @@ class Surface:
         for name, command in self._operations.items():
             effect = Effect.READ if name == "batch_execute" else command.effect  # A batch can be all reads.
             if self.permits(command.names, effect, granted=True):
-                parameters = (*command.parameters, *_SHOWN.get(name, (PROJECT,)))
-                tools.append(self.define(name, command, object_schema(parameters)))
+                own = (each for each in command.parameters if each.name not in _WITHHELD.get(name, ()))
+                tools.append(self.define(name, command, object_schema([*own, *_SHOWN.get(name, (PROJECT,))])))
         return [*tools, wait_tool()]
 
     def has_news(self) -> bool:
@@ -97,6 +100,9 @@ class Surface:
         """A tool that policy keeps off the list is still passed on, so that the engine says why it is refused."""
         if tool not in self._operations:
             raise unknown_tool(tool, [*self._operations, WAIT.name], "Unity's commands go through query or run.")
+        if any(spelling(key) in _WITHHELD.get(tool, ()) and value for key, value in arguments.items()):
+            fix = f"Use the file that its reply names, or run '{tool}' as a step of batch_execute."
+            raise Refused(f"The '{tool}' tool only reads, so it takes no output path.", fix=fix, code="bad_argument")
         return Request(tool, *split_routing(self._operations[tool], arguments))
 
     def define(self, name: str, command: Command, schema: Json) -> Json:

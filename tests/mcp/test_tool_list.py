@@ -1,0 +1,70 @@
+"""After a deliberate change to a tool, `python -m tests.mcp.test_tool_list` rewrites the snapshot."""
+
+import json
+import re
+from pathlib import Path
+
+from scenewright.core.policy import Policy
+from tests.mcp.client import connect
+from tests.mcp.lint import lint
+
+SNAPSHOT = Path(__file__).with_name("default_tools.json")
+
+
+def test_the_default_tools_match_their_snapshot(serve):
+    assert list(serve().tools().values()) == json.loads(SNAPSHOT.read_bytes())
+
+
+def test_the_default_tools_suit_every_client(serve):
+    server = serve()
+    tools = server.tools()
+    assert len(tools) <= 20
+    assert len(json.dumps({"tools": list(tools.values())})) < 12_000
+    assert len(server.client.instructions.encode()) < 2048
+    assert "_" not in server.client.server_info.name
+    for name, tool in tools.items():
+        assert re.fullmatch(r"[a-z][a-z0-9_]{0,29}", name)
+        lint(tool)
+
+
+def test_listing_contacts_no_editor(server, editor):
+    assert "batch_execute" in server.tools()
+    assert editor.requests() == []
+
+
+def test_only_reads_are_marked_read_only(serve):
+    reads = {name for name, tool in serve().tools().items() if tool["annotations"]["readOnlyHint"]}
+    assert reads == {
+        "editors",
+        "status",
+        "find_commands",
+        "query",
+        "hierarchy",
+        "inspect",
+        "console",
+        "capture",
+        "wait",
+    }
+
+
+def test_a_read_only_server_offers_no_writes_and_says_why_it_refuses_them(serve, editor):
+    server = serve(project=editor.project, policy=Policy(read_only=True))
+    tools = server.tools()
+    assert not tools.keys() & {"run", "eval", "compile", "test", "play", "playtest"}
+    assert {"query", "capture", "batch_execute"} <= tools.keys()
+    for answer in (
+        server.call("eval", code="return 1;"),
+        server.call("batch_execute", commands=[{"tool": "gameobject create"}]),
+    ):
+        assert answer.failed
+        assert "read-only" in answer.text
+    assert editor.objects() == {}
+
+
+def test_a_denied_tool_is_not_offered(serve):
+    assert "eval" not in serve(policy=Policy(deny=("eval",))).tools()
+
+
+if __name__ == "__main__":
+    with connect() as connection:
+        SNAPSHOT.write_text(json.dumps(list(connection.tools().values()), indent=1) + "\n", encoding="utf-8")
