@@ -1,0 +1,1 @@
+"""Speed and memory, against simulated Editors. `python -m benchmarks` runs everything."""

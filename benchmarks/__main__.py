@@ -1,0 +1,45 @@
+"""Run the benchmarks and print their Markdown tables. Use a quiet machine."""
+
+import argparse
+import os
+import platform
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+from benchmarks import peer
+from benchmarks.side_by_side import HEADER, Bench
+
+SIDE_BY_SIDE = ("start", "reads", "requests", "creates", "command_line", "memory")
+ALONE = ("batches", "waiting", "files")
+
+
+def print_table(header, rows):
+    print(f"\n| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=SIDE_BY_SIDE + ALONE, default=SIDE_BY_SIDE + ALONE)
+    parser.add_argument("--rounds", type=int, default=20, help="samples of each slow measure (default 20)")
+    parser.add_argument(
+        "--peer",
+        type=Path,
+        default=Path.home() / ".cache" / "scenewright" / "mcp-for-unity",
+        help=f"the virtual environment for {peer.REQUIREMENT}, made if it is missing",
+    )
+    options = parser.parse_args()
+    print(f"{platform.system()}, {os.cpu_count()} cores, Python {platform.python_version()}. Times: median (p95).")
+
+    if parts := [part for part in SIDE_BY_SIDE if part in options.only]:
+        peer.install(options.peer)
+        with tempfile.TemporaryDirectory() as folder, Bench(options.peer, Path(folder), options.rounds) as bench:
+            print_table(HEADER, (row for part in parts for row in getattr(bench, part)()))
+    for part in ALONE:
+        if part in options.only:
+            print_table((part.title(), "Scenewright"), import_module(f"benchmarks.{part}").measure().items())
+
+
+main()

@@ -1,0 +1,55 @@
+"""An MCP client of bare JSON lines, so that next to nothing of a measured time is the client's."""
+
+import json
+import subprocess
+
+import psutil
+
+HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "benchmark", "version": "1"}}
+
+
+class Server:
+    """A started server that has listed its tools."""
+
+    def __init__(self, command, environment=None):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        self._process = subprocess.Popen(command, env=environment, **pipes)
+        self._id = 0
+        self._ask("initialize", HELLO)
+        self._send({"method": "notifications/initialized"})
+        self.tools = self._ask("tools/list", {})["tools"]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._process.kill()
+        self._process.communicate()
+
+    def call(self, tool, arguments):
+        """A failed call stops the benchmark, since failing can be quick."""
+        result = self._ask("tools/call", {"name": tool, "arguments": arguments})
+        if result.get("isError") or (result.get("structuredContent") or {}).get("success") is False:
+            raise RuntimeError(f"{tool} failed: {result}")
+
+    @property
+    def memory(self):
+        """Resident, in MiB."""
+        return psutil.Process(self._process.pid).memory_info().rss / 2**20
+
+    @property
+    def cpu_seconds(self):
+        return sum(psutil.Process(self._process.pid).cpu_times()[:2])
+
+    def _send(self, message):
+        self._process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+        self._process.stdin.flush()
+
+    def _ask(self, method, params):
+        self._id += 1
+        self._send({"id": self._id, "method": method, "params": params})
+        for line in self._process.stdout:
+            message = json.loads(line)
+            if message.get("id") == self._id and "method" not in message:
+                return message["result"]
+        raise RuntimeError(f"{self._process.args} ended during {method}")
