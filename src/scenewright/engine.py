@@ -80,15 +80,15 @@ class Engine:
         context = self.context(get_operation(name).timeout, cancel, on_progress, **overrides)
         try:
             result = context.perform(name, params)
-            backend = vars(context).get("backend")
+            backend = context.chosen_backend
             written = backend.commit() if backend else []
         except OSError as problem:
             raise Failed(f"{problem}.", fix="Check that the path exists and may be used.", code="file_error") from None
         except ScenewrightError as error:
-            if site := vars(context).get("site"):
+            if site := context.chosen_site:
                 error.add_note(f"Project: {site.root}")
             raise
-        site = vars(context).get("site")
+        site = context.chosen_site
         project = str(site.root) if site else None
         return Reply(result, project, backend and backend.kind, context.notes, context.images, context.unsaved, written)
 
@@ -111,5 +111,5 @@ class Engine:
         root = choose_project(options.project, options.port)
         site = self._sites.setdefault((root, options.port), Site(root, options.port))
         if is_default:
-            self._default = site
+            site = self._default = self._default or site
         return site

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -47,14 +46,16 @@ class Queue:
         self.outcomes: list[Outcome] = []
         self.halted_by: ScenewrightError | None = None
         self._on_flush = on_flush
+        self._catalog: Catalog | None = None
         self._missing: dict[str, Refused] = {}
 
-    @cached_property
+    @property
     def catalog(self) -> Catalog:
-        return self.ctx.catalog
+        self._catalog = self._catalog or self.ctx.catalog
+        return self._catalog
 
     def forget_catalog(self) -> None:
-        vars(self).pop("catalog", None)
+        self._catalog = None
         self._missing.clear()
 
     @property

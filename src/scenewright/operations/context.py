@@ -15,7 +15,6 @@ from scenewright.core.catalog import Catalog, Command, Effect, Parameter
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed, Refused, ScenewrightError
 from scenewright.core.known import known_commands
-from scenewright.core.lazy import lazy
 from scenewright.core.lock import project_lock
 from scenewright.core.paths import confine_paths
 from scenewright.core.policy import Policy

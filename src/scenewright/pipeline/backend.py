@@ -25,13 +25,18 @@ T = TypeVar("T")
 class LiveBackend:
     kind: Literal["editor"] = "editor"
 
-    def __init__(self, session: Session, scene: str | None) -> None:
-        self.session = session
-        self._pid = session.pid
+    def __init__(self, session: Session, pid: int, scene: str | None) -> None:
+        self.pid = pid
+        self._session = session
         self._scene = scene
 
     def catalog(self, deadline: Deadline) -> Catalog:
         return self._persist(deadline, lambda link: link.catalog)
+
+    def fresh_catalog(self, deadline: Deadline) -> Catalog:
+        """For a name that the catalog lacks: a reload that left no trace in the descriptor may have brought it."""
+        self._session.doubt_catalog()
+        return self.catalog(deadline)
 
     def dialect(self, deadline: Deadline) -> Dialect:
         return self._persist(deadline, lambda link: link.dialect)
@@ -85,7 +90,7 @@ class LiveBackend:
         return []
 
     def _persist(self, deadline: Deadline, attempt: Callable[[Link], T]) -> T:
-        return self.session.persist(self._pid, deadline, attempt)
+        return self._session.persist(self.pid, deadline, attempt)
 
     def _alone(self, link: Link, call: Call, deadline: Deadline) -> Outcome:
         read = call.effect is Effect.READ

@@ -91,28 +91,20 @@ def send_batch(
     """Unity's report on a native batch, whether it came as a success, a failure or a timeout."""
     call = bound(link, "job batch", options | {"operations": []})
     parameters = encode(call, link) | {"operations": operations}
+    reason = "Unity sent no results for a native batch."
     try:
-        report = link.execute(call.command.wire, parameters, deadline, read=read, own_timeout="timeout" in options).get(
-            "result"
-        )
+        envelope = link.execute(call.command.wire, parameters, deadline, read=read, own_timeout="timeout" in options)
+        report = envelope.get("result")
     except (Failed, OutcomeUnknown) as error:
-        report = error.result
-        if not _is_report(report) and isinstance(error, OutcomeUnknown):
-            raise
-        if not _is_report(report):
-            raise _no_report(error.message) from None
-    if not _is_report(report):
-        raise _no_report("Unity sent no results for it.")
-    return dict(report)
-
-
-def _is_report(report: Any) -> bool:
-    return isinstance(report, dict) and isinstance(report.get("results"), list)
+        report, reason = error.result, error.message
+    if not (isinstance(report, dict) and isinstance(report.get("results"), list)):
+        raise _no_report(reason)
+    return report
 
 
 def _no_report(reason: str) -> OutcomeUnknown:
     fix = "Check with `hierarchy` or `inspect` before repeating them."
-    return OutcomeUnknown(f"It is unknown which operations of a batch ran. {reason}", fix=fix)
+    return OutcomeUnknown(f"{reason} Any of its operations may have run.", fix=fix)
 
 
 def batch_outcomes(link: Link, calls: Sequence[Call], report: dict[str, Any]) -> list[Outcome]:
@@ -129,7 +121,9 @@ def batch_outcomes(link: Link, calls: Sequence[Call], report: dict[str, Any]) ->
         else:
             outcomes.append(conclude(link, call, entry.get("result")))
     if len(outcomes) == len(report["results"]) and not (report.get("error") or any(each.error for each in outcomes)):
-        outcomes += [Outcome.of(_no_report("Unity's report leaves some out."))] * (len(calls) - len(outcomes))
+        outcomes += [Outcome.of(_no_report("Unity's report on a native batch is incomplete."))] * (
+            len(calls) - len(outcomes)
+        )
     return outcomes
 
 

@@ -118,7 +118,7 @@ class Guards:
     def _check_active_scene(self, call: Call) -> None:
         if not self._scene or call.command.name in _PICKS_SCENE:
             return
-        active = next((scene for scene in self._answers[_SCENES] if scene.get("isActive")), {}).get("path") or ""
+        active = next((scene.get("path") for scene in self._answers[_SCENES] if scene.get("isActive")), "") or ""
         wanted = self._scene.replace("\\", "/").removesuffix(".unity").casefold()
         known_as = (active, active.removeprefix("Assets/"), PurePosixPath(active).name, f"{self.link.root}/{active}")
         if wanted not in (name.replace("\\", "/").removesuffix(".unity").casefold() for name in known_as):

@@ -50,10 +50,7 @@ class Runner:
             self._asked_at = None
             return ledger.record(self._alone(link, call))
         chunk = self._fill(link, guards, call)
-        if len(chunk.calls) == 1:
-            outcomes = [self._alone(link, call)]
-        else:
-            outcomes = self._send(link, chunk)
+        outcomes = [self._alone(link, call)] if len(chunk.calls) == 1 else self._send(link, chunk)
         for index, outcome in enumerate(outcomes, start):
             ledger.record(outcome)
             guards.targets.index.settle(index, outcome.value)

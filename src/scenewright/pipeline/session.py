@@ -27,32 +27,30 @@ _DIAGNOSIS_INTERVAL = 0.5
 class Session:
     def __init__(self, root: Path, port: int | None) -> None:
         self.root = root
-        self.pid: int | None = None
-        """The Editor's process. While it lives, a missing descriptor means a reload."""
         self._port = port
         self._answered: int | None = None
         self._link: Link | None = None
         self._linked = Deadline(0)
 
-    def editor_present(self, deadline: Deadline) -> bool:
-        """Whether a live process has the project open, whether or not it answers."""
+    def editor_pid(self, deadline: Deadline) -> int | None:
+        """The live process that has the project open, whether or not it answers."""
         link = self._link
         if link and is_alive(link.descriptor.pid):
             link.broken = link.broken or not link.is_current(deadline.within(0.1))
-            return True
+            return link.descriptor.pid
         self._link = None
         descriptor = read_descriptor(self.root, deadline)
         if descriptor and is_alive(descriptor.pid) and descriptor.describes(self.root):
-            trusted = could_have_written(descriptor.pid, self.root / DESCRIPTOR)
-            self.pid = descriptor.pid if trusted else self.diagnose().pid
-        else:
-            self.pid = self._answered if self._answered and is_alive(self._answered) else editor_pid(self.root)
-        return self.pid is not None
+            return descriptor.pid if could_have_written(descriptor.pid, self.root / DESCRIPTOR) else self.diagnose().pid
+        return self._answered if self._answered and is_alive(self._answered) else editor_pid(self.root)
+
+    def crashed(self) -> bool:
+        return (self.root / DESCRIPTOR).exists() and self.absence().code == "editor_crashed"
 
     def absence(self) -> ScenewrightError:
         return self.diagnose().error()
 
-    def persist(self, pid: int | None, deadline: Deadline, attempt: Callable[[Link], T]) -> T:
+    def persist(self, pid: int, deadline: Deadline, attempt: Callable[[Link], T]) -> T:
         """Repeat an attempt for as long as it provably changed nothing, the process `pid` lives and time is left."""
         limited = 0
         patience = Deadline(_DIAGNOSIS_INTERVAL)
@@ -64,7 +62,7 @@ class Session:
                 limited += retry.limited
             if error and limited >= _LIMITED_ATTEMPTS:
                 raise error
-            if pid is None or not is_alive(pid):
+            if not is_alive(pid):
                 raise self._departure(pid, deadline)
             if patience.over:
                 self._check_hope(error, deadline)
@@ -73,11 +71,9 @@ class Session:
             raise Unreachable("The call was cancelled before the Editor answered.", code="cancelled")
         raise error or self.absence()
 
-    def fresh_catalog(self, deadline: Deadline) -> Catalog:
-        """For a name that the catalog lacks: a reload that left no trace in the descriptor may have brought it."""
-        if self._link and self._linked.elapsed > 1:
-            self._link.broken = True
-        return self.persist(self.pid, deadline, lambda link: link.catalog)
+    def doubt_catalog(self) -> None:
+        if (link := self._link) and self._linked.elapsed > 1:
+            link.broken = True
 
     def diagnose(self, patience: float = 0.3) -> Diagnosis:
         seen_pid = self._link.descriptor.pid if self._link else self._answered
@@ -95,7 +91,7 @@ class Session:
                 raise diagnosis.error()
         deadline.report(error.message if error else "Waiting for the Editor to reload")
 
-    def _departure(self, pid: int | None, deadline: Deadline) -> ScenewrightError:
+    def _departure(self, pid: int, deadline: Deadline) -> ScenewrightError:
         successor = readable_descriptor(self.root, deadline.within(0))
         if successor and successor.pid != pid and is_alive(successor.pid):
             return Unreachable(
@@ -105,7 +101,7 @@ class Session:
             )
         return self.absence()
 
-    def _current_link(self, pid: int | None, deadline: Deadline) -> Link:
+    def _current_link(self, pid: int, deadline: Deadline) -> Link:
         old = self._link
         if old and not old.broken and old.descriptor.pid == pid:
             return old

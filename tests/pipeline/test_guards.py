@@ -1,0 +1,148 @@
+"""Never the wrong target, never lost work; and policy on every route to a command."""
+
+import pytest
+
+import scenewright
+from scenewright import Failed, Refused
+from tests.cli_runner import cli
+
+
+@pytest.fixture
+def any_game(any_editor):
+    return scenewright.connect(any_editor.project, timeout=20)
+
+
+def test_unsaved_changes_are_not_dropped(any_editor, any_game):
+    any_editor.add_scene("Assets/Other.unity")
+    any_editor.add_objects(["Work"], dirty=True)
+    for command, path in (("scene open", "Assets/Other.unity"), ("scene create", "Assets/New.unity")):
+        with pytest.raises(Refused, match=r"unsaved changes in Assets/Scenes/Main\.unity"):
+            any_game.run(command, path=path)
+    assert "/Work" in any_editor.objects()
+    any_game.run("scene open", path="Assets/Other.unity", discard=True)
+    assert any_editor.objects() == {}
+
+
+def test_scenes_and_prefabs_are_not_overwritten(any_editor, any_game):
+    any_editor.add_objects(["Crate"])
+    any_game.run("prefab create", source="Crate", path="Assets/Crate.prefab")
+    with pytest.raises(Refused, match=r"Assets/Crate\.prefab exists"):
+        any_game.run("prefab create", source="Crate", path="Crate")
+    with pytest.raises(Refused, match="exists"):
+        any_game.run("scene create", path="Scenes/Main", discard=True)
+    any_game.run("prefab create", source="Crate", path="Crate.prefab", overwrite=True)
+    assert (len(any_editor.journal("prefab create")), any_editor.journal("scene create")) == (2, [])
+
+
+def test_a_capture_does_not_overwrite_a_file(any_editor, any_game):
+    texture = any_editor.project / "Assets/Wall.png"
+    texture.write_bytes(b"art")
+    with pytest.raises(Refused, match="exists"):
+        any_game.run("capture game_view", output_path="Assets/Wall.png")
+    assert texture.read_bytes() == b"art"
+
+
+def test_scenes_are_not_edited_in_play_mode(any_editor, any_game):
+    any_game.run("editor_play")
+    with pytest.raises(Refused, match="Play mode"):
+        any_game.run("gameobject create", name="Lost")
+    any_game.run("gameobject create", name="Temporary", allow_play_mode=True)
+    assert list(any_editor.objects()) == ["/Temporary"]
+
+
+def test_a_target_that_fits_several_objects_is_refused_with_their_ids(any_editor, any_game):
+    first, second, _ = any_editor.add_objects(["Twin", {"name": "Twin", "active": False}, "Single"])
+    for command, params in [
+        ("gameobject delete", {"target": "Twin"}),
+        ("gameobject delete", {"target": {"hierarchyPath": "/Twin"}}),
+        ("gameobject set_parent", {"target": "Single", "parent": "/Twin"}),
+    ]:
+        with pytest.raises(Refused, match=f"{first}.*{second}"):
+            any_game.run(command, params)
+    any_game.run("gameobject delete", target=second)
+    assert len(any_editor.journal("gameobject delete")) == 1
+
+
+def test_a_nested_name_gets_its_path_as_a_hint(editor, game):
+    editor.add_objects([{"name": "Level", "children": ["Cube"]}])
+    with pytest.raises(Failed, match="Did you mean /Level/Cube"):
+        game.run("gameobject delete", target="Cube")
+
+
+def test_a_write_with_a_scene_needs_it_active(editor, game):
+    game.using(scene="Assets/Scenes/Main.unity").run("gameobject create", name="A")
+    with pytest.raises(Refused, match="active scene is"):
+        game.using(scene="Assets/Other.unity").run("gameobject create", name="B")
+    assert list(editor.objects()) == ["/A"]
+
+
+def test_a_field_set_on_a_prefab_ends_up_saved(any_editor, any_game):
+    any_editor.add_objects([{"name": "Crate", "components": ["Rigidbody"]}])
+    any_game.run("prefab create", source="Crate", path="Assets/Crate.prefab")
+    any_game.run("component set_field", target="Assets/Crate.prefab", component="Rigidbody", field="m_Mass", value=5)
+    assert not any_editor.state()["dirty_assets"]
+
+
+def test_a_scene_change_says_that_it_is_unsaved(editor):
+    assert cli("run", "gameobject create", "--project", editor.project, "--json").json["unsaved"] is True
+
+
+def test_read_only_allows_reads_and_captures_alone(any_editor):
+    any_editor.add_command("get_score", result=3)
+    any_editor.add_command("reset_score")
+    game = scenewright.connect(any_editor.project, read_only=True)
+    game.run("capture game_view", width=8, height=8)
+    assert game.run("get_score") == 3
+    for command, params in [
+        ("create_gameobject", {}),
+        ("reset_score", {}),
+        ("eval", {"code": "return 1;"}),
+        ("capture game_view", {"save_path": "a.png"}),
+        ("menu", {"path": "Assets/Refresh"}),
+    ]:
+        with pytest.raises(Refused, match="read-only"):
+            game.run(command, params)
+
+
+def test_query_refuses_a_write(editor, game):
+    with pytest.raises(Refused, match="Use `run`"):
+        game.query("gameobject create")
+    assert editor.journal() == []
+
+
+@pytest.mark.parametrize("glob", ["gameobject delete", "delete_*", "*DELETE*"])
+def test_deny_holds_for_every_alias_and_inside_a_native_batch(editor, glob):
+    editor.add_objects(["A"])
+    game = scenewright.connect(editor.project, deny=[glob])
+    nested = {"operations": [{"command": "delete_gameobject", "params": {"target": "A"}}]}
+    for command, params in [
+        ("gameobject delete", {"target": "A"}),
+        ("delete_gameobject", {"target": "A"}),
+        ("batch", nested),
+    ]:
+        with pytest.raises(Refused, match="denied"):
+            game.run(command, params)
+    assert list(editor.objects()) == ["/A"]
+
+
+def test_an_allowed_command_keeps_its_guards(editor):
+    game = scenewright.connect(editor.project, allow=["gameobject create"])
+    game.run("create_gameobject", name="A")
+    with pytest.raises(Refused, match="not allowed"):
+        game.eval("return 1;")
+    assert editor.journal("editor status")
+
+
+@pytest.mark.parametrize("version", ["0.7", "0.9", "1.0"])
+def test_a_native_batch_takes_our_vocabulary_and_reports_a_rollback(start_editor, version):
+    editor = start_editor(version)
+    game = scenewright.connect(editor.project)
+    operations = [
+        {"id": "a", "command": "gameobject create", "params": {"name": "$$5"}},
+        {"command": "add_component", "params": {"target": "$a.instanceId", "type": "Rigidbody"}},
+    ]
+    assert game.run("job batch", operations=operations)["results"][0]["result"]["hierarchyPath"] == "/$5"
+    operations[1]["params"]["type"] = "NoSuchType"
+    with pytest.raises(Failed, match="rolled back"):
+        game.run("job batch", operations=operations)
+    assert len(editor.state()["scenes"][0]["objects"]) == 1
