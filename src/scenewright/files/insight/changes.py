@@ -31,7 +31,7 @@ class SceneChanges:
     def __iter__(self) -> Iterator[Change]:
         for node in self._old.walk():
             if not _twin(node, self._new) and not _comes_with_parent(node, self._new):
-                yield self._change("removed", node, note=_contents(node))
+                yield self._change("removed", node, note=self._contents(node))
         yield from self._reordered(self._old.roots, self._new.roots)
         for node in self._new.walk():
             former = _twin(node, self._old)
@@ -44,8 +44,7 @@ class SceneChanges:
         self, kind: ChangeKind, subject: Object, line: int = 0, field: str | None = None, **rest: Any
     ) -> Change:
         place = ln.place(self._new, line or subject.line, subject, field)
-        if place.component == "MonoBehaviour":
-            place.component = self._past.scripts.name(subject.script) or place.component
+        place.component = place.component and self._type(subject)
         return Change(**structs.asdict(place), kind=kind, **rest)
 
     def _shown(self, scene: Scene, value: Any) -> str | None:
@@ -57,12 +56,23 @@ class SceneChanges:
 
     def _added(self, node: GameObject) -> Iterator[Change]:
         if not _comes_with_parent(node, self._old):
-            yield self._change("added", node, note="; ".join(filter(None, [_contents(node), *self._traits(node)])))
+            yield self._change("added", node, note="; ".join(filter(None, [self._contents(node), *self._traits(node)])))
         for each in (node, *node.components):
             if each.instance:
                 yield from self._first_overrides(each)
             elif node.instance:
                 yield self._change("added", each, note=self._settings(each))
+
+    def _contents(self, node: GameObject) -> str | None:
+        if node.instance is None:
+            return ", ".join(self._type(each) for each in node.components if each.kind != "Transform") or None
+        return f"instance of {self._prefab(node.instance)}" if node is node.instance.root else "override"
+
+    def _prefab(self, instance: Instance) -> str | None:
+        return self._shown(self._new, instance.source.written())
+
+    def _type(self, subject: Object) -> str:
+        return (subject.type == "MonoBehaviour" and self._past.scripts.name(subject.script)) or subject.type
 
     def _traits(self, node: GameObject) -> Iterator[str]:
         """What a reviewer would ask of a new object: where it is, and what it shows."""
@@ -101,6 +111,10 @@ class SceneChanges:
             yield self._change("moved", new, before=old.path, after=new.path)
         if old.name != new.name:
             yield self._change("renamed", new, before=old.name, after=new.name)
+        if old.instance and new.instance and new is new.instance.root:
+            before, after = self._prefab(old.instance), self._prefab(new.instance)
+            if before != after:
+                yield self._change("changed", new, 0, "m_SourcePrefab", before=before, after=after)
         yield from self._fields(old, new)
         yield from self._members(old.components, new.components)
         yield from self._reordered(old.components, new.components)
@@ -177,14 +191,6 @@ def _twin(node: GameObject, scene: Scene) -> Object | None:
 def _comes_with_parent(node: GameObject, other: Scene) -> bool:
     """Whether it is an inner part of a prefab instance that came or went together with its parent."""
     return bool(node.instance and node is not node.instance.root and node.parent and not _twin(node.parent, other))
-
-
-def _contents(node: GameObject) -> str | None:
-    if node.instance is None:
-        return ", ".join(each.type for each in node.components if each.kind != "Transform") or None
-    if node is not node.instance.root:
-        return "override"
-    return f"instance of {node.instance.source_path or f'guid:{node.instance.source.guid}'}"
 
 
 def _loose(scene: Scene) -> list[Object]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Refused
@@ -13,9 +13,9 @@ from scenewright.files.insight.conflicts import conflicts
 from scenewright.files.insight.findings import KINDS, Finding, Findings
 from scenewright.files.insight.git import Repository, Revision
 from scenewright.files.insight.metas import check_metas
-from scenewright.files.insight.presence import History, Presence
+from scenewright.files.insight.presence import IN_PACKAGE, History, Presence
 from scenewright.files.insight.results import CheckResult, Fault, Place, one_line, window
-from scenewright.files.text.document import Unreadable
+from scenewright.files.text.document import Document, Unreadable
 from scenewright.files.workspace import MANIFEST, Snapshot, Workspace
 
 _NOT_TEXT = {
@@ -23,6 +23,7 @@ _NOT_TEXT = {
     "lfs_pointer": "Git LFS pointers",
     "not_unity_yaml": "files in other formats",
 }
+_SCENE_ASSET_ID = 102900000
 _INDEX = re.compile(r"\[\d+\]")
 
 
@@ -32,12 +33,13 @@ def check(
     repository = Repository(workspace.root, deadline)
     revision = None if since is None else Revision(repository, since, workspace.disk, ln.READ_AT_REVISION)
     history = History(repository, revision.changed.values() if revision else ())
-    now = Survey(workspace.snapshot(), history)
+    past = workspace.snapshot(revision) if revision else None
+    now = Survey(workspace.snapshot(), history, past)
     paths = now.paths()
     found = now.run(paths, deadline)
     faults = [each.fault for each in found]
-    if revision and found:
-        faults = _new_faults(now, Survey(workspace.snapshot(revision), history), deadline)
+    if past and found:
+        faults = _new_faults(now, Survey(past, history), deadline)
     if history.problem and history.problem.code == "git_failed":
         now.findings.skip(f"git's record of deleted assets ({history.problem.message})")
     faults.sort(key=lambda fault: (KINDS.index(fault.kind), fault.file, fault.line))
@@ -58,10 +60,11 @@ def check(
 
 
 class Survey:
-    """One look at one state of the project."""
+    """One look at one state of the project. What it cannot resolve is set apart if `past` did not have it."""
 
-    def __init__(self, snapshot: Snapshot, history: History) -> None:
-        self.snapshot, self.findings = snapshot, Findings()
+    def __init__(self, snapshot: Snapshot, history: History, past: Snapshot | None = None) -> None:
+        self.snapshot, self.findings, self._past = snapshot, Findings(), past
+        self._named_before: dict[str, frozenset[str] | str] = {}
         self.presence = Presence(snapshot, history)
         try:
             snapshot.json(MANIFEST)
@@ -107,7 +110,7 @@ class Survey:
         try:
             scene = self.snapshot.scene(path)
             self._check_structure(scene)
-            for link in ln.links(scene):
+            for link in (*ln.links(scene), *_build_scenes(scene)):
                 self._check_link(link)
         except Unreadable as error:
             if error.path == path:
@@ -115,11 +118,19 @@ class Survey:
             else:
                 self.findings.skip("files that use a malformed one", Place(path, 1))
         except Refused as error:
-            if error.code == "prefab_cycle" and f" {path} ->" in error.message:
-                self.findings.fault("prefab_cycle", Place(path, 1), error.message.rstrip("."))
+            if error.code == "prefab_cycle" and f": {path} ->" in error.message:
+                self._report_cycle(path, error.message)
             else:
                 self.findings.skip(f"files that cannot be expanded ({error.code})", Place(path, 1))
         self.snapshot.forget(path)
+
+    def _report_cycle(self, path: str, message: str) -> None:
+        def is_next(document: Document) -> bool:
+            source = self.snapshot.guids.path(f.ref(document.peek("m_SourcePrefab")).guid)
+            return f"{path} -> {source}" in message
+
+        line = next((each.line for each in self.snapshot.file(path).documents.values() if is_next(each)), 1)
+        self.findings.fault("prefab_cycle", Place(path, line), message.rstrip("."))
 
     def _check_structure(self, scene: Scene) -> None:
         for problem in scene.problems:
@@ -140,19 +151,27 @@ class Survey:
                     ln.place(scene, instance.document.line, instance.root),
                 )
 
+    def _is_new(self, link: ln.Link) -> bool:
+        path = link.scene.path
+        if self._past and path not in self._named_before:
+            self._named_before[path] = self._past.derive(path, ln.named_guids) or frozenset()
+        return path in self._named_before and link.target.guid not in self._named_before[path]
+
     def _check_link(self, link: ln.Link) -> None:
         identifier = f.text(link.document.fields.get("m_EditorClassIdentifier"))
         is_script = link.field == "m_Script"
         if is_script and not link.target.id:
             # An asset may name its class instead, if the class has no file of its own.
-            if isinstance(link.holder, Component) or not identifier:
+            is_setting = link.scene.path.startswith(ln.SETTINGS)
+            if isinstance(link.holder, Component) or not (identifier or is_setting):
                 self.findings.fault("missing_script", link.place, "it names no script", link.document.id)
             return
         doubt = self.presence.doubt(link.scene, link.target, link.field, identifier)
         if doubt is None:
             return
         if not doubt.is_missing:
-            self.findings.skip(doubt.reason, link.place if self.findings.wants_example(doubt.reason) else None)
+            reason = f"new {doubt.reason}" if doubt is IN_PACKAGE and self._is_new(link) else doubt.reason
+            self.findings.skip(reason, link.place if self.findings.wants_example(reason) else None)
             return
         kind = "missing_script" if is_script else "broken_reference"
         kind = "missing_prefab" if link.field in ln.PREFAB_KEYS else kind
@@ -160,6 +179,15 @@ class Survey:
         has_meta = link.target.guid in self.snapshot.guids.own
         identity = link.document.id, _INDEX.sub("", link.field), link.target, has_meta
         self.findings.fault(kind, link.place, doubt.reason, identity)
+
+
+def _build_scenes(scene: Scene) -> Iterator[ln.Link]:
+    """The enabled scenes of the build. Unity finds each by its GUID or its path."""
+    if document := scene.file.first("EditorBuildSettings"):
+        for index, entry in enumerate(map(f.mapping, f.items(document.fields.get("m_Scenes")))):
+            if entry.get("enabled") == "1" and scene.snapshot.is_folder(f.text(entry.get("path"))) is None:
+                keys, target = ("m_Scenes", index), f.Ref(_SCENE_ASSET_ID, f.text(entry.get("guid")) or "none")
+                yield ln.Link(scene, document, keys, scene.get(document.id), f.join_path(keys), target)
 
 
 def _new_faults(now: Survey, before: Survey, deadline: Deadline) -> list[Fault]:

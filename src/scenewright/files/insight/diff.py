@@ -31,7 +31,9 @@ def diff(
     changes: list[Change] = []
     for path in ln.in_time(sorted(paths, key=lambda path: (not path.lower().endswith(ln.TEXT_ASSETS), path)), deadline):
         before = moved.get(path, path if path in old else None)
-        if path not in new:
+        if path.endswith(".meta") and (past.read(path) is None) == (now.read(path) is None):
+            changes += [Change(path, 1, kind="changed")] * (now.location(path) in revision.changed)
+        elif path not in new:
             changes.append(Change(path, 1, kind="removed"))
         else:
             changes += _file_changes(past, now, before, path, now.location(path) in revision.changed)
@@ -49,10 +51,11 @@ def _existing(given: str, *snapshots: Snapshot) -> str:
 
 
 def _changed(snapshot: Snapshot, revision: Revision) -> set[str]:
-    """The files of a snapshot that changed, or whose `.meta` did."""
+    """The files of a snapshot that changed, or whose `.meta` did. An orphaned `.meta` stands for itself."""
     settings = [f"{ln.SETTINGS}/{name}" for name in snapshot.source.list(ln.SETTINGS)]
     manifest = [MANIFEST] * (snapshot.read(MANIFEST) is not None)
-    files = (path for path in (*snapshot.paths(""), *settings, *manifest) if not path.endswith(".meta"))
+    listed = (*snapshot.paths(""), *settings, *manifest)
+    files = (path for path in listed if not path.endswith(".meta") or snapshot.is_folder(path[:-5]) is None)
     return {path for path in files if any(snapshot.location(path + end) in revision.changed for end in ("", ".meta"))}
 
 

@@ -1,5 +1,6 @@
 """The references that a file holds, and the words for where they stand and what they point at."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ from scenewright.files import fields as f
 from scenewright.files.fields import Keys, Ref
 from scenewright.files.graph import MODIFICATIONS, PREFAB_INSTANCE, Component, GameObject, Instance, Object, Scene
 from scenewright.files.insight.results import Place
-from scenewright.files.text.document import Document, Unreadable
+from scenewright.files.text.document import Document, Unreadable, require_text
 from scenewright.files.workspace import Snapshot
 
 GRAPHS = (".unity", ".prefab")
@@ -27,6 +28,7 @@ CODE = (".cs", ".shader", ".hlsl", ".cginc", ".compute", ".inputactions")
 READ_AT_REVISION = (*TEXT_ASSETS, *OTHER_TEXT, *CODE)
 SETTINGS = "ProjectSettings"
 PREFAB_ASSET_ID = 100100000
+NAMED_GUID = re.compile(rb"""(?:guid|GUID|Guid)\\?"?[:=] ?\\?"?([0-9a-fA-F]{32})""")
 
 PREFAB_KEYS = ("m_SourcePrefab", "m_ParentPrefab")
 STRUCTURE = frozenset(
@@ -68,6 +70,15 @@ def in_time(paths: list[str], deadline: Deadline) -> Iterator[str]:
         if done % 100 == 99:
             deadline.report("Reading the project's files", done, len(paths))
         yield path
+
+
+def named_guids(path: str, data: bytes) -> frozenset[str] | str:
+    """The GUIDs that a file names, found without parsing it, or why it cannot be searched."""
+    try:
+        require_text(path, data)
+    except Unreadable as error:
+        return error.problem
+    return frozenset(guid.decode().lower() for guid in set(NAMED_GUID.findall(data)))
 
 
 def links(scene: Scene) -> Iterator[Link]:

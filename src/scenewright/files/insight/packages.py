@@ -5,18 +5,18 @@ from pathlib import Path
 
 from scenewright.files import fields as f
 from scenewright.files.fields import Ref
-from scenewright.files.workspace import Snapshot
+from scenewright.files.workspace import MANIFEST, Snapshot
 
 _NATIVE_ASSET = 2
 
 _TOOLS = re.compile(
     r"com\.unity\.(modules\..+|ide\..+|toolchain\..+|sysroot.*|collab-proxy|multiplayer\.center|pipeline"
-    r"|package-manager-ui|test-framework|testtools\.codecoverage|ext\.nunit|editorcoroutines|feature\.development)"
+    r"|package-manager-ui|testtools\.codecoverage|ext\.nunit|editorcoroutines|feature\.development)"
 )
 """Nothing that a scene or an asset refers to."""
 _CODE = re.compile(
     r"com\.unity\.(ugui|textmeshpro|timeline|inputsystem|ai\.navigation|visualscripting|burst|collections|mathematics"
-    r"|nuget\..+|settings-manager|searcher)|org\.nuget\..+"
+    r"|nuget\..+|settings-manager|searcher|test-framework)|org\.nuget\..+"
 )
 """Scripts and imported files such as shaders, but no prefabs or materials."""
 _NO_PREFABS = re.compile(
@@ -38,6 +38,10 @@ def absent(snapshot: Snapshot) -> list[str]:
     names = set(snapshot.absent_packages)
     for folder in snapshot.own_folders[1:]:
         names.update(f.mapping(snapshot.json(snapshot.location(f"{folder}/package.json")).get("dependencies")))
+    version = snapshot.read("ProjectSettings/ProjectVersion.txt") or b""
+    has_manifest = snapshot.read(MANIFEST) is not None
+    if re.search(rb"n: 2018\.[12]\.", version) or not (has_manifest or re.search(rb"n: (5|2017)\.", version)):
+        names.add("the packages that Unity adds by itself")
     return sorted(name for name in names if name not in snapshot.packages and not name.startswith("com.unity.modules."))
 
 

@@ -182,7 +182,7 @@ class Presence:
         if target.guid in known.PACKAGE_SCRIPTS or target.guid in known.PACKAGE_ASSETS:
             return IN_PACKAGE
         if (path := self.last_path(target.guid)) and not self._may_have_become_package(target.guid):
-            if self._exists(path):
+            if self.snapshot.is_folder(path) is not None:
                 return Doubt(True, f"{path} no longer has the GUID {target.guid}; restore its .meta")
             return Doubt(True, f"{path} was deleted")
         if is_script and target.id != SCRIPT_ID:
@@ -194,14 +194,10 @@ class Presence:
             return IN_PACKAGE
         return Doubt(True, f"no asset of the project or its packages has the GUID {target.guid}")
 
-    def _exists(self, location: str) -> bool:
-        folder, name = posixpath.split(location)
-        return name in self.snapshot.source.list(folder)
-
     def _may_have_become_package(self, guid: str) -> bool:
         """A library that moves from the project into a package keeps its GUIDs, and leaves no folder behind."""
         deletion = self.history.deletions[guid]
-        if self.snapshot.source.list(posixpath.dirname(deletion.location)):
+        if self.snapshot.listing(posixpath.dirname(deletion.location)):
             return False
         is_new = any(name not in deletion.packages for name in self.snapshot.absent_packages)
         return is_new or (bool(self.absent) and deletion.location.startswith("Packages/"))

@@ -17,11 +17,9 @@ from scenewright.files.insight.git import Repository
 from scenewright.files.insight.presence import History, Presence
 from scenewright.files.insight.results import Place, ReferencesResult, Use, window
 from scenewright.files.targets import Targets
-from scenewright.files.text.document import Unreadable, require_text
 from scenewright.files.workspace import Workspace
 
 _BARE_GUID = re.compile(r"(?:guid:)?([0-9a-fA-F]{32})")
-_MENTION = re.compile(rb"""(?:guid|GUID|Guid)\\?"?[:=] ?\\?"?([0-9a-fA-F]{32})""")
 
 
 def references(
@@ -39,15 +37,6 @@ def references(
     shown = window([*used_by, *uses], offset, limit)
     split = max(0, len(used_by) - offset)
     return ReferencesResult(name, len(used_by), len(uses), offset, shown[:split], shown[split:], search.unchecked)
-
-
-def _mentioned(path: str, data: bytes) -> frozenset[str] | str:
-    """The GUIDs that a file names, or why it cannot be searched."""
-    try:
-        require_text(path, data)
-    except Unreadable as error:
-        return error.problem
-    return frozenset(guid.decode().lower() for guid in set(_MENTION.findall(data)))
 
 
 class _Search:
@@ -88,7 +77,7 @@ class _Search:
         found: list[Use] = []
         paths = [*ln.text_assets(self._snapshot), *self._snapshot.paths(*ln.OTHER_TEXT)]
         for path in ln.in_time(paths, self._deadline):
-            named = self._snapshot.derive(path, _mentioned) or frozenset()
+            named = self._snapshot.derive(path, ln.named_guids) or frozenset()
             if isinstance(named, str):
                 self.unchecked.append(f"{path}: {named}")
             elif guid in named and path.removesuffix(".meta") != own:
@@ -132,7 +121,9 @@ class _Search:
 
 def _mention_lines(path: str, data: bytes) -> list[tuple[int, str]]:
     rows = enumerate(data.split(b"\n"), 1)
-    return [(line, guid.decode().lower()) for line, row in rows for guid in _MENTION.findall(row) if guid.strip(b"0")]
+    return [
+        (line, guid.decode().lower()) for line, row in rows for guid in ln.NAMED_GUID.findall(row) if guid.strip(b"0")
+    ]
 
 
 def _inherited(scene: Scene) -> Iterator[ln.Link]:

@@ -29,7 +29,7 @@ class Place(Record):
 
     @property
     def subject(self) -> str:
-        return " ".join(filter(None, (self.object, ".".join(filter(None, (self.component, self.field))))))
+        return " > ".join(filter(None, (self.object, ".".join(filter(None, (self.component, self.field))))))
 
     @property
     def where(self) -> str:
