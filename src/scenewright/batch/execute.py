@@ -75,11 +75,14 @@ def _read_file(ctx: Context, file: str) -> dict[str, Any]:
 
 def _saved(ctx: Context, result: BatchResult) -> BatchResult:
     try:
-        saved = [scene["path"] for scene in ctx.call("editor save_all") or []]
-        if dirty := [scene["name"] or "Untitled" for scene in ctx.peek("scene list_open") if scene["isDirty"]]:
-            ctx.unsaved = True
-            raise Failed(f"{', '.join(dirty)} still has unsaved changes.", fix="Save it in the Editor.")
+        saved = [scene["path"] for scene in ctx.peek("scene list_open") if scene["isDirty"]]
+        # `editor save_all` would ask where to put an untitled scene, in a dialog that blocks the Editor.
+        for path in filter(None, saved):
+            ctx.call("scene save", {"path": path})
+        if not all(saved):
+            raise Failed("An untitled scene has no file to go to.", fix="Save it once in the Editor.", code="untitled")
+        ctx.unsaved = False
     except ScenewrightError as error:
-        text = f"The scenes were not saved: {error}"
+        text = f"Not all was saved: {error}"
         return structs.replace(result, success=False, message=None, code=error.code, error=text, save_error=text)
     return structs.replace(result, saved=saved)

@@ -12,6 +12,7 @@ from scenewright.core.errors import Failed, Refused
 from scenewright.core.objects import scene_path
 from scenewright.core.references import Lookup
 from scenewright.core.results import dumps
+from scenewright.core.values import same
 from scenewright.operations.context import Context
 
 MAX_WAITS = 8
@@ -156,30 +157,18 @@ class Expectation:
         self.seen = ctx.peek("component get_fields", where)["value"]
         self._baseline = self._baseline or [self.seen]
         return (
-            not _same(self.seen, self._baseline[0]) if self.op == "changed" else _holds(self.seen, self.op, self.wanted)
+            not same(self.seen, self._baseline[0]) if self.op == "changed" else _holds(self.seen, self.op, self.wanted)
         )
 
 
 def _holds(seen: Any, op: str, wanted: Any) -> bool:
     if op in ("equals", "notEquals"):
-        return _same(seen, wanted) == (op == "equals")
+        return same(seen, wanted) == (op == "equals")
     if op == "contains":
         return str(wanted) in seen if isinstance(seen, str) else isinstance(seen, list) and wanted in seen
     if not isinstance(seen, int | float) or not isinstance(wanted, int | float):
         raise Failed(f"{dumps(seen)} and {dumps(wanted)} cannot be ordered.", fix="Compare numbers.")
     return seen > wanted if op == "greaterThan" else seen < wanted
-
-
-def _same(seen: Any, wanted: Any) -> bool:
-    if isinstance(seen, dict) and isinstance(wanted, list):
-        seen = list(seen.values())
-    if isinstance(seen, list) and isinstance(wanted, list):
-        return len(seen) == len(wanted) and all(map(_same, seen, wanted))
-    if isinstance(seen, dict) and isinstance(wanted, dict):
-        return all(key in seen and _same(seen[key], item) for key, item in wanted.items())
-    if isinstance(seen, float) and isinstance(wanted, int | float):
-        return abs(seen - wanted) <= 1e-6 * max(1, abs(wanted))  # Unity's floats have seven digits.
-    return bool(seen == wanted)
 
 
 def _bad(message: str) -> Refused:

@@ -76,6 +76,7 @@ class Runner:
             plan.submit()
         except Barrier:
             plan.unchecked = True
+            self.ctx.note("A dry run does not know what the steps that it could not check would do to later ones.")
             if self.mode.atomic:
                 plan.error = Refused(
                     "It cannot run in one transaction with other steps.",

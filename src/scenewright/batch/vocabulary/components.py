@@ -88,7 +88,8 @@ def _nth(plan: Plan, target: Any, component: str, index: int) -> Any:
         plan.read("component get_fields", {"target": target, "component": component})
         ids = []
     except (Failed, Refused) as several:
-        if not (ids := re.findall(r"(?<=instanceId )-?\d+|file:[^\s,)]*\w", several.message)):
+        listed = re.search(r"\d+ components .*?\b(?:instance ?)?ids?\b(.*)", several.message, re.IGNORECASE)
+        if not (ids := re.findall(r"file:[^\s,)]*\w|-?\d+", listed[1]) if listed else []):
             raise
     if index >= len(ids):
         message = f"The object has {len(ids) or 1} of {component}, so there is none at component_index {index}."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Literal
 
-from scenewright.batch.plan import Later, Plan, part
+from scenewright.batch.plan import Plan, part
 from scenewright.batch.vocabulary import components, targets
 from scenewright.batch.vocabulary.editor import ensure_tag
 from scenewright.batch.vocabulary.targets import Method
@@ -14,7 +14,6 @@ from scenewright.batch.vocabulary.values import (
     asset_path,
     bad,
     make_folder_for,
-    name_of,
     vector,
 )
 from scenewright.core.errors import Failed
@@ -176,10 +175,7 @@ def delete(
     else:
         doomed = [targets.one(plan, target, search_method)]
     gone = [plan.call("gameobject delete", {"target": each}) for each in doomed]
-    return answer(
-        "Deleted.",
-        Later(lambda: [{"name": name_of(each), "instanceID": each["instanceId"]} for each in plan.known(gone)]),
-    )
+    return answer("Deleted.", [about_object(plan, "", each)["data"] for each in gone])
 
 
 def subject(target: Any, name: str | None) -> Any:

@@ -92,7 +92,7 @@ def value_for(plan: Plan, field: Field, value: Any) -> Any:
     if type(value) is Ref or value is None or field.type == "String":
         return value
     value = parsed(value)
-    keys = set(map(str.lower, value)) if isinstance(value, dict) else set()
+    keys = set(map(str.lower, value)) if isinstance(value, dict) and field.type != "Generic" else set()
     if field.type == "ObjectReference" or keys & _HANDLES or keys - {"component"} in ({"name"}, {"path"}):
         return _reference(plan, field, value)
     if field.type == "Color" or keys - {"a"} == {"r", "g", "b"}:

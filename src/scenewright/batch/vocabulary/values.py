@@ -82,8 +82,9 @@ def answer(message: str, data: Any = None, **more: Any) -> dict[str, Any]:
     return {"success": True, "message": message, "data": data, **more}
 
 
-def name_of(identity: dict[str, Any]) -> str:
-    return str(identity["hierarchyPath"]).rpartition("/")[2]
+def name_of(identity: dict[str, Any] | None) -> str:
+    """Unity may have cut the identity from a native batch's reply."""
+    return str(identity["hierarchyPath"]).rpartition("/")[2] if identity else ""
 
 
 def about_object(plan: Plan, message: str, identity: Ref, name: str | None = None) -> dict[str, Any]:
