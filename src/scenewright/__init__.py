@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from scenewright.assertions import LogWatch, expect
     from scenewright.core.errors import Failed, OutcomeUnknown, Refused, ScenewrightError, Unreachable
     from scenewright.core.results import Result
     from scenewright.project import Project, connect
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 # Loaded on first use, so that the CLI and the pytest plugin start without them.
 _HOMES = {
     "Failed": "core.errors",
+    "LogWatch": "assertions",
     "OutcomeUnknown": "core.errors",
     "Project": "project",
     "Refused": "core.errors",
@@ -20,9 +22,21 @@ _HOMES = {
     "ScenewrightError": "core.errors",
     "Unreachable": "core.errors",
     "connect": "project",
+    "expect": "assertions",
 }
 
-__all__ = ["Failed", "OutcomeUnknown", "Project", "Refused", "Result", "ScenewrightError", "Unreachable", "connect"]
+__all__ = [
+    "Failed",
+    "LogWatch",
+    "OutcomeUnknown",
+    "Project",
+    "Refused",
+    "Result",
+    "ScenewrightError",
+    "Unreachable",
+    "connect",
+    "expect",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -69,6 +69,10 @@ class _WithCommonOptions(click.Command):
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
         return [*super().get_params(ctx), *COMMON_OPTIONS]
 
+    def get_short_help_str(self, limit: int = 0) -> str:
+        """The whole first sentence, which the list of commands wraps."""
+        return super().get_short_help_str(200)
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, options in (("Options", super().get_params(ctx)), ("Common options", COMMON_OPTIONS)):
             with formatter.section(title):
@@ -155,6 +159,9 @@ class Command(_WithCommonOptions):
                     parameter, tuple(words[:taken]) if parameter.type == "array" else words[0]
                 )
                 del words[:taken]
+        missing = (name for name in self.positional if self.parameters[name].required and name not in ctx.params)
+        if absent := next(missing, None):
+            raise Refused(f"`{ctx.command_path}` needs {absent.upper()}.", fix=usage, code="usage")
         if words:
             raise Refused(
                 f"`{ctx.command_path}` did not expect {words[0]!r}.",

@@ -6,12 +6,17 @@ import json
 import sys
 from typing import Any
 
+from msgspec import structs
+
 from scenewright.cli import terminal
-from scenewright.cli.command import declared
+from scenewright.cli.command import Command
 from scenewright.cli.invocation import Invocation
 from scenewright.core.catalog import Parameter
 from scenewright.core.errors import Refused
 from scenewright.operations import get_operation
+
+_EVAL = get_operation("eval")
+_MAX_BYTES = 32 * 2**20
 
 
 def _evaluate(invocation: Invocation, params: dict[str, Any]) -> int:
@@ -25,7 +30,13 @@ def _evaluate(invocation: Invocation, params: dict[str, Any]) -> int:
 
 
 def _read_code(name: str) -> str:
-    data, source = terminal.read_input(name), terminal.input_name(name)
+    source = terminal.input_name(name)
+    with terminal.open_input(name) as stream:
+        data = stream.read(_MAX_BYTES + 1)
+    if len(data) > _MAX_BYTES:
+        raise Refused(
+            f"{source} is over the limit of 32 MiB.", fix="Make it a script of the project.", code="too_large"
+        )
     try:
         code = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:
@@ -35,6 +46,9 @@ def _read_code(name: str) -> str:
     return code.replace("\r\n", "\n")
 
 
-eval_command = declared(
-    get_operation("eval"), _evaluate, Parameter("file", description="Read the code from this file, or - for stdin.")
-)
+def _parameters() -> list[Parameter]:
+    declared = [structs.replace(parameter, required=False) for parameter in _EVAL.command.parameters]
+    return [*declared, Parameter("file", description="Read the code from this file, or - for stdin.")]
+
+
+eval_command = Command("eval", _EVAL.function.__doc__ or "", _evaluate, _parameters, _EVAL.positional, {"file": "-f"})

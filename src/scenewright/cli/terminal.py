@@ -9,8 +9,9 @@ import os
 import re
 import sys
 import time
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TextIO
+from typing import TYPE_CHECKING, Any, BinaryIO, Self, TextIO
 
 import click
 
@@ -21,7 +22,6 @@ from scenewright.core.results import dumps
 if TYPE_CHECKING:
     import rich.progress
 
-INPUT_LIMIT = 32 * 1024 * 1024
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # Windows reports the latter.
 _PROGRESS_INTERVAL = 2.0
@@ -38,9 +38,9 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text.replace("\r\n", "\n"))
 
 
-def say(text: str, *, dim: bool = False) -> bool:
+def say(text: str, **style: bool) -> bool:
     """Print to stdout. False when the reader has gone."""
-    return not text or _write(sys.stdout, _styled(sys.stdout, printable(text), dim=dim) if dim else printable(text))
+    return not text or _write(sys.stdout, _styled(sys.stdout, printable(text), **style))
 
 
 def warn(text: str, *, label: str = "") -> None:
@@ -55,7 +55,7 @@ def print_json(document: Any, *, one_line: bool = False) -> bool:
 
 
 def _styled(stream: TextIO, text: str, **style: Any) -> str:
-    return click.style(text, **style) if stream.isatty() and not os.environ.get("NO_COLOR") else text
+    return click.style(text, **style) if style and stream.isatty() and not os.environ.get("NO_COLOR") else text
 
 
 def _write(stream: TextIO, text: str) -> bool:
@@ -70,21 +70,16 @@ def _write(stream: TextIO, text: str) -> bool:
     return True
 
 
-def read_input(name: str) -> bytes:
-    """The bytes of a file, or of stdin for `-`."""
+def open_input(name: str) -> AbstractContextManager[BinaryIO]:
+    """A file, or stdin for `-`."""
     try:
-        if name == "-":
-            data = sys.stdin.buffer.read(INPUT_LIMIT + 1)
-        else:
-            with Path(os.path.expanduser(name)).open("rb") as file:
-                data = file.read(INPUT_LIMIT + 1)
+        return nullcontext(sys.stdin.buffer) if name == "-" else Path(os.path.expanduser(name)).open("rb")
     except OSError as problem:
         raise Refused(
-            f"Cannot read {name}: {problem.strerror}.", fix="Give the path of a file, or - for stdin.", code="bad_file"
+            f"Cannot read {name}: {problem.strerror}.",
+            fix="Give the path of a file, or - for stdin.",
+            code="file_error",
         ) from None
-    if len(data) > INPUT_LIMIT:
-        raise Refused(f"{input_name(name)} is larger than 32 MiB.", fix="Split it.", code="too_large")
-    return data
 
 
 def input_name(name: str) -> str:

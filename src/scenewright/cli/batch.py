@@ -1,0 +1,68 @@
+"""`batch`: steps from a file, stdin or an argument, and a template to start from."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from scenewright.batch.source import read_batch, template
+from scenewright.cli import terminal
+from scenewright.cli.command import Command, Group
+from scenewright.cli.invocation import Invocation
+from scenewright.core.catalog import Parameter
+from scenewright.core.errors import Refused
+from scenewright.operations import get_operation
+
+_FILE = Parameter("file", description="The batch file, or - for stdin.", required=True)
+_STEPS = Parameter("steps", "object", 'A list of steps, or {"commands": [...]}.', required=True)
+_OUTPUT = Parameter("output", description="Write it to this new file.")
+
+
+def _with_switches(source: Parameter) -> Sequence[Parameter]:
+    declared = get_operation("batch_execute").command.parameters
+    return [source, *(parameter for parameter in declared if parameter.name not in ("commands", "file"))]
+
+
+def _run(invocation: Invocation, params: dict[str, Any]) -> int:
+    name = params.pop("file")
+    with terminal.open_input(name) as stream:
+        written = read_batch(stream, terminal.input_name(name))
+    return invocation.show(invocation.perform("batch_execute", written | params))
+
+
+def _inline(invocation: Invocation, params: dict[str, Any]) -> int:
+    written = read_batch(params.pop("steps"), "The batch")
+    return invocation.show(invocation.perform("batch_execute", written | params))
+
+
+def _template(invocation: Invocation, params: dict[str, Any]) -> int:
+    name = params.get("output", "-")
+    if name == "-":
+        terminal.say(template().rstrip())
+        return 0
+    try:
+        with Path(name).open("x", encoding="utf-8") as file:
+            file.write(template())
+    except OSError as problem:
+        raise Refused(
+            f"Cannot write {name}: {problem.strerror}.",
+            fix="Name a new file in a folder that exists.",
+            code="file_error",
+        ) from None
+    if invocation.json:
+        terminal.print_json({"written": [name]})
+    else:
+        terminal.say(f"Wrote {name}. `scenewright batch run` runs it.")
+    return 0
+
+
+batch_command = Group(
+    "batch",
+    [
+        Command("run", "Run the steps in a JSON file.", _run, lambda: _with_switches(_FILE), ["file"]),
+        Command("inline", "Run steps given as JSON.", _inline, lambda: _with_switches(_STEPS), ["steps"]),
+        Command("template", "Print a batch to start from.", _template, lambda: [_OUTPUT], short={"output": "-o"}),
+    ],
+    help="Run many steps in one call, from a file or inline.",
+)

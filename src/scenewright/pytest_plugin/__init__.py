@@ -1,0 +1,88 @@
+"""The pytest plugin. It imports nothing more of Scenewright until a test asks for `unity`."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from scenewright.assertions import LogWatch
+    from scenewright.project import Project
+    from scenewright.pytest_plugin.visit import Visit
+
+_CONNECTIONS: pytest.StashKey[dict[str, Project]] = pytest.StashKey()
+_VISIT: pytest.StashKey[Visit] = pytest.StashKey()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add = parser.getgroup("scenewright", "Unity (Scenewright)").addoption
+    add("--unity-project", metavar="PATH", help="the project's path, or a running project's name")
+    add("--unity-port", metavar="N", type=int, help="picks one of two Editors on the same path")
+    add("--unity-offline", action="store_true", help="work on the project's files, and allow writing to them")
+    add("--unity-scene", metavar="PATH", help="the scene to read or edit")
+    add("--unity-read-only", action="store_true", help="refuse whatever changes anything")
+    add("--unity-timeout", metavar="SECONDS", type=float, help="how long one call may take")
+    add("--unity-output", metavar="FOLDER", default="test-results", help="where screenshots of failures go")
+    parser.addini("unity_project", "the Unity project's path, from this file's folder")
+
+
+@pytest.fixture(scope="session")
+def unity_options(pytestconfig: pytest.Config) -> dict[str, Any]:
+    """The arguments of `scenewright.connect`. Override it to choose a project in code."""
+    names = ("project", "port", "offline", "scene", "read_only", "timeout")
+    options = {name: pytestconfig.getoption(f"unity_{name}") for name in names}
+    if options["project"] is None and (configured := pytestconfig.getini("unity_project")):
+        options["project"] = pytestconfig.rootpath / Path(configured).expanduser()
+    return options
+
+
+@pytest.fixture
+def unity(request: pytest.FixtureRequest, unity_options: dict[str, Any]) -> Iterator[Project]:
+    """The Unity project. In an Editor, a logged error fails the test, and Play mode that it began ends with it."""
+    from scenewright.project import connect
+    from scenewright.pytest_plugin.visit import Visit, plain_errors
+
+    connections, key = request.config.stash.setdefault(_CONNECTIONS, {}), repr(unity_options)
+    with plain_errors():
+        if key not in connections:
+            connections[key] = connect(**unity_options)
+        project = connections[key]
+        if not unity_options.get("offline") and (status := project.status()).pid:
+            request.node.stash[_VISIT] = Visit(project, status.play_mode)
+    yield project
+    if visit := request.node.stash.get(_VISIT, None):
+        del request.node.stash[_VISIT]
+        with plain_errors():
+            visit.leave()
+
+
+@pytest.fixture
+def unity_log(request: pytest.FixtureRequest, unity: Project) -> LogWatch:
+    """What Unity logs during the test: `unity_log.expect("Boom")` waits for a message, and excuses it."""
+    if visit := request.node.stash.get(_VISIT, None):
+        return visit.log
+    pytest.fail(f"unity_log needs an Editor. Open {unity.path} in Unity, and leave out --unity-offline.", pytrace=False)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None]:
+    """Checked here, because at teardown a logged error would leave the test itself passed."""
+    __tracebackhide__ = True
+    yield
+    if visit := item.stash.get(_VISIT, None):
+        visit.log.check()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    if not report.passed and (visit := item.stash.get(_VISIT, None)):
+        visit.has_verdict = True
+        if report.failed:
+            visit.attach_evidence(
+                item, report, item.config.invocation_params.dir / item.config.getoption("unity_output")
+            )
+    return report
