@@ -10,13 +10,13 @@ from scenewright.core.errors import Refused
 from scenewright.operations import get_operation
 
 MAX_BYTES = 32 * 2**20
-_CUBES = {"Red": [1, 0, 0, 1], "Blue": [0, 0, 1, 1], "Yellow": [1, 1, 0, 1]}
+CUBES = {"Red": [1, 0, 0, 1], "Blue": [0, 0, 1, 1], "Yellow": [1, 1, 0, 1]}
 
 
 def template() -> str:
     """Three coloured cubes, in MCP for Unity's vocabulary."""
     cubes, materials, assignments = [], [], []
-    for x, (name, colour) in enumerate(_CUBES.items(), start=-1):
+    for x, (name, colour) in enumerate(CUBES.items(), start=-1):
         cube, path = f"{name}Cube", {"material_path": f"Materials/{name}.mat"}
         cubes.append({"action": "create", "name": cube, "primitive_type": "Cube", "position": [x, 0, 0]})
         materials.append({"action": "create", **path, "shader": "Standard", "properties": {"_Color": colour}})
