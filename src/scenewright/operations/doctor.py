@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import re
 import sys
-from typing import Literal
+from pathlib import Path
+from typing import Annotated, Literal
 
 from scenewright.core.catalog import Effect
-from scenewright.core.errors import ScenewrightError, Unreachable
+from scenewright.core.errors import Refused, ScenewrightError, Unreachable
 from scenewright.core.operation import operation
 from scenewright.core.results import Record, Result
 from scenewright.operations.context import Context
 from scenewright.operations.status import EditorStatus
 
 _PATIENCE = 2.0
+_CATALOG_SECONDS = 10
+# Folder names hold spaces, so a path runs to the next quote or the end of the line.
+_ABSOLUTE_PATH = re.compile(r"""(?<![\w>])(?:[A-Za-z]:[\\/]|\\\\|/(?=[^/\s'"]+/))[^'"\n]*""")
 
 
 class Check(Record):
@@ -49,10 +53,36 @@ class Checkup(Result):
         return Unreachable(failed[0].detail, fix=" ".join(fixes), code=failed[0].code)
 
 
-@operation(Effect.READ, tool=False, step=False)
-def doctor(ctx: Context) -> Checkup:
+@operation(Effect.READ, tool=False, step=False, timeout=600)
+def doctor(
+    ctx: Context,
+    self_test: Annotated[bool, "Also check what Scenewright assumes of this Editor. It changes nothing."] = False,
+    write: Annotated[bool, "Let the self-test build in a scratch folder and scene, which it then removes."] = False,
+    report: Annotated[str | None, "Save the table to this new file, without tokens or personal paths."] = None,
+) -> Checkup:
     """Find out why the Editor cannot be reached, and how to fix it."""
-    return examine(ctx)
+    if write and not self_test:
+        raise Refused("--write is an option of the self-test.", fix="Add --self-test.", code="bad_argument")
+    if write or report:
+        ctx.options.policy.check(("doctor --write" if write else "doctor --report",), Effect.WRITE, granted=True)
+    file = Path(report).expanduser() if report else None
+    if file and (file.exists() or not file.parent.is_dir()):
+        raise Refused(f"{file} exists, or its folder does not.", fix="Name a new file.", code="bad_argument")
+    checkup = examine(ctx)
+    if self_test and not checkup.failure():
+        from scenewright.selftest.run import run_self_test
+
+        checkup = run_self_test(ctx, checkup.checks, write=write)
+    if file:
+        file.write_text(_anonymous(checkup.text(sys.maxsize), ctx.root) + "\n", encoding="utf-8")
+        ctx.note(f"The report is in {file}.")
+    return checkup
+
+
+def _anonymous(text: str, root: Path) -> str:
+    """Without the project's name or any absolute path. Tokens never get this far."""
+    text = _ABSOLUTE_PATH.sub("<path>", text.replace(str(root), "<project>").replace(root.as_posix(), "<project>"))
+    return re.sub(rf"(?<![\w<]){re.escape(root.name)}(?!\w)", "<project>", text)
 
 
 def examine(ctx: Context) -> Checkup:
@@ -62,14 +92,15 @@ def examine(ctx: Context) -> Checkup:
     checks = [Check("Scenewright", "pass", f"{version('scenewright')} on Python {python} ({sys.platform})")]
     found = ctx.site.session.diagnose(min(_PATIENCE, ctx.deadline.remaining))
     if found.code == "ready":
-        return Checkup([*checks, Check("Editor", "pass", EditorStatus.of(ctx.root, found).headline()), _catalog(ctx)])
+        return Checkup([*checks, Check("Editor", "pass", EditorStatus.of(ctx.root, found).facts()), _catalog(ctx)])
     checks.append(Check("Editor", "fail", found.cause, found.fix, found.code))
     return Checkup(checks if found.descriptor or found.code == "package_missing" else [*checks, _package(ctx)])
 
 
 def _catalog(ctx: Context) -> Check:
     try:
-        return Check("Commands", "pass", f"{len(list(ctx.catalog))} in the catalog")
+        with ctx.limited(ctx.deadline.within(_CATALOG_SECONDS)):
+            return Check("Commands", "pass", f"{len(list(ctx.catalog))} in the catalog")
     except ScenewrightError as error:
         return Check("Commands", "fail", error.message, error.fix, error.code)
 

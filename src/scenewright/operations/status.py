@@ -55,6 +55,9 @@ class EditorStatus(Result):
         return status
 
     def headline(self) -> str:
+        return f"{self.name}: {self.facts()}"
+
+    def facts(self) -> str:
         facts = {
             "Play mode": self.play_mode,
             "Unity": self.unity_version,
@@ -63,7 +66,7 @@ class EditorStatus(Result):
             "pid": self.pid,
             "port": self.port,
         }
-        return " | ".join([f"{self.name}: {self.status}", *(f"{key} {value}" for key, value in facts.items() if value)])
+        return " | ".join([self.status, *(f"{key} {value}" for key, value in facts.items() if value)])
 
     def text(self, budget: int) -> str:
         return "\n".join(filter(None, (self.headline(), self.cause, self.fix)))

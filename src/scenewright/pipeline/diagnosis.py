@@ -234,7 +234,9 @@ def _ask(descriptor: Descriptor, editor: str, deadline: Deadline) -> Diagnosis:
 def _dialog(editor: str, state: dict[str, Any]) -> Diagnosis:
     dialog = state.get("dialog")
     title = dialog.get("title") if isinstance(dialog, dict) else None
-    return Diagnosis("blocked_by_dialog", f"{editor} is blocked by a dialog{f': {title!r}' if title else ''}.", state=state)
+    return Diagnosis(
+        "blocked_by_dialog", f"{editor} is blocked by a dialog{f': {title!r}' if title else ''}.", state=state
+    )
 
 
 def _unresponsive(descriptor: Descriptor, editor: str) -> Diagnosis:

@@ -1,0 +1,1 @@
+"""Holding a real Editor against everything that Scenewright assumes of it."""

@@ -1,0 +1,45 @@
+"""The whole self-test, and its report."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from scenewright.core.errors import Failed, ScenewrightError
+from scenewright.operations.context import Context
+from scenewright.operations.doctor import Check, Checkup, table
+from scenewright.selftest.checks import run_check
+from scenewright.selftest.reading import reading_checks
+from scenewright.selftest.writing import Scratch
+
+
+class SelfTest(Checkup):
+    def text(self, budget: int) -> str:
+        text = table(self.checks)
+        if len(text) > budget:
+            text = table([check for check in self.checks if check.outcome == "fail"] or self.checks[:3])[:budget]
+        return f"{text}\n{self._tally()}"
+
+    def failure(self) -> ScenewrightError | None:
+        failed = [check.name for check in self.checks if check.outcome == "fail"]
+        if not failed:
+            return None
+        return Failed(
+            f"This Editor is not as Scenewright assumes in: {', '.join(failed)}.",
+            fix="Save a report with --report FILE, and attach it to an issue.",
+            code="self_test_failed",
+        )
+
+    def _tally(self) -> str:
+        counts = Counter(check.outcome for check in self.checks)
+        return f"{counts['pass']} passed, {counts['fail']} failed, {counts['skip']} skipped."
+
+
+def run_self_test(ctx: Context, checks: list[Check], *, write: bool) -> SelfTest:
+    """`checks` are doctor's own, which found the Editor ready."""
+    descriptor = ctx.site.session.diagnose().descriptor
+    windowed = not descriptor or descriptor.mode != "batchmode"
+    checks = checks + [run_check(ctx, name, probe) for name, probe in reading_checks(ctx, windowed=windowed)]
+    if write:
+        with ctx.exclusive("the self-test"):
+            checks += Scratch(ctx).checks()
+    return SelfTest(checks)
