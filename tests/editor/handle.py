@@ -80,8 +80,8 @@ class SimulatedEditor:
         """A snapshot: `scenes`, `materials`, `dirty_assets`, `play_mode`, `reloads`, `tags`, `layers`, `console`, ...
 
         A scene has `name`, `path`, `dirty`, `active` and `objects`, depth first. An object has `name`, `path`, `id`,
-        `active`, `tag`, `layer`, `prefab`, `position`, `rotation` (a quaternion), `euler`, `scale` and `components`,
-        each with `type`, `id` and `values`. A reference shows as its asset path or hierarchy path.
+        `active`, `static`, `tag`, `layer`, `prefab`, `position`, `rotation` (a quaternion), `euler`, `scale` and
+        `components`, each with `type`, `id` and `values`. A reference shows as its asset or hierarchy path.
         """
         return self._recall(self._launches[-1], "state")
 
@@ -152,7 +152,10 @@ class SimulatedEditor:
         self._call("on_eval", containing=containing, times=times, **reply)
 
     def on_snippet(self, name, value=None, **reply):
-        """`on_eval` for the code whose first line is `// scenewright: <name>`. An unregistered snippet throws."""
+        """`on_eval` for the code whose first line is `// scenewright: <name>`.
+
+        Those in simulation/snippets.py work unregistered; any other throws.
+        """
         self.on_eval(f"// scenewright: {name}\n", value, **reply)
 
     def override(self, command, result=None, *, error=None, run=True, times=None, skip=0):

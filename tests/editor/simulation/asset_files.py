@@ -71,6 +71,12 @@ def save(editor, asset):
     editor.assets.write(asset.path, unity_text.HEADER + text)
 
 
+def save_dirty(editor, paths):
+    for asset in [editor.assets.known.get(path) for path in paths]:
+        if asset and asset.dirty:
+            save(editor, asset)
+
+
 def _material_lines(material):
     textures, floats, colors = [], [], []
     for name, value in material.values.items():

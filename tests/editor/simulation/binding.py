@@ -86,7 +86,7 @@ def _structure(value, kind, version):
         member = members.get(key.lower())
         if member is None and version.since("0.10"):
             raise ValueError(f"unknown key '{key}'")
-        if member is not None and item is not None:
+        if member is not None and (item is not None or member.type == "any"):
             result[member.name] = convert(item, member.type, version)
     return result
 

@@ -25,7 +25,7 @@ STRUCTURES = {
     "TagsLayersInput": "add-tags/addTags:str[] remove-tags/removeTags:str[] set-layers/setLayers:LayerInput[]",
     "LayerInput": "index:int! name!",
     "BatchOperation": "id command! params:object",
-    "WaitCondition": "member target:ref find-type/findType op value:any",
+    "WaitCondition": "member! target:ref find-type/findType op value:any",
     "WaitOnMet": "capture:object pause:bool",
 }
 EFFECTS = {
@@ -128,7 +128,8 @@ def _type_schema(kind, version):
     if kind.endswith("[]"):
         return {"type": "array", "items": _type_schema(kind[:-2], version)}
     if kind in STRUCTURES:
-        return _object_schema(parse_parameters(STRUCTURES[kind], version), version)
+        schema = _object_schema(parse_parameters(STRUCTURES[kind], version), version)
+        return {key: value for key, value in schema.items() if value != []}
     return TYPES[kind][1]
 
 

@@ -17,9 +17,7 @@ class Dispatcher:
         self.journal, self.overrides, self.reactions = [], Rules(), Rules()
 
     def _visible(self, command):
-        needs_input_system = command.name.startswith("runtime simulate")
-        hidden = command.name in self.options.hidden_commands
-        return not hidden and (self.options.input_system or not needs_input_system)
+        return command.name not in self.options.hidden_commands
 
     def visible_commands(self):
         return [command for command in list(self._commands.values()) if self._visible(command)]

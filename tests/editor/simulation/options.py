@@ -14,7 +14,7 @@ class Options:
     # The rest can also be changed while it runs.
     tick = 0.016
     urp = False
-    input_system = True
+    input_system = True  # Without it the input commands are still listed, and fail.
     gpu = True  # Batch mode has none either.
     noisy_captures = False  # PNGs that do not compress: about three bytes a pixel.
     settling = False  # The first import: main-thread commands get 503.

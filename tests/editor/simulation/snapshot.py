@@ -40,6 +40,7 @@ def _object(item):
         "path": item.path,
         "id": item.id,
         "active": item.active,
+        "static": item.static,
         "tag": item.tag,
         "layer": item.layer,
         "prefab": item.prefab,

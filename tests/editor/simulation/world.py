@@ -2,13 +2,11 @@
 
 import os
 
-from . import geometry, scene_files
+from . import geometry, scene_files, tag_manager
 from .basics import Invalid, Missing
 from .fields import BUILT_IN_TYPES, PRIMITIVE_COLLIDERS
 
 POSE = ("m_LocalPosition", "m_LocalRotation", "m_LocalScale")
-TAGS = ("Untagged", "Respawn", "Finish", "EditorOnly", "MainCamera", "Player", "GameController")
-LAYERS = {0: "Default", 1: "TransparentFX", 2: "Ignore Raycast", 4: "Water", 5: "UI"}
 
 
 class Scene:
@@ -32,7 +30,8 @@ class Scene:
 
 class GameObject:
     type = "GameObject"
-    active, tag, layer, prefab, deleted = True, "Untagged", 0, None, False
+    active, tag, layer, prefab = True, "Untagged", 0, None
+    static = deleted = False
 
     def __init__(self, scene, parent, name):
         self.scene, self.parent, self.name = scene, parent, name
@@ -85,7 +84,7 @@ class World:
         self._editor = editor
         self.scenes, self.active = [], None
         self.types = dict(BUILT_IN_TYPES)
-        self.tags, self.layers = list(TAGS), dict(LAYERS)
+        self.tags, self.layers = tag_manager.load(editor)
         self.by_id, self.by_file_id = {}, {}
         self._serial = 0
         self._undo, self._marks = [], 0

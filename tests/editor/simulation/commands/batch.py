@@ -10,7 +10,7 @@ from ..catalog import command
 MOST_OPERATIONS = 200
 RESULT_LIMIT, TOTAL_LIMIT = 16 * 1024, 256 * 1024
 ID = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
-REFERENCE = re.compile(r"\$([A-Za-z_][\w-]*|\d+)((?:[.\[].*)?)", re.ASCII | re.DOTALL)
+PREVIEW_LENGTH = 512
 
 
 def _select(value, path):
@@ -33,13 +33,14 @@ def _substitute(value, look_up):
         return value
     if value.startswith("$$"):
         return value[1:]
-    reference = REFERENCE.fullmatch(value)
-    return look_up(*reference.groups()) if reference else value
+    # Whatever else starts with a dollar is a reference, and its selector runs to the first dot.
+    selector, _, path = value[1:].partition(".")
+    return look_up(selector, path)
 
 
 def _project(result, paths):
     kept = {}
-    for path in paths:
+    for path in [paths] if isinstance(paths, str) else paths:
         try:
             kept[path] = _select(result, path)
         except Invalid:
@@ -66,27 +67,41 @@ class Batch:
             raise Invalid(f"'${name}' does not name an earlier operation that succeeded.")
         return self._earlier[name]
 
+    def _look_up(self, name, path):
+        if self._result_of(name) is None:
+            raise Invalid(f"The operation '{name}' returned no result.")
+        return _select(self._earlier[name], path)
+
     def check(self, names, operation):
-        found = self._admit(operation)
         sent = operation.get("params", {})
-        _substitute(sent, lambda name, _: self._result_of(name))
+        try:
+            _substitute(sent, lambda name, _: self._result_of(name))
+        finally:
+            self._earlier.update(dict.fromkeys(names))
+        found = self._admit(operation)
         if unknown := set(sent) - {parameter.wire for parameter in found.parameters}:
             raise Invalid(f"Unknown parameter '{min(unknown)}' for command '{found.wire}'.")
-        self._earlier.update(dict.fromkeys(names))
-        return {}
+        for parameter in found.parameters:
+            if parameter.required and sent.get(parameter.wire) is None:
+                raise Invalid(f"Command '{found.wire}' is missing required parameter '{parameter.wire}'.")
+        return {"revertible": found.batch == "always"}
 
     def run(self, names, operation):
         editor, found = self._editor, self._admit(operation)
-        sent = _substitute(operation.get("params", {}), lambda name, path: _select(self._result_of(name), path))
+        sent = _substitute(operation.get("params", {}), self._look_up)
         result = editor.perform_for_client(found, *bind(found, sent, editor.console.warn), batch=True)
         self._earlier.update(dict.fromkeys(names, result))
-        paths = next((self._result_fields[name] for name in names if name in self._result_fields), None)
-        shown = {"result": result if paths is None else _project(result, paths)}
+        paths = next((self._result_fields[name] for name in names[::-1] if name in self._result_fields), None)
+        shown = {"result": result if paths is None or result is None else _project(result, paths)}
         text = to_json(shown["result"])
         size = len(text.encode(errors="replace"))
         if size > min(RESULT_LIMIT, self._room):
-            shown = {"result": text[: max(0, min(256, self._room))] + "...", "resultTruncated": True}
-        self._room -= min(size, RESULT_LIMIT)
+            marker = {"resultTruncated": True, "length": size, "preview": text[:PREVIEW_LENGTH]}
+            if size <= RESULT_LIMIT:
+                marker["error"] = "The batch's results are too large together. The operation did run."
+            shown = {"result": marker, "resultTruncated": True}
+        else:
+            self._room -= size
         return {**shown, "revertible": found.batch == "always"}
 
 

@@ -25,7 +25,7 @@ def png(width, height, *, noisy=False):
     return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", pixels) + chunk(b"IEND", b"")
 
 
-def _has_gpu(editor):
+def has_gpu(editor):
     return editor.options.gpu and not editor.options.batch_mode
 
 
@@ -37,7 +37,7 @@ def _save(editor, path, image):
 
 
 def _capture(editor, source, width, height, output_path, include_inline_image, max_resolution):
-    if not _has_gpu(editor):
+    if not has_gpu(editor):
         raise Thrown(NO_GPU)
     width, height = (min(max(side, 1), 4096) for side in (width, height))
     shrink = min(1, max_resolution / max(width, height)) if max_resolution > 0 else 1
@@ -89,8 +89,8 @@ def editor_window(editor, window, **arguments):
 )
 def screenshot(editor, view, output_path, width, height):
     """Save a picture of the Game or Scene view to a file."""
-    if view not in ("game", "scene") or not _has_gpu(editor):
-        return {"success": False, "message": f"Unknown view '{view}'." if _has_gpu(editor) else NO_GPU}
+    if view not in ("game", "scene") or not has_gpu(editor):
+        return {"success": False, "message": f"Unknown view '{view}'." if has_gpu(editor) else NO_GPU}
     path = editor.assets.file(output_path or f"Temp/pipeline-screenshots/{view}_{os.urandom(4).hex()}.png")
     width, height = width or 1920, height or 1080
     write_file(path, png(width, height, noisy=editor.options.noisy_captures))

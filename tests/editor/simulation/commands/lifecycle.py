@@ -1,7 +1,7 @@
 """editor, Play mode and input commands."""
 
 from .. import asset_files
-from ..basics import Failure, Invalid, timestamp
+from ..basics import Failure, timestamp
 from ..catalog import command
 
 MENU_ITEMS = ("Assets/Refresh", "File/Exit", "File/Save", "File/Save Project", "GameObject/Create Empty")
@@ -52,8 +52,7 @@ def invoke_menu(editor, path):
         message = f"The menu item '{path}' is missing or disabled."
         return editor.version.inner_failure({**reply, "success": False, "message": message}, message)
     if path == "File/Save Project":
-        for asset in [asset for asset in editor.assets.known.values() if asset.dirty]:
-            asset_files.save(editor, asset)
+        asset_files.save_dirty(editor, editor.assets.known)
     elif path == "File/Exit":
         editor.later(0, lambda: editor.end(cleanly=True))
     elif path in MENU_ITEMS:
@@ -137,13 +136,13 @@ def set_run_in_background(editor, enabled):
 
 
 def _simulate(editor, name, action, actions):
-    if action.lower() not in actions:
-        raise Invalid(f"Unknown action '{action}'. Valid: {', '.join(actions)}.")
-    result = {"Success": True, "Command": name, "Detail": action, "Error": None}
-    if editor.play_mode == "stopped":
-        error = "No input device is active outside Play mode."
-        return editor.version.inner_failure({**result, "Success": False, "Error": error}, error)
-    return result
+    if not editor.options.input_system:
+        error = "Simulated input needs the Input System package."
+    elif action.lower() not in actions:
+        error = f"Unknown action '{action}'. Valid: {', '.join(actions)}."
+    else:
+        return {"Success": True, "Command": name, "Detail": f"action={action}", "Error": None}
+    return editor.version.inner_failure({"Success": False, "Command": name, "Detail": None, "Error": error}, error)
 
 
 @command("runtime simulate_key", "simulate_key", "additive", "key! action=press", batch="never", runtime=True)

@@ -5,6 +5,7 @@ import os
 import re
 from collections import Counter
 
+from .. import snippets
 from ..assets import read_file
 from ..basics import Failure, Invalid, Missing, timestamp, to_json
 from ..catalog import command
@@ -14,7 +15,6 @@ from . import components
 EVAL_OPTIONS = (
     "timeout:int=5000@<0.9 timeout:double=30@>=0.9 dry-run:bool@>=0.10 auto-import:bool@>=0.10 internals:bool@>=0.10"
 )
-SNIPPET = "// scenewright: "
 WRAPPER_INDENT = 12
 
 
@@ -68,8 +68,6 @@ def recompile_status(editor):
 
 def _default_reply(version, code):
     """Value, diagnostics and exception for code that no test registered."""
-    if code.startswith(SNIPPET):
-        return None, None, f"No reply is registered for the snippet {code.splitlines()[0].removeprefix(SNIPPET)}."
     if version.before("0.10"):
         if using := re.search(r"^using [\w.]+;", code, re.MULTILINE):
             line = code.count("\n", 0, using.start()) + 1
@@ -96,6 +94,9 @@ def _evaluate(editor, code, dry_run):
     rule = editor.evals.take(lambda rule: rule["containing"] in code.replace("\r\n", "\n"))
     if rule:
         value, diagnostics, exception = rule["value"], rule["diagnostics"], rule["exception"]
+    elif code.startswith(snippets.MARK):
+        value, exception = (None, None) if dry_run else snippets.run(editor, code)
+        diagnostics = None
     else:
         value, diagnostics, exception = _default_reply(editor.version, code)
     diagnostics = [_diagnostic(editor.version, **diagnostic) for diagnostic in diagnostics or ()]

@@ -1,14 +1,15 @@
 """settings commands."""
 
+from .. import asset_files, tag_manager
 from ..catalog import command
-from ..world import LAYERS, TAGS
+from ..tag_manager import TAGS
 
 
 @command("settings.tags_layers get", "get_tags_layers", "read")
 def get_tags_layers(editor):
     """Read the project's tags and layers."""
     world = editor.world
-    found = {"tags": list(world.tags), "layers": {str(index): name for index, name in sorted(world.layers.items())}}
+    found = {"tags": list(world.tags), "layers": [name for _, name in sorted(world.layers.items())]}
     return found if editor.version.since("1.0") else {"success": True, "group": "tags_layers", "values": found}
 
 
@@ -26,8 +27,8 @@ def set_tags_layers(editor, settings, confirm, dry_run):
     problem = None
     if not settings:
         problem = "No settings were given."
-    elif any(index in LAYERS or not 0 <= index < 32 for index in layers):
-        problem = "Only the user layers can be named."
+    elif any(not 8 <= index < 32 for index in layers):
+        problem = "Only the layers 8 to 31 can be named."
     elif not (confirm or dry_run):
         problem = "Changing tags or layers needs confirm=true."
     if problem:
@@ -36,4 +37,6 @@ def set_tags_layers(editor, settings, confirm, dry_run):
         tags = dict.fromkeys([*world.tags, *settings.get("add-tags", ())])
         world.tags = [tag for tag in tags if tag in TAGS or tag not in settings.get("remove-tags", ())]
         world.layers = {index: name for index, name in {**world.layers, **layers}.items() if name}
+        tag_manager.save(editor)
+        asset_files.save_dirty(editor, editor.assets.known)
     return {**get_tags_layers(editor), "applied": not dry_run, "dryRun": dry_run}

@@ -9,6 +9,7 @@ from ..basics import Failure, Invalid, Missing
 from ..catalog import command
 from ..fields import AXES
 from ..references import resolve
+from ..scheduling import Work
 from ..world import Component, GameObject
 
 MOST_AT_ONCE = 8
@@ -69,7 +70,9 @@ def _read(editor, condition):
         return _static(editor, condition["member"])
     for name in condition["member"].split("."):
         value = _member(editor, value, name)
-    return value.path if isinstance(value, GameObject | Component) else value
+    if isinstance(value, dict) and "instanceId" not in value:
+        return f"({', '.join(f'{number:.2f}' for number in value.values())})"  # A vector's ToString().
+    return f"{value.path.rpartition('/')[2]} ({value.type})" if isinstance(value, GameObject | Component) else value
 
 
 class Wait:
@@ -116,6 +119,16 @@ class Wait:
             self._editor.later(interval, lambda: self.keep_looking(interval))
 
 
+def _validate(condition):
+    comparison = condition.get("op", "equals")
+    if not condition.get("member") or comparison not in COMPARISONS:
+        raise Invalid(f"A condition needs a member and one of the ops {', '.join(COMPARISONS)}.")
+    if condition.get("target") and condition.get("find-type"):
+        raise Invalid("A condition takes a target or a type to find, not both.")
+    if comparison != "changed" and "value" not in condition:
+        raise Invalid(f"The op '{comparison}' needs a value.")
+
+
 @command(
     "job wait",
     "wait_for",
@@ -128,16 +141,17 @@ class Wait:
 )
 def wait_for(editor, condition, timeout, poll_interval_ms, on_met, tolerate_missing, **flags):
     """Wait until a field or property meets a condition."""
-    if not condition.get("member") or condition.get("op", "equals") not in COMPARISONS:
-        raise Invalid(f"A condition needs a member and one of the ops {', '.join(COMPARISONS)}.")
+    _validate(condition)
     if sum(other.pending for other in editor.waits.values()) >= MOST_AT_ONCE:
         raise Invalid(f"At most {MOST_AT_ONCE} waits can run at once.")
     wait_id = os.urandom(8).hex()
     wait = editor.waits[wait_id] = Wait(editor, condition, timeout, tolerate_missing, on_met)
-    wait.keep_looking(max(poll_interval_ms, 1) / 1000)
+    interval = min(max(poll_interval_ms, 16), 5000) / 1000
     if flags["async"]:
+        editor.main_thread.submit(Work(lambda: wait.keep_looking(interval)))  # Its first look is on the next tick.
         wait.result["waitId"] = wait_id
         return dict(wait.result)
+    wait.keep_looking(interval)
     while wait.pending:
         editor.sleep(0.002)
     if not wait.result["met"] and editor.version.since("1.0"):
