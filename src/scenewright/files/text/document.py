@@ -1,5 +1,6 @@
 """A Unity text file as a list of documents. Each is parsed when first asked for, and keeps its own text."""
 
+import bisect
 import re
 from collections.abc import Sequence
 from typing import Any, Self
@@ -34,7 +35,7 @@ class Document:
         self.path, self.line, self.text = path, line, text
         self.class_id, self.id, self.kind, self.stripped = class_id, id, kind, stripped
         self._fields: dict[str, Any] | None = None
-        self._spans: tuple[dict[str, Any], dict[tuple[int, str | int], Span]] | None = None
+        self._spans: tuple[dict[str, Any], dict[tuple[int, str | int], Span], list[int]] | None = None
         self._edited = False
 
     @classmethod
@@ -67,15 +68,15 @@ class Document:
             return self.line
         if self._spans is None:
             parser = Parser(self.text, track=True)
-            self._spans = self._parse(parser), parser.spans
+            self._spans = self._parse(parser), parser.spans, [end.start() for end in re.finditer("\n", self.text)]
         value: Any
-        value, spans = self._spans
+        value, spans, line_ends = self._spans
         offset = 0
         for key in (self.kind, *keys):
             if (id(value), key) not in spans:
                 break
             offset, value = spans[id(value), key].start, value[key]
-        return self.line + self.text.count("\n", 0, offset)
+        return self.line + bisect.bisect_left(line_ends, offset)
 
     def copy(self, path: str) -> "Document":
         document = Document(path, self.line, self.text, self.class_id, self.id, self.kind, self.stripped)
