@@ -78,7 +78,7 @@ def audit(
     severity: Annotated[str | None, "Only this one."] = None,
     text: Annotated[str | None, "Only findings with this."] = None,
     limit: Annotated[int, "", range(1, 100_001)] = 50,
-    offset: Annotated[int | None, "Page the last scan; no new one.", range(2**31)] = None,
+    offset: Annotated[int, "Above 0, pages the last scan.", range(2**31)] = 0,
 ) -> Audit:
     """Scan the project with Project Auditor and list its findings."""
     ctx.editor("audit")
@@ -90,8 +90,7 @@ def audit(
     path, findings = _read(ctx, status)
     matched = sorted((each for each in findings if _matches(each, severity, text)), key=_order)
     groups = [Group(*key, count) for key, count in Counter((each.severity, each.category) for each in matched).items()]
-    start = offset or 0
-    return Audit(len(findings), len(matched), groups, matched[start : start + limit], start, path)
+    return Audit(len(findings), len(matched), groups, matched[offset : offset + limit], offset, path)
 
 
 def _status(ctx: Context) -> dict[str, Any]:
@@ -106,11 +105,13 @@ def _scan(ctx: Context, categories: str) -> dict[str, Any]:
     except OutcomeUnknown:
         ctx.deadline.report("The answer to the scan's start was lost")
     except Failed as failure:
-        raise audit_failure(
-            failure.result if isinstance(failure.result, dict) else {"message": failure.message}
-        ) from None
+        # From 1.0 a refusal may be only text, and then the status tells which kind it is.
+        now = _status(ctx).get("status")
+        state = "busy" if now == "scanning" or "already" in failure.message else now if now == "unavailable" else None
+        refusal = failure.result if isinstance(failure.result, dict) else {"status": state, "message": failure.message}
+        raise _failure(refusal) from None
     if started.get("status", "scanning") not in ("scanning", "completed"):
-        raise audit_failure(started)
+        raise _failure(started)
     return await_scan(ctx, started, before)
 
 
@@ -130,15 +131,15 @@ def await_scan(ctx: Context, started: dict[str, Any], before: dict[str, Any] | N
             if state == "completed" and ours:
                 return started | status
             if state not in ("scanning", "completed", "idle") and (ours or (started and steady > DOUBT)):
-                raise audit_failure(status)
+                raise _failure(status)
             if state != "scanning" and steady > DOUBT:
                 if started or witnessed:
-                    raise audit_failure({"status": "interrupted", "message": "Unity no longer knows of this scan."})
+                    raise _failure({"status": "interrupted", "message": "Unity no longer knows of this scan."})
                 raise wait.unknown("got no answer from Unity, and was not seen to start.")
             wait.pause()
 
 
-def audit_failure(status: dict[str, Any]) -> ScenewrightError:
+def _failure(status: dict[str, Any]) -> ScenewrightError:
     reason = str(status.get("error") or status.get("message") or "")
     state = str(status.get("status")) if status.get("status") in _FIXES else "failed"
     return Failed(
@@ -154,14 +155,12 @@ def _read(ctx: Context, status: dict[str, Any]) -> tuple[str, list[Finding]]:
         with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
             rows = csv.DictReader(file, restval="")
             if not {"Severity", "Description"} <= set(rows.fieldnames or ()):
-                raise audit_failure({"error": f"{path} lacks the columns of a report."})
+                raise _failure({"error": f"{path} lacks the columns of a report."})
             findings = [_finding(row) for row in rows]
     except (OSError, csv.Error) as problem:
-        raise audit_failure({"error": f"Its report cannot be read: {problem}."}) from None
+        raise _failure({"error": f"Its report cannot be read: {problem}."}) from None
     if len(findings) < (status.get("issueCount") or 0):
-        raise audit_failure(
-            {"error": f"Unity counted {status['issueCount']} findings, and {path} has {len(findings)}."}
-        )
+        raise _failure({"error": f"Unity counted {status['issueCount']} findings, and {path} has {len(findings)}."})
     return str(path), findings
 
 

@@ -9,6 +9,7 @@ from msgspec import field
 
 from scenewright.core.catalog import Effect
 from scenewright.core.errors import Failed, OutcomeUnknown, ScenewrightError
+from scenewright.core.lock import STATE_FOLDER
 from scenewright.core.operation import operation
 from scenewright.core.results import Result
 from scenewright.operations.compile_errors import (
@@ -26,6 +27,7 @@ from scenewright.operations.wording import clipped, counted, listing
 
 _RELOAD_PATIENCE = 30.0
 _TRIGGERS = 3
+_NOT_LOADED = "compiled, with the new code not loaded yet"
 _FIX = "Run compile again to see how it stands; that is safe."
 
 
@@ -118,53 +120,72 @@ class _Attempt:
         self.reloaded = False
         self.may_have_reloaded = False
         """The trigger came before `old_code` was read, and the compile has already ended."""
+        self._unfinished = ctx.root / STATE_FOLDER / "compile-unfinished"
+        """Names the code that a compile is to replace, so that if this call gives up, the next one waits on."""
 
     def outcome(self, reply: dict[str, Any]) -> list[CompileError] | None:
         """The errors, which are none after a clean compile. None if it takes another trigger to know."""
-        answer = reply.get("status")
         with Wait(self.ctx, "The compile", _FIX) as wait:
-            if answer == "failed":
-                return standing_errors(self.ctx, reply if reply.get("errors") else compile_status(self.ctx) | reply)
-            if answer == "up_to_date" and not is_busy(editor_state(self.ctx)):
-                return standing_errors(self.ctx, compile_status(self.ctx) | {"status": answer})
-            return self._await(wait, started=answer in ("compiling", "triggered"))
+            errors = self._settle(wait, reply)
+        if errors is not None:
+            self._unfinished.unlink(missing_ok=True)
+        return errors
+
+    def _settle(self, wait: Wait, reply: dict[str, Any]) -> list[CompileError] | None:
+        answer = reply.get("status")
+        if answer == "failed":
+            return standing_errors(self.ctx, reply if reply.get("errors") else compile_status(self.ctx) | reply)
+        if answer == "up_to_date" and not is_busy(editor_state(self.ctx)):
+            errors = standing_errors(self.ctx, compile_status(self.ctx) | {"status": answer})
+            unfinished = self._unfinished.exists() and self._unfinished.read_text(encoding="utf-8") == self.old_code
+            while unfinished and not errors and not self.reloaded:
+                self._expect_reload(wait)
+                wait.pause()
+                self.reloaded = self.editor.load_stamp(self.ctx.deadline) != self.old_code
+            return errors
+        if started := answer in ("compiling", "triggered"):
+            self._unfinished.parent.mkdir(parents=True, exist_ok=True)
+            self._unfinished.write_text(self.old_code, encoding="utf-8")
+        return self._await(wait, started=started)
 
     def _await(self, wait: Wait, *, started: bool) -> list[CompileError] | None:
         witnessed = False
         while True:
+            # In this order, a reload between two of the reads can only make the wait one round longer.
             code = self.editor.load_stamp(self.ctx.deadline)
-            editor = editor_state(self.ctx)
+            busy = is_busy(editor_state(self.ctx))
             status = compile_status(self.ctx)
             state = status.get("status", "idle")
-            self.reloaded = code != self.old_code
             if state == "compiling":
                 witnessed, self.old_code = True, code
+            self.reloaded = code != self.old_code
             fresh = witnessed or status != self.before
-            if state == "compiling" or is_busy(editor):
-                wait.see(
-                    "compiled, with the new code not loaded yet" if witnessed and state == "completed" else "compiling"
-                )
+            if state == "compiling" or busy:
+                wait.see(_NOT_LOADED if witnessed and state == "completed" else "compiling")
             elif state != "completed":
                 steady = wait.see(f"the status '{state}', in an idle Editor")
-                if state == "up_to_date" and fresh:
+                if state == "up_to_date" and (self.reloaded if started else fresh):
                     return standing_errors(self.ctx, status)
                 if steady > (_RELOAD_PATIENCE if started and not self.reloaded else DOUBT):
                     return None
             elif has_failed(status):
                 steady = wait.see("errors that may be an earlier compile's")
-                if (fresh and status.get("failed")) or (steady > DOUBT and (started or fresh)):
-                    return standing_errors(self.ctx, status)
-                if steady > DOUBT:
-                    return None
+                if (fresh and status.get("failed")) or steady > DOUBT:
+                    return standing_errors(self.ctx, status) if started or fresh else None
             elif self.reloaded:
                 return [] if started or fresh else None
-            else:
-                steady = wait.see("compiled, with the new code not loaded yet")
-                if steady > DOUBT and (self.may_have_reloaded or not (started or fresh)):
-                    return None
-                if steady > _RELOAD_PATIENCE:
-                    raise _never_loaded(editor)
+            elif self._expect_reload(wait) > DOUBT and (self.may_have_reloaded or not (started or fresh)):
+                self._unfinished.unlink(missing_ok=True)
+                return None
             wait.pause()
+
+    def _expect_reload(self, wait: Wait) -> float:
+        """Returns for how long it has been expected, and gives up after too long."""
+        steady = wait.see(_NOT_LOADED)
+        if steady > _RELOAD_PATIENCE:
+            self._unfinished.unlink(missing_ok=True)
+            raise _never_loaded(editor_state(self.ctx))
+        return steady
 
 
 def _never_loaded(editor: dict[str, Any]) -> OutcomeUnknown:

@@ -52,10 +52,10 @@ class Console(Result, kw_only=True):
         parts.append(
             {"ok": "compilation ok", "failed": "COMPILATION FAILED", "compiling": "compiling"}[self.compilation]
         )
-        parts += [f"{which} errors={self.errors}"] * bool(failed or self.errors or not self.warnings)
-        parts.append(f"{which} warnings={self.warnings}")
+        counts = [f"{which} errors={self.errors}", f"{which} warnings={self.warnings}"]
+        parts += reversed(counts) if self.warnings and not (failed or self.errors) else counts
         parts += [f"errors about calls={self.pipeline_errors}"] * bool(self.pipeline_errors)
-        return " | ".join(parts)
+        return " | ".join([*parts, f"entries={len(self.entries) + self.omitted}"])
 
     def text(self, budget: int) -> str:
         lines = [self.headline()]
@@ -65,7 +65,7 @@ class Console(Result, kw_only=True):
         unlisted = [f"🟥 ERROR: {error}" for error in self.compile_errors if str(error) not in listed]
         lines += listing(unlisted, budget // 3, "`compile` lists them.")
         ranked = self.entries if self.resumed else _gravest_first(self.entries)
-        room = budget - sum(map(len, lines)) - 250
+        room = budget - sum(len(line.encode()) for line in lines) - 250
         blocks = fitting((clipped(entry.text(), max(budget // 4, 200)) for entry in ranked), room)
         lines += [block for _, block in sorted(zip((entry.seq for entry in ranked), blocks, strict=False))]
         cursor, cut = str(self.cursor), ranked[len(blocks) :]
@@ -132,7 +132,7 @@ def present_console(ctx: Context, args: dict[str, Any], page: dict[str, Any]) ->
     entries = counted_entries = _uncleared(ctx, page)
     counts = page.get("counts")
     if not counts or any(counts.get(tier, 0) > sum(each.level == tier for each in entries) for tier in LEVELS[1:]):
-        since = {key: args[key] for key in ("since", "since-session") if key in args}
+        since: dict[str, Any] = {key: args[key] for key in ("since", "since-session") if key in args}
         counted_entries = _uncleared(ctx, ctx.peek("console get", {"tail": BUFFER, "level": "warn", **since}))
     result = _verdict(ctx, page, counted_entries, resumed)
     cleared = {entry.seq for entry in counted_entries if not entry.current}
@@ -162,7 +162,7 @@ def _uncleared(ctx: Context, page: dict[str, Any]) -> list[Entry]:
 
 def _launch(ctx: Context, page: dict[str, Any]) -> str:
     """What tells this run of the Editor from the next, whose entries are numbered afresh."""
-    return str(page.get("session") or ctx.editor("console").session.pid)
+    return str(page.get("session") or ctx.editor("console").pid)
 
 
 def _read(ctx: Context, level: str, since: str | None) -> tuple[dict[str, Any], bool]:

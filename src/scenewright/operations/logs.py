@@ -108,25 +108,22 @@ class ErrorWatch:
 
     def __init__(self, ctx: Context) -> None:
         self._ctx = ctx
-        page = self._read({"tail": 1, "level": "error"})
+        page = ctx.peek("console get", {"tail": 1, "level": "error"}) if "console get" in ctx.catalog else {}
         self._since = {"since": page.get("cursor"), "since-session": page.get("session")}
 
     def errors(self) -> list[Entry]:
         if self._since["since"] is None:
             return []
         since = {key: value for key, value in self._since.items() if value is not None}
-        page = self._read({"tail": BUFFER, "level": "error", **since})
-        if page.get("dropped"):
-            self._ctx.note("The console overflowed or was cleared during the call, so errors may be missing here.")
-        return fold(entry for entry in entries_of(page) if entry.level == "error" and entry.origin == "game")
-
-    def _read(self, params: dict[str, Any]) -> dict[str, Any]:
         try:
-            return self._ctx.peek("console get", params) or {}
+            page = self._ctx.peek("console get", {"tail": BUFFER, "level": "error", **since})
         except ScenewrightError as error:
             # The work has its own verdict, which an unreadable console must not replace.
             self._ctx.note(f"The errors logged during the call could not be read: {error.message}")
-            return {}
+            return []
+        if page.get("dropped"):
+            self._ctx.note("The console overflowed or was cleared during the call, so errors may be missing here.")
+        return fold(entry for entry in entries_of(page) if entry.level == "error" and entry.origin == "game")
 
 
 def logged_lines(errors: list[Entry], budget: int) -> list[str]:

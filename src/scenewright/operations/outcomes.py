@@ -39,7 +39,7 @@ def follow(ctx: Context, call: Call, value: Any) -> Any:
         case "editor.playmode start" | "editor.playmode stop":
             return follow_play(ctx, name.split()[-1])
         case "test run":
-            return follow_tests(ctx, args) if args.get("async-tests") else value
+            return follow_tests(ctx, args, value)
         case "diagnostics run_audit":
             return await_scan(ctx, value or {})
     return await_work(ctx, name, known.poll, value if isinstance(value, dict) else {})

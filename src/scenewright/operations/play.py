@@ -126,7 +126,9 @@ def _stayed(state: str, wanted: str) -> Failed:
 
 def _check_frames(ctx: Context, seen: dict[str, Any], result: PlayState) -> None:
     if seen.get("frameCount") is None:
-        result.warning = "Pipeline reports frames only from 0.9. An unfocused Editor freezes the game unless Run In Background is on."
+        result.warning = (
+            "Frames are reported only from Pipeline 0.9. An unfocused game freezes without Run In Background."
+        )
         return
     with Wait(ctx, "The check for frames", "Play mode was entered. See `status`."):
         advancing, seen = _advances(ctx, seen)

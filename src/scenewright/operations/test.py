@@ -1,5 +1,6 @@
 """test: compile, run the project's tests one mode at a time, and give a verdict that is this run's."""
 
+# ruff: noqa: PT028 (this `test` is an operation, not a test of ours)
 from __future__ import annotations
 
 import math
@@ -59,10 +60,15 @@ def test(
     return report
 
 
-def follow_tests(ctx: Context, args: dict[str, Any]) -> TestReport:
-    """Await an asynchronous run that the caller started."""
+def follow_tests(ctx: Context, args: dict[str, Any], reply: Any) -> Any:
+    """Await a run that the caller started. The reply stands if it has all the results."""
     mode = str(args.get("mode", "editor")).lower()
     report = TestReport(modes=[mode], filter=args.get("filter"))
+    if isinstance(reply, dict) and reply.get("result") == "playmode_running":
+        report.modes, mode = ["editor", "playmode"], "playmode"
+        report.add("editor", reply | {"status": "completed"}, ctx.root)
+    elif not args.get("async-tests"):
+        return reply
     report.add(mode, _await_run(ctx, mode, before=None, acknowledged=True), ctx.root)
     return report
 

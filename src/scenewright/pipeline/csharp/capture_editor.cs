@@ -11,12 +11,14 @@ var windowOf = paneType.GetProperty("window", members);
 var placeOf = paneType.GetProperty("screenPosition", members);
 var repaint = paneType.GetMethod("RepaintImmediately", members);
 var grab = paneType.GetMethod("GrabPixels", members);
-var isMain = windowOf == null ? null : windowOf.PropertyType.GetMethod("IsMainWindow", members);
-if (placeOf == null || repaint == null || grab == null || isMain == null)
+var showMode = windowOf == null ? null : windowOf.PropertyType.GetField("m_ShowMode", members);
+var mainWindowMode = 4;
+if (placeOf == null || repaint == null || grab == null || showMode == null)
     throw new NotSupportedException("This version of Unity cannot draw its window for a capture.");
 
 var panes = Resources.FindObjectsOfTypeAll(paneType)
-    .Where(each => (UnityEngine.Object)windowOf.GetValue(each) != null && (bool)isMain.Invoke(windowOf.GetValue(each), null))
+    .Where(each => (UnityEngine.Object)windowOf.GetValue(each) != null)
+    .Where(each => Convert.ToInt32(showMode.GetValue(windowOf.GetValue(each))) == mainWindowMode)
     .Select(each => new { view = each, place = (Rect)placeOf.GetValue(each) })
     .Where(each => each.place.width >= 1 && each.place.height >= 1)
     .ToList();

@@ -1,0 +1,25 @@
+import pytest
+
+import scenewright
+from scenewright.operations import audit, compile, long_work, play, test
+
+
+@pytest.fixture
+def start(start_editor):
+    """An Editor, and a connection to it."""
+
+    def both(version="1.0", **options):
+        editor = start_editor(version, **options)
+        return editor, scenewright.connect(editor.project, timeout=20)
+
+    return both
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """For tests of what never happens, so that giving up takes no seconds."""
+    for module in (audit, compile, long_work, test):
+        monkeypatch.setattr(module, "DOUBT", 0.15)
+    monkeypatch.setattr(compile, "_RELOAD_PATIENCE", 0.3)
+    monkeypatch.setattr(play, "_PATIENCE", 0.2)
+    monkeypatch.setattr(test, "_LOST_START_PATIENCE", 0.2)
