@@ -44,9 +44,9 @@ def requests_for(editor, game, steps):
 
 
 def own_cost(editor, game, steps):
-    """The Editor is another process, so this thread's processor time is all ours. The least of three runs."""
+    """The Editor is another process, so this thread's processor time is all ours. The least of two runs."""
     times = []
-    for _ in range(3):
+    for _ in range(2):
         editor.run("scene create", path="Assets/Scenes/Empty.unity")
         times.append(timed(lambda: game.batch(steps), time.thread_time))
     return f"{min(times) / len(steps) * 1000:.3f} ms"
@@ -57,10 +57,10 @@ def measure():
         game = scenewright.connect(editor.project)
         game.batch(creates(2))
         fused = timed(lambda: game.batch(creates(1000)))
-        singly = timed(lambda: [game.run(step["tool"], step["params"]) for step in creates(100)]) * 10
+        singly = timed(lambda: [game.run(step["tool"], step["params"]) for step in creates(50)]) * 20
         figures = {
             "1,000 steps, 16 ms tick": f"{fused:.2f} s",
-            "The same one by one (10 times 100 calls)": f"{singly:.1f} s, {singly / fused:.0f} times as long",
+            "The same one by one (20 times 50 calls)": f"{singly:.1f} s, {singly / fused:.0f} times as long",
             "Requests for 1,000 independent steps": requests_for(editor, game, creates(1000)),
             "Requests for 100 `manage_gameobject` creates with positions": requests_for(editor, game, placed(100)),
             "Requests for 60 creates, each with two steps that refer to it": requests_for(editor, game, referring(60)),

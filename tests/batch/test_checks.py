@@ -32,7 +32,7 @@ REFUSED = [
     (step("x", for_each={"range": 9000}, text="x" * 5000), "32 MiB"),
     (step("x", for_each=[{"a": 1}], name="$item.b"), "nothing at .b"),
     (step("x", for_each=["$made.instanceId"], name="a${item}"), "part of a text"),
-    (step("x", text="\ud800"), "not plain JSON"),
+    (step("x", text=object()), "not plain JSON"),
 ]
 
 

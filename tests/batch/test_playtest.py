@@ -44,6 +44,7 @@ def test_input_and_expectations(start, version):
             {"delay": 0.01},
             {"expect": SCORE | {"changed": True}},
             {"expect": {"target": "Hero", "component": "Rigidbody", "field": "m_Mass", "less_than": 2}},
+            {"expect": {"target": "Hero", "component": "Transform", "field": "localScale", "equals": [1, 1, 1]}},
             {"capture": "game"},
         ]
     )
@@ -102,14 +103,17 @@ def test_the_state_is_restored_after_a_cancellation(start):
     assert editor.state()["play_mode"] == "stopped"
 
 
+def test_input_names_the_input_system_when_it_is_missing(start):
+    editor, game = start("0.9", input_system=False)
+    assert "Input System" in str(failure_of(game, {"key": "A"}))
+    assert editor.state()["play_mode"] == "stopped"
+
+
 def test_it_names_what_it_needs_before_playing(start):
     old, game = start("0.6")
     with pytest.raises(Refused, match=r"0\.7"):
         game.playtest([{"expect": {"member": "Game.Jumping", "equals": True}}])
-    bare, game = start(input_system=False)
-    with pytest.raises(Refused, match="Input System"):
-        game.playtest([{"key": "A"}])
     for bad in ([], ["jump"], [{"key": "A", "delay": 1}], [{"delay": -1}], [{"expect": SCORE}], [{"pointer": [1]}]):
         with pytest.raises(Refused):
             game.playtest(bad)
-    assert old.journal("editor.playmode start") == bare.journal("editor.playmode start") == []
+    assert old.journal("editor.playmode start") == []

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from scenewright.files.sample import write_project
 
 import scenewright
 from scenewright.batch.source import template
@@ -91,11 +92,14 @@ def test_world_space(editor):
     assert objects["/Bird"]["euler"] == pytest.approx([45, 45, 0], abs=1e-3)
 
 
-def test_duplicate(editor):
+def test_duplicate_and_static(editor):
     editor.add_objects([{"name": "Crate", "position": [1, 0, 0]}])
-    copy = [("gameobject create_many", {"name": "Crate_Copy", "positions": [[1, 0, 0]]})]
-    editor.on_snippet("edit_object", "/Crate_Copy", commands=copy)
-    ran = run(editor, gameobject("duplicate", target="Crate", offset=[0, 2, 0])).succeeded()
+    ran = run(
+        editor,
+        gameobject("duplicate", target="Crate", offset=[0, 2, 0]),
+        gameobject("modify", target="$0.instanceId", is_static=True),
+    ).succeeded()
+    assert [each["static"] for each in editor.objects().values()] == [False, True]
     assert editor.objects()["/Crate_Copy"]["position"] == [1, 2, 0]
     assert ran.data(0)["instanceID"] == str(editor.objects()["/Crate_Copy"]["id"])
 
@@ -246,8 +250,6 @@ def test_what_cannot_be_honoured_fails_by_name(start_editor):
 
 
 def test_offline(tmp_path):
-    from scenewright.files.sample import write_project
-
     game = scenewright.connect(tmp_path, offline=True, scene=write_project(tmp_path))
     body = {"typeName": "Rigidbody", "properties": {"mass": 7, "useGravity": False}}
     game.batch(json.loads(template()))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
+from scenewright.batch.vocabulary.properties import field_for
 from scenewright.core.binding import bind
 from scenewright.core.catalog import Command, Parameter, spelling
 from scenewright.core.deadline import Deadline
@@ -153,7 +154,8 @@ class Expectation:
         return Lookup(str(self.target)) if scene_path(self.target) else self.target
 
     def _poll(self, ctx: Context) -> bool:
-        where = {"target": self._object, "component": self.component, "field": self.field}
+        field = field_for(str(self.component), self.field).path
+        where = {"target": self._object, "component": self.component, "field": field}
         self.seen = ctx.peek("component get_fields", where)["value"]
         self._baseline = self._baseline or [self.seen]
         return (

@@ -33,8 +33,7 @@ _SIGNATURES = {
 _SHORT_FORMS = {"key": "key", "pointer": "", "delay": "seconds", "capture": "view", "expect": ""}
 _OPERATIONS = ("capture", "console", "hierarchy", "inspect", "performance")
 _INPUT_NEEDS = (
-    "Check the key's name. Input needs the Input System package, enabled under Player > Active Input Handling, "
-    "and is only listed from Pipeline 0.8."
+    "Check the key's name. Input needs the Input System package, enabled under Player > Active Input Handling."
 )
 _FORMS = 'A step has one of key, pointer, delay, expect and capture, or is {"tool": command, "params": {...}}.'
 
@@ -169,9 +168,7 @@ class Session:
             self._held[button] = args
         try:
             self.ctx.call(_COMMANDS[kind], args)
-        except (Failed, Refused) as error:
-            if error.code in ("denied", "read_only"):
-                raise
-            raise type(error)(error.message, fix=_INPUT_NEEDS, code=error.code) from None
+        except Failed as error:
+            raise Failed(error.message, fix=_INPUT_NEEDS, code=error.code) from None
         if args.get("action") == "up":
             self._held.pop(button, None)

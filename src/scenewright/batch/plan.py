@@ -81,7 +81,7 @@ class Queue:
             return self.value(leaf) if leaf.index < start else Ref(leaf.index - start, leaf.path)
 
         self.command(name)
-        call = self.ctx.prepare(name, rewrite(params, localise), self.catalog)
+        call = self.ctx.prepare(name, rewrite(params, localise) if needs else params, self.catalog)
         waiting = tuple(number - start for number in needs if number >= start)
         return Call(call.command, call.args, waiting, call.nested) if waiting else call
 

@@ -14,7 +14,7 @@ from scenewright.core.catalog import Effect, did_you_mean
 from scenewright.core.errors import Failed, Refused, ScenewrightError, Unreachable
 from scenewright.core.known import SETS_CONTEXT, known_commands
 from scenewright.core.references import Lookup, Ref, Segments, dig, path_text, rewrite
-from scenewright.core.results import plain
+from scenewright.core.results import Result, plain
 from scenewright.operations import MODULES, get_operation
 from scenewright.operations.context import Context
 from scenewright.operations.outcomes import present
@@ -155,9 +155,9 @@ class Runner:
 
     def _filled(self, result: Any) -> Any:
         def fill(leaf: Any) -> Any:
-            if type(leaf) is Later:
-                return leaf.compute()
-            return _peek(self.queue.outcomes[leaf.index].value, leaf.path) if type(leaf) is Ref else leaf
+            if type(leaf) is Ref:
+                return _peek(self.queue.outcomes[leaf.index].value, leaf.path)
+            return leaf.compute() if type(leaf) is Later else leaf
 
         return rewrite(result, fill)
 
@@ -178,6 +178,8 @@ class Runner:
 
     def _judge(self, step: Step, plan: Plan) -> StepReport:
         outcome = plan.outcome()
+        if self.mode.atomic and outcome.status is Status.NOT_RUN:
+            return StepReport.unsent(step, Status.NOT_RUN, "Not run, because another step failed.")
         started = any(self.queue.outcomes[number].status not in _UNSENT for number in plan.numbers)
         if not started and (unsent := self._unsent(step)):
             return unsent
@@ -191,7 +193,8 @@ class Runner:
             if type(plan.result) is not Ref:
                 return StepReport.done(step, self._filled(plan.result))
             call, value = self.queue.calls[plan.result.index], self.queue.outcomes[plan.result.index].value
-            return StepReport.done(step, plain(present(self.ctx, call, value)))
+            shown = present(self.ctx, call, value)
+            return StepReport.done(step, plain(shown) if isinstance(shown, Result) else shown)
         except ScenewrightError as error:
             return self._failed(step, plan, Status.FAILED, error)
 

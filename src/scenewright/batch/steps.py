@@ -94,10 +94,11 @@ class _Expansion:
         name = self._new_id(entry.get("id"))
         spec, params, first = entry.get("for_each"), entry["params"], len(self.steps)
         items = None if spec is None else items_of(spec)
-        self._make_room(1 if items is None else items.total, dumps(params), spec)
+        self._make_room(1 if items is None else items.total, text := dumps(params), spec)
         self._refers = False
         if items is None:
-            self._append(Step(entry["tool"], parse_references(params, self._position_of), index, name))
+            parsed = parse_references(params, self._position_of) if '"$' in text else params
+            self._append(Step(entry["tool"], parsed, index, name))
         else:
             for count, item in enumerate(items.make()):
                 filled = fill(params, parse_references(item, self._position_of), count, self._position_of)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, Literal, Protocol
 
 from msgspec import Struct, structs
@@ -16,7 +17,7 @@ from scenewright.core.known import SETS_CONTEXT
 from scenewright.core.references import Ref, dig, leaves, rewrite
 
 
-class Call(Struct, frozen=True):
+class Call(Struct, frozen=True, dict=True):
     """A command with bound arguments. A value in them can be a Ref, and an object reference a Lookup."""
 
     command: Command
@@ -33,6 +34,10 @@ class Call(Struct, frozen=True):
         return self.command.effect_of(self.args)
 
     def references(self) -> list[Ref]:
+        return self._references
+
+    @cached_property
+    def _references(self) -> list[Ref]:
         return [leaf for leaf in leaves(self.args) if type(leaf) is Ref]
 
 

@@ -73,6 +73,8 @@ def _bad(message: str, fix: str) -> Refused:
 
 
 def coerce(parameter: Parameter, value: Any, owner: str) -> Any:
+    if parameter.type == "number" and type(value) in (int, float) and not parameter.bounds and abs(value) < 1e300:
+        return value  # Most of a large batch's values are coordinates.
     if isinstance(value, Ref) or (isinstance(value, Lookup) and parameter.type in ("objectref", "any")):
         return value
     if value is BARE_FLAG and parameter.type != "boolean":

@@ -12,6 +12,7 @@ from scenewright.core.errors import Failed
 
 _REFERENCE = re.compile(r"\$([A-Za-z_][\w-]*|\d+)(?=\.[A-Za-z]|\[)((?:\.[A-Za-z_][\w-]*|\[\d+\])+)", re.ASCII)
 _SEGMENT = re.compile(r"\.([\w-]+)|\[(\d+)\]")
+_NESTED = (dict, list, tuple)
 
 Segments = tuple[str | int, ...]
 
@@ -34,16 +35,18 @@ class Lookup(Struct, frozen=True):
 def rewrite(value: Any, change: Callable[[Any], Any]) -> Any:
     """A copy of JSON-like data with every leaf passed through `change`."""
     if isinstance(value, dict):
-        return {key: rewrite(item, change) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [rewrite(item, change) for item in value]
+        return {
+            key: rewrite(item, change) if isinstance(item, _NESTED) else change(item) for key, item in value.items()
+        }
+    if isinstance(value, _NESTED):
+        return [rewrite(item, change) if isinstance(item, _NESTED) else change(item) for item in value]
     return change(value)
 
 
 def leaves(value: Any) -> Iterator[Any]:
-    if isinstance(value, dict | list | tuple):
+    if isinstance(value, _NESTED):
         for item in value.values() if isinstance(value, dict) else value:
-            if isinstance(item, dict | list | tuple):
+            if isinstance(item, _NESTED):
                 yield from leaves(item)
             else:
                 yield item

@@ -11,7 +11,7 @@ from scenewright.core.backend import Call
 from scenewright.core.catalog import Effect
 from scenewright.core.errors import Refused
 from scenewright.core.known import SETS_CONTEXT
-from scenewright.core.references import Ref, leaves, path_text
+from scenewright.core.references import Ref, path_text
 from scenewright.pipeline.dialect import Dialect
 from scenewright.pipeline.guards import needs_fresh_facts
 from scenewright.pipeline.link import Link
@@ -129,7 +129,7 @@ class Chunk:
                 path = (LIST_KEYS[name], *path)
             elif name == "component get_fields" and source.args.get("detail") != "value" and path[0] != "fields":
                 path = ("fields", 0, *path) if "field" in source.args else ("fields", *path)
-        return f"${reference.index - self._start}{path_text(path)}"
+        return f"${reference.index - self._start}.{path_text(path).removeprefix('.')}"  # Unity needs the first dot.
 
 
 def _count(call: Call) -> int:
@@ -151,4 +151,4 @@ def _weight(call: Call) -> int:
 
 def _size(call: Call) -> int:
     # Escaping can make six bytes of a character.
-    return sum(6 * len(leaf) if isinstance(leaf, str) else 24 for leaf in leaves(call.args))
+    return 6 * len(repr(call.args))

@@ -55,7 +55,9 @@ def _value(parameter: Parameter, value: Any, reference: Reference | None) -> Any
         if value.startswith(FILE_ID_PREFIX):
             fix = "Find the object again with `hierarchy`, or name it by its path."
             raise Refused(f"{value} is an id from the files, which an Editor cannot use.", fix=fix, code="foreign_id")
-    return rewrite(value, lambda leaf: _leaf(leaf, reference))
+    if isinstance(value, (dict, list, tuple)):
+        return rewrite(value, lambda leaf: _leaf(leaf, reference))
+    return _leaf(value, reference)
 
 
 def _leaf(leaf: Any, reference: Reference | None) -> Any:

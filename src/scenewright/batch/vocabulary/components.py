@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from scenewright.batch.plan import Plan, part
 from scenewright.batch.vocabulary import space, targets
-from scenewright.batch.vocabulary.properties import field_for, value_for
+from scenewright.batch.vocabulary.properties import field_for, fields_of, value_for
 from scenewright.batch.vocabulary.targets import Method
 from scenewright.batch.vocabulary.values import NULL, answer, bad, parsed, vector
 from scenewright.core.catalog import spelling
@@ -104,7 +104,7 @@ def _set(plan: Plan, target: Any, component: str, properties: Any) -> None:
     for name, given in properties.items():
         if component.endswith("Transform") and _set_pose(plan, target, spelling(name), given):
             continue
-        field = field_for(plan, where, component, name)
+        field = field_for(component, name, lambda: fields_of(plan, target, component))
         value = value_for(plan, field, given)
         if isinstance(value, dict) and list(value) != ["path"]:
             keyed[field.path] = value

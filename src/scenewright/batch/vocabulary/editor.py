@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from scenewright.batch.plan import Later, Plan
-from scenewright.batch.vocabulary.targets import Cursor, PageSize
 from scenewright.batch.vocabulary.values import answer, bad, page
 from scenewright.core.catalog import spelling
 from scenewright.core.errors import Failed, Refused
@@ -124,8 +123,8 @@ def get(
     filter_text: str = "",
     format: Literal["plain", "detailed", "json"] = "plain",
     include_stacktrace: bool = False,
-    page_size: PageSize | None = None,
-    cursor: Cursor | None = None,
+    page_size: Annotated[int | None, range(1, 501)] = None,
+    cursor: Annotated[int | None, range(2**31)] = None,
 ) -> dict[str, Any]:
     if not (count in ("all", "*") or str(count).isdecimal()):
         raise bad(f"'count' cannot be {count!r}.", 'Give a number or "all".')

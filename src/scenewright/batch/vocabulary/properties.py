@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from scenewright.batch.plan import Plan, part
@@ -47,8 +48,8 @@ class Field(NamedTuple):
     """Unity's name for its kind of value, where that is known and matters."""
 
 
-def field_for(plan: Plan, where: dict[str, Any], component: str, name: str) -> Field:
-    """`where` names the component to `component get_fields`, which is asked once for each type that is not Unity's."""
+def field_for(component: str, name: str, listing: Callable[[], dict[str, Field]] = dict) -> Field:
+    """`listing` gives the component's fields. It is only called where our tables cannot tell."""
     head, rest = re.split(r"(?=[.\[]|$)", re.sub(r"(?<!\.Array\.data)\[", ".Array.data[", name), maxsplit=1)
     kind = component.removeprefix("UnityEngine.")
     built_in = _BUILT_IN.fullmatch(kind) is not None
@@ -57,7 +58,7 @@ def field_for(plan: Plan, where: dict[str, Any], component: str, name: str) -> F
     elif built_in and spelling(head) not in _EITHER:
         field = _built_in_field(kind, head)
     else:
-        fields = _fields(plan, where, component)
+        fields = listing()
         guess = _built_in_field(kind, head) if built_in else Field(head)
         field = fields.get(head) or fields.get(_bare(head)) or fields.get(_EITHER.get(_bare(head), "")) or guess
     return Field(field.path + rest) if rest else field
@@ -76,11 +77,11 @@ def _bare(name: str) -> str:
     return spelling(name.removeprefix("m_"))
 
 
-def _fields(plan: Plan, where: dict[str, Any], component: str) -> dict[str, Field]:
-    """By exact and by loose name. An atomic batch cannot stop to look, so there a name counts as it is written."""
+def fields_of(plan: Plan, target: Any, component: str) -> dict[str, Field]:
+    """By exact and by loose name, read once for each type. An atomic batch cannot stop to look, and gets none."""
     known: dict[str, dict[str, Field]] = plan.memory.setdefault("fields", {})
     if component not in known and plan.can_wait:
-        first = plan.read("component get_properties", where)["component"]["instanceId"]
+        first = plan.read("component get_properties", {"target": target, "type": component})["component"]["instanceId"]
         listed = plan.read("component get_fields", {"target": first})
         fields = [Field(each["name"], each["propertyType"]) for each in listed]
         known[component] = {_bare(field.path): field for field in fields} | {field.path: field for field in fields}

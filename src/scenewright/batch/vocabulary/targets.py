@@ -102,7 +102,7 @@ def find_gameobjects(
     search_inactive: bool = False,
     page_size: PageSize = 50,
     cursor: Cursor = 0,
-    page_number: Annotated[int, range(1, 2**31)] | None = None,
+    page_number: Annotated[int | None, range(1, 2**31)] = None,
 ) -> dict[str, Any]:
     if not (term := search_term or target):
         raise bad("'find_gameobjects' needs 'search_term'.", "Give a name, path, id, tag or component type.")

@@ -38,6 +38,8 @@ def parsed(value: Any) -> Any:
 def _numbers(key: str, value: Any) -> Any:
     if isinstance(value := parsed(value), str):
         value = re.split(r"[\s,]+", value.strip("()[] "))
+    if type(value) is list and all(type(each) in (int, float) for each in value):
+        return value
     return coerce(Parameter(key, "array", items=Parameter(key, "number")), value, "the step")
 
 
