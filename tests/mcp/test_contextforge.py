@@ -67,6 +67,8 @@ def test_an_exact_root_is_preferred_and_the_whole_catalog_must_match(forge, laun
     assert "Unity_spawn" in refused.text
     assert (list(exact.objects()), list(nested.objects())) == (["/A"], [])
     assert not server.call("ContextForgeUnity.Status", **route(nested)).failed
+    assert "Unity_spawn" in server.tools()
+    assert not server.call("Unity_spawn", **route(nested)).failed
 
 
 def test_captures(serve, editor):
@@ -76,5 +78,9 @@ def test_captures(serve, editor):
     assert len(server.call("ContextForgeUnity.CaptureViewport", view="game", source="camera", width=64).images) == 1
     assert editor.journal("capture game_view")[0]["params"]["source"] == "camera"
     assert len(server.call("ContextForgeUnity.CaptureEditorImage", maxResolution=64).images) == 1
+    assert (
+        len(server.call("ContextForgeUnity.CaptureAssetImage", assetPath="Assets/Scenes/Main.unity", size=32).images)
+        == 1
+    )
     for path in ("Packages/a.png", "Assets/../a.png"):
         assert "not under Assets/" in server.call("ContextForgeUnity.CaptureAssetImage", assetPath=path).text

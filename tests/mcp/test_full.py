@@ -4,6 +4,7 @@ import jsonschema
 import pytest
 
 from scenewright.core.policy import Policy
+from tests.conftest import SHARED
 from tests.editor import SimulatedEditor
 from tests.mcp.client import PATIENCE
 from tests.mcp.lint import lint
@@ -33,6 +34,20 @@ def test_every_command_is_a_tool_that_clients_accept(serve, any_editor):
     assert any_editor.objects()["/Ball"]["position"] == [1, 2, 3]
 
 
+def test_the_schemas_of_unitys_real_server_suit_clients(serve, start_editor):
+    recording = SHARED / "pipeline" / "observed-0.4.json"
+    if not recording.exists():
+        pytest.skip("the recordings are not here")
+    catalog = json.loads(recording.read_bytes())["catalog"]
+    editor = start_editor("0.4")
+    editor.fault("reply", route="/api/commands", status=200, body=catalog, times=None)
+    tools = serve("full", project=editor.project).tools()
+    for command in catalog["commands"]:
+        tool = tools[f"Unity_{command['name']}"]
+        lint(tool, type_lists=True)
+        assert json.loads(command["schema"])["properties"].keys() <= tool["inputSchema"]["properties"].keys()
+
+
 def test_json_values_are_not_typed_as_strings(full, editor):
     editor.add_command("paint", "target:ref! settings:object steps:array value:any label")
     schema = full.tools()["Unity_paint"]["inputSchema"]
@@ -43,14 +58,14 @@ def test_json_values_are_not_typed_as_strings(full, editor):
 
 
 def test_names_are_unique_and_each_reaches_its_own_command(full, editor):
-    names = ("bake.all", "bake_all", "find_assets", "x" * 80)
+    names = ("bake.all", "bake_all", "find_assets", "studio.art bake_lods", "x" * 80)
     for name in names:
         editor.add_command(name, result=f"ran {name}", description="Ours")
     tools = full.tools()
     ours = [name for name, tool in tools.items() if tool["description"] == "Ours"]
     assert {full.call(name).texts[0] for name in ours} == {f"ran {name}" for name in names}
     assert "Unity_find_assets" in tools.keys() - ours
-    assert "Unity_editor_quit" in tools
+    assert "Unity_studio_art_bake_lods" in ours
     assert max(map(len, tools)) == 64
 
 
@@ -103,6 +118,10 @@ def test_another_editor_runs_only_the_commands_that_are_the_same(full, editor, s
     assert "catalog_changed" in full.call("Unity_spawn", project=str(other.project)).text
     assert not full.call("Unity_create_gameobject", name="Ball", project=str(other.project)).failed
     assert (other.journal("spawn"), list(other.objects())) == ([], ["/Ball"])
+    assert "wipe" in full.tools()["Unity_spawn"]["inputSchema"]["properties"]
+    assert not full.call("Unity_spawn", project=str(other.project)).failed
+    assert "catalog_changed" in full.call("Unity_spawn").text
+    assert editor.journal("spawn") == []
 
 
 def test_the_client_is_told_when_an_editor_appears(serve, tmp_path):

@@ -11,10 +11,9 @@ from scenewright.core.binding import bind, coerce
 from scenewright.core.catalog import Catalog, Command, Effect, Parameter
 from scenewright.core.errors import Refused, ScenewrightError, Unreachable
 from scenewright.engine import Engine
-from scenewright.mcp.full import PREFIX, RELIST, FullSurface, name_tools
+from scenewright.mcp.full import PREFIX, FullSurface, name_tools
 from scenewright.mcp.schemas import Json, object_schema, tool_definition
 from scenewright.mcp.surface import Request, split_routing, unknown_tool, wait_tool
-from scenewright.operations.context import Context
 from scenewright.pipeline.discovery import is_within, running_projects, same_folder
 from scenewright.pipeline.targeting import choose_project
 
@@ -89,7 +88,7 @@ class ContextForgeSurface(FullSurface):
     def routing_for(self, command: Command) -> Iterable[Parameter]:
         return (_ROUTE,)
 
-    def sources(self) -> Iterable[str | None]:
+    def sources(self) -> Iterable[str]:
         try:
             return map(str, self._eligible())
         except ScenewrightError:
@@ -99,41 +98,18 @@ class ContextForgeSurface(FullSurface):
         arguments = dict(arguments)
         route = arguments.pop(_ROUTE.name, None)
         route = {} if route in (None, {}) else coerce(_ROUTE, route, tool)
-        if tool.startswith(PREFIX):
-            request = self.command_request(tool, arguments, {"project": route["projectPath"]} if route else {})
-        elif tool in _TABLE:
-            request = self._table_request(tool, arguments)
-        else:
+        if tool not in _TABLE and not tool.startswith(PREFIX):
             raise unknown_tool(tool, list(_TABLE), "Unity's commands begin with Unity_.")
-        if request.operation == "editors":
+        if tool in _TABLE and _TABLE[tool].operation == "editors":
             under = self._root and str(self._root)
             return Request("editors", {"under": under}, {"project": self.engine.options.project or under})
         # A project has one descriptor, so its path settles the Editor. A port can go stale at any reload.
-        project = self._target(route.get("projectPath") or request.overrides.get("project"))
-        return request._replace(overrides=request.overrides | {"project": str(project), "port": None})
+        project = str(self._target(route.get("projectPath") or self.project_in(tool, arguments)))
+        return (_table_request if tool in _TABLE else self.command_request)(tool, arguments, project)
 
-    def review(
-        self, listed: dict[str, Command], seen: Command, context: Context, command: Command, catalog: Catalog
-    ) -> None:
-        if context.live and command.name == seen.name and (found := name_tools(catalog)) != listed:
-            differing = sorted(name for name in found | listed if found.get(name) != listed.get(name))
-            raise Refused(
-                f"The catalog of the Editor of {context.root} differs from the listed one in {len(differing)} "
-                f"of its commands, such as {', '.join(differing[:5])}.",
-                fix=f"{RELIST} Editors with different catalogs need a server each: set {ROOT_VARIABLE}.",
-                code="catalog_changed",
-            )
-
-    def _table_request(self, tool: str, arguments: dict[str, Any]) -> Request:
-        row = _TABLE[tool]
-        command = Command(tool, parameters=row.parameters)
-        params, options = split_routing(command, arguments)
-        params = row.presets | bind(command, params)
-        if _MAX_RESOLUTION.name in params:
-            params["size"] = params.pop(_MAX_RESOLUTION.name)
-        if "assetPath" in params:
-            params["asset"] = _under_assets(params.pop("assetPath"))
-        return Request(row.operation, params, options)
+    def differences(self, listed: dict[str, Command], seen: Command, catalog: Catalog) -> list[str]:
+        found = name_tools(catalog)
+        return sorted(name for name in found | listed if found.get(name) != listed.get(name))
 
     def _target(self, given: str | None) -> Path:
         candidates = [self._inside_root(choose_project(given, None))] if given else self._eligible()
@@ -165,6 +141,18 @@ class ContextForgeSurface(FullSurface):
             fix = f"Choose a project under it, or change {ROOT_VARIABLE}."
             raise Refused(f"{project} is outside {self._root}.", fix=fix, code="outside_root")
         return project
+
+
+def _table_request(tool: str, arguments: dict[str, Any], project: str) -> Request:
+    row = _TABLE[tool]
+    command = Command(tool, parameters=row.parameters)
+    params, options = split_routing(command, arguments)
+    params = row.presets | bind(command, params)
+    if _MAX_RESOLUTION.name in params:
+        params["size"] = params.pop(_MAX_RESOLUTION.name)
+    if "assetPath" in params:
+        params["asset"] = _under_assets(params.pop("assetPath"))
+    return Request(row.operation, params, options | {"project": project})
 
 
 def _under_assets(given: str) -> str:

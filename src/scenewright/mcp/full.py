@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from scenewright.core.catalog import Catalog, Command, Parameter, spelling
@@ -31,6 +32,8 @@ class FullSurface(Surface):
         self.listed: dict[str, Command] | None = None
         """The commands as the client last saw them, by tool name."""
         self._announced: dict[str, Command] | None = None
+        self._wanted: str | None = None
+        """The project whose call was last refused for want of its list. The next list comes from it."""
 
     def list_tools(self) -> list[Json]:
         self.listed = self._announced = listed = self._current()
@@ -47,7 +50,7 @@ class FullSurface(Surface):
     def translate(self, tool: str, arguments: dict[str, Any]) -> Request:
         if not tool.startswith(PREFIX):
             return super().translate(tool, arguments)
-        return self.command_request(tool, arguments, {})
+        return self.command_request(tool, arguments, self.project_in(tool, arguments))
 
     def fixed_tools(self) -> list[Json]:
         return super().list_tools()
@@ -55,43 +58,53 @@ class FullSurface(Surface):
     def routing_for(self, command: Command) -> Iterable[Parameter]:
         return [each for each in (PROJECT, UNITY_INSTANCE) if spelling(each.name) not in command.by_spelling][:1]
 
-    def sources(self) -> Iterable[str | None]:
-        """The projects that the list may come from, best first. None is the server's own target."""
+    def sources(self) -> Iterable[str]:
+        """The projects that the list may come from, best first."""
         from scenewright.pipeline.discovery import running_projects
 
         try:
-            self.engine.context(_LISTING_SECONDS).site  # noqa: B018
+            return [str(self.engine.context(_LISTING_SECONDS).root)]
         except ScenewrightError as error:
             return map(str, running_projects()) if error.code == "ambiguous_project" else ()
-        return (None,)
 
-    def command_request(self, tool: str, arguments: dict[str, Any], routing: dict[str, Any]) -> Request:
-        if self.listed is None:  # This client has seen no list from us, so its first call fixes one.
-            project = routing.get("project") or arguments.get(UNITY_INSTANCE.name) or arguments.get(PROJECT.name)
-            self.listed = self._current(project and str(project)) or self._current() or None
+    def project_in(self, tool: str, arguments: dict[str, Any]) -> str | None:
+        return split_routing((self.listed or {}).get(tool) or Command(tool), arguments)[1].get("project")
+
+    def command_request(self, tool: str, arguments: dict[str, Any], project: str | None) -> Request:
         if not self.listed:
-            fix = f"Open the project in Unity. {RELIST}"
+            self._wanted = project
+        if self.listed is None:  # This client has seen no list from us, so its first call fixes one.
+            self.listed = self._current() or None
+        if not (listed := self.listed):
+            fix = f"Open the project in Unity, if it is not open. {RELIST}"
             raise Unreachable("No Editor was reachable when the tools were listed.", fix=fix, code="no_editor")
-        if tool not in self.listed:
-            raise unknown_tool(tool, list(self.listed), RELIST)
-        command = self.listed[tool]
-        params, options = split_routing(command, arguments)
-        review = partial(self.review, self.listed, command)
-        return Request("run", {"command": command.name, "params": params}, options | routing | {"review": review})
+        if tool not in listed:
+            raise unknown_tool(tool, list(listed), RELIST)
+        seen = listed[tool]
+        params, options = split_routing(seen, arguments)
+        options |= {"project": project, "review": partial(self._review, listed, seen)}
+        return Request("run", {"command": seen.name, "params": params}, options)
 
-    def review(
+    def differences(self, listed: dict[str, Command], seen: Command, catalog: Catalog) -> list[str]:
+        """What stops a call of `seen` in the Editor that has this catalog."""
+        return [] if catalog.find(seen.name) == seen else [seen.name]
+
+    def _review(
         self, listed: dict[str, Command], seen: Command, context: Context, command: Command, catalog: Catalog
     ) -> None:
-        if context.live and command.name == seen.name and command != seen:
+        # The name is looked up as this Editor would, so another command may answer to it.
+        if context.live and command is catalog.find(seen.name) and (changed := self.differences(listed, seen, catalog)):
+            self._wanted = str(context.root)
+            more = f" and {len(changed) - 5} more" if len(changed) > 5 else ""
             raise Refused(
-                f"'{command.name}' in the Editor of {context.root} differs from the tool that was listed.",
-                fix=f"{RELIST} The list comes from one Editor; for another, use find_commands and run.",
+                f"The Editor's catalog differs from the listed tools, in {', '.join(changed[:5])}{more}. Nothing ran.",
+                fix=RELIST,
                 code="catalog_changed",
             )
 
-    def _current(self, project: str | None = None) -> dict[str, Command]:
+    def _current(self) -> dict[str, Command]:
         """An Editor that is reloading, busy or gone leaves the list as it was."""
-        for source in (project,) if project else self.sources():
+        for source in chain([self._wanted] if self._wanted else [], self.sources()):
             context = self.engine.context(_LISTING_SECONDS, project=source, timeout=_LISTING_SECONDS)
             with suppress(ScenewrightError):
                 if context.live:
@@ -113,5 +126,5 @@ def name_tools(catalog: Catalog) -> dict[str, Command]:
 
 def _plain_name(command: Command) -> str:
     flat = command.known.flat_names if command.known else ()
-    # `global` is Pipeline's group for commands that have none.
-    return PREFIX + re.sub(r"[^A-Za-z0-9_]", "_", flat[0] if flat else command.name.removeprefix("global "))
+    name = command.wire if command.wire in flat else flat[0] if flat else command.name
+    return PREFIX + re.sub(r"[^A-Za-z0-9_]", "_", name)

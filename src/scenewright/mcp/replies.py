@@ -19,23 +19,23 @@ def render(reply: Reply) -> CallToolResult:
     images, image_lines = attach(reply.images)
     footer = _cut("\n".join([*image_lines, *reply.footer()]), _MAX_FOOTER_BYTES)
     failure = reply.failure
-    verdict = _cut(_verdict(failure), _MAX_FOOTER_BYTES) if failure else ""
+    verdict = _verdict(failure, 1_000) if failure else ""
     body = _fit(reply.result, MAX_TEXT_BYTES - _size(footer) - _size(verdict))
     return CallToolResult(content=[*_blocks(body, f"{verdict}\n{footer}".strip()), *images], is_error=bool(failure))
 
 
 def render_error(error: ScenewrightError) -> CallToolResult:
     notes = _cut("\n".join(getattr(error, "__notes__", ())), _MAX_FOOTER_BYTES)
-    verdict = _verdict(error)
+    verdict = _verdict(error, 4_000)
     detail = error.result
     room = MAX_TEXT_BYTES - _size(notes) - _size(verdict)
     body = "" if detail is None else _fit(detail, room) if isinstance(detail, Result) else _cut(dumps(detail), room)
     return CallToolResult(content=_blocks(verdict, body, notes), is_error=True)
 
 
-def _verdict(error: ScenewrightError) -> str:
-    fix = f"\nFix: {_cut(error.fix, 2_000)}" if error.fix else ""
-    return f"{_cut(error.message, 4_000)} [{error.code}]{fix}"
+def _verdict(error: ScenewrightError, limit: int) -> str:
+    fix = f"\nFix: {_cut(error.fix, limit // 2)}" if error.fix else ""
+    return f"{_cut(error.message, limit)} [{error.code}]{fix}"
 
 
 def _fit(result: Result, limit: int) -> str:

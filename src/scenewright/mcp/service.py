@@ -11,6 +11,7 @@ from functools import partial
 from importlib.metadata import version
 from typing import Any
 
+import anyio
 from mcp import stdio_server, types
 from mcp.server import NotificationOptions, Server, ServerRequestContext
 from mcp.server.session import ServerSession
@@ -30,6 +31,17 @@ SURFACES: dict[str, type[Surface]] = {"default": Surface, "full": FullSurface, "
 _WATCH_INTERVAL = 1.0
 _EXIT_GRACE = 1.5
 """Seconds for cancelled work to tidy up. Clients kill a server about two seconds after closing its stdin."""
+
+
+class _Wire(anyio.AsyncFile[str]):
+    """Stdout, kept for the protocol alone: whatever else the process or its children print goes to stderr."""
+
+    def __init__(self) -> None:
+        super().__init__(open(os.dup(1), "w", encoding="utf-8", newline="\n", buffering=1))  # noqa: SIM115
+        os.dup2(2, 1)
+
+    async def flush(self) -> None:
+        """Each line is flushed as it is written, which saves the SDK a second trip to a thread for every reply."""
 
 
 class Service:
@@ -55,7 +67,7 @@ class Service:
             greeting = self.server.create_initialization_options(
                 NotificationOptions(tools_changed=self._surface.changes)
             )
-            async with stdio_server() as (incoming, outgoing):
+            async with stdio_server(stdout=_Wire()) as (incoming, outgoing):
                 await self.server.run(incoming, outgoing, greeting)
 
         asyncio.run(run())
