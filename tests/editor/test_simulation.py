@@ -131,6 +131,12 @@ def test_a_saved_scene_reopens_with_new_ids(editor):
     assert execute(editor, "gameobject delete", {"target": old_id})[1]["error"] == "Not Found"
 
 
+def test_the_build_lists_added_scenes(editor):
+    execute(editor, "scene add_to_build", {"path": "Fresh", "enabled": False})
+    (scene,) = execute(editor, "build get_settings")[1]["result"]["scenes"]
+    assert (scene["path"], scene["enabled"]) == ("Assets/Fresh.unity", False)
+
+
 def test_a_capture_is_a_png_of_the_asked_size(editor):
     image = base64.b64decode(execute(editor, "capture game_view", {"width": 8, "height": 4})[1]["result"]["base64"])
     assert image.startswith(b"\x89PNG")

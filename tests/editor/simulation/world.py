@@ -85,6 +85,7 @@ class World:
         self.scenes, self.active = [], None
         self.types = dict(BUILT_IN_TYPES)
         self.tags, self.layers = tag_manager.load(editor)
+        self.build_scenes = {}  # Whether each is enabled, by asset.
         self.by_id, self.by_file_id = {}, {}
         self._serial = 0
         self._undo, self._marks = [], 0

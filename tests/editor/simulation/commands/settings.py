@@ -1,6 +1,7 @@
-"""settings commands."""
+"""Commands for the project's settings."""
 
 from .. import asset_files, tag_manager
+from ..basics import Missing
 from ..catalog import command
 from ..tag_manager import TAGS
 
@@ -40,3 +41,20 @@ def set_tags_layers(editor, settings, confirm, dry_run):
         tag_manager.save(editor)
         asset_files.save_dirty(editor, editor.assets.known)
     return {**get_tags_layers(editor), "applied": not dry_run, "dryRun": dry_run}
+
+
+@command("scene add_to_build", "add_scene_to_build", "additive", "path! enabled:bool=true", batch="loose")
+def add_to_build(editor, path, enabled):
+    """Put a scene in the list of those that are built."""
+    asset, listed = editor.assets.at(editor.world.scene_path(path)), editor.world.build_scenes
+    if asset is None:
+        raise Missing(f"There is no scene at '{path}'.")
+    listed[asset] = enabled
+    return {"path": asset.path, "enabled": enabled, "buildIndex": list(listed).index(asset), "count": len(listed)}
+
+
+@command("build get_settings", "get_build_settings", "read")
+def get_build_settings(editor):
+    """Read the list of scenes that are built."""
+    listed = editor.world.build_scenes.items()
+    return {"scenes": [{"path": asset.path, "guid": asset.guid, "enabled": enabled} for asset, enabled in listed]}
