@@ -77,9 +77,10 @@ def compile_scripts(ctx: Context) -> Compilation:
         keep_errors(ctx, attempt.before)
         errors = attempt.outcome(_trigger(ctx))
         reloaded = reloaded or attempt.reloaded
-        if errors is not None:
+        # A compile that was already under way may have begun before the last edit.
+        if errors is not None and attempt.before.get("status") != "compiling":
             return _result(errors, reloaded, started)
-    raise OutcomeUnknown(f"Unity showed no sign of compiling after {_TRIGGERS} requests.", fix=_FIX)
+    raise OutcomeUnknown(f"No compile was seen through after {_TRIGGERS} requests.", fix=_FIX)
 
 
 def follow_compile(ctx: Context, reply: Any) -> Compilation:

@@ -22,7 +22,7 @@ _GOALS = {"editor.playmode start_scenario": ("running",), "editor.playmode stop_
 _DONE = ("completed", "succeeded", "met")
 _FAILED = ("failed", "error", "cancelled", "canceled", "interrupted", "timedout", "not_found", "unavailable", "busy")
 _FORGOTTEN = ("idle", "unknown")
-_IDS = ("buildId", "operationId", "waitId", "captureId")
+_IDS = ("buildId", "bakeId", "operationId", "waitId", "captureId")
 
 
 def await_work(ctx: Context, name: str, status_command: str, started: dict[str, Any]) -> dict[str, Any]:

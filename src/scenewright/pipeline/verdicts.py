@@ -46,6 +46,8 @@ def _reason(call: Call, value: Any) -> str:
         return _explanation(value)
     if not call.command.known:
         return ""
+    if call.command.known.poll and value.get("code") and not value.get("status"):  # A bake that did not start.
+        return _explanation(value)
     state = str(value.get("status") or value.get("state")).lower()
     if state in _BAD_STATES or (state in _CANCELLED and "cancel" not in call.command.name) or value.get("error"):
         return _explanation(value)

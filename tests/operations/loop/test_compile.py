@@ -62,6 +62,16 @@ def test_an_earlier_status_counts_neither_as_success_nor_as_failure(start):
     assert game.compile().status == "compiled"
 
 
+def test_a_compile_that_began_before_the_edit_does_not_count(start):
+    editor, game = start(compile_duration=0.3)
+    editor.edit_scripts()
+    editor.run("script recompile")
+    editor.configure(compile_duration=0.02)
+    (editor.project / "Assets/Late.cs").write_text("#error too late", encoding="utf-8")
+    with pytest.raises(Failed, match="too late"):
+        game.compile()
+
+
 def test_a_late_reload_is_awaited_and_what_it_logs_is_attached(start):
     editor, game = start(reload_delay=0.2)
     editor.edit_scripts()

@@ -33,6 +33,14 @@ def test_the_play_mode_half_of_an_old_run_of_all_tests_is_followed(start):
         game.run("test run", mode="all", follow=True)
 
 
+def test_a_bake_that_did_not_start_is_not_followed_to_an_earlier_ones_end(start):
+    editor, game = start("0.9")
+    game.run("lighting bake", follow=True)
+    editor.override("lighting bake", {"code": "bake_in_progress", "message": "It refused to start."}, run=False)
+    with pytest.raises(Failed, match="refused to start"):
+        game.run("lighting bake", follow=True)
+
+
 def test_work_that_unity_forgets_is_unknown(editor, game, impatient):
     editor.override("lighting bake_status", {"status": "idle"})
     with pytest.raises(OutcomeUnknown, match="no longer knows"):
