@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from pathlib import PurePath
+import json
+import os
 from typing import Any
 
 import msgspec
@@ -38,29 +39,27 @@ class Image(Record):
     height: int
 
 
-def _encode(value: Any) -> Any:
+def _members(value: Any) -> Any:
     if isinstance(value, ScenewrightError):
         return value.describe()
-    if isinstance(value, str | PurePath):
-        return str(value)
-    raise TypeError(f"{type(value).__name__} is not JSON data")
+    if not isinstance(value, msgspec.Struct):
+        return os.fspath(value)
+    fields = zip(value.__struct_encode_fields__, msgspec.structs.astuple(value), strict=True)
+    return {key: item for key, item in fields if item is not None or not value.__struct_config__.omit_defaults}
 
 
-_ENCODER = msgspec.json.Encoder(enc_hook=_encode)
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_members, check_circular=False)
 
 
 def dumps(value: Any) -> str:
-    return _ENCODER.encode(value).decode()
+    """Compact JSON. A lone surrogate, which Unity's strings can hold and UTF-8 cannot, is escaped."""
+    return _ENCODER.encode(value).encode(errors="backslashreplace").decode()
 
 
 def plain(value: Any) -> Any:
     """Records as dicts, at any depth. Unlike a trip through JSON, it keeps what an object id knows of its origin."""
-    if isinstance(value, msgspec.Struct):
-        fields = zip(value.__struct_encode_fields__, msgspec.structs.astuple(value), strict=True)
-        omit = value.__struct_config__.omit_defaults
-        return {key: plain(item) for key, item in fields if not (omit and item is None)}
+    if isinstance(value, msgspec.Struct | ScenewrightError):
+        value = _members(value)
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
-    return plain(value.describe()) if isinstance(value, ScenewrightError) else value
+    return [plain(item) for item in value] if isinstance(value, list | tuple) else value

@@ -38,7 +38,7 @@ def tree_text(tree: Hierarchy, view: View, budget: int) -> str:
 def _take(lines: Iterator[str], room: int) -> tuple[list[str], bool]:
     page: list[str] = []
     for line in lines:
-        room -= len(line.encode()) + 1
+        room -= len(line.encode(errors="replace")) + 1
         if room < 0 and page:
             return page, False
         page.append(line)
