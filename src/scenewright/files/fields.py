@@ -11,10 +11,11 @@ Keys = tuple[str | int, ...]
 
 SIZE = "Array.size"
 MAX_ARRAY = 100_000
+LOCAL_ID = re.compile(r"(?:: |- )\{fileID: (-?[0-9]{1,20})\}")
 
 _INTEGER = re.compile(r"-?[0-9]{1,20}")
 _STEP = re.compile(r"Array\.data\[([0-9]{1,9})\]|\[([0-9]{1,9})\]|(Array\.size$|managedReferences\[-?\d+\]|[^.\[]+)")
-_PACKED = re.compile(r"(?:[0-9a-f]{8})*")
+_PACKED = re.compile(r"[0-9a-f]*")
 
 
 class Ref(NamedTuple):
@@ -100,12 +101,16 @@ def lookup(value: Any, keys: Keys) -> Any:
     return value
 
 
-def unpack(packed: str) -> list[Any] | None:
-    """The items of an array of 32-bit integers, which Unity stores as one hex string."""
-    if not _PACKED.fullmatch(packed):
+def unpack(packed: str, width: int = 4, *, signed: bool = True) -> list[Any] | None:
+    """The items of an array of integers, which Unity stores as one little-endian hex string."""
+    if len(packed) % (2 * width) or not _PACKED.fullmatch(packed):
         return None
     data = bytes.fromhex(packed)
-    return [str(int.from_bytes(data[at : at + 4], "little", signed=True)) for at in range(0, len(data), 4)]
+    return [str(int.from_bytes(data[at : at + width], "little", signed=signed)) for at in range(0, len(data), width)]
+
+
+def pack(values: list[Any], width: int) -> str:
+    return "".join((integer(each) % (1 << 8 * width)).to_bytes(width, "little").hex() for each in values)
 
 
 def overlay(holder: Any, keys: Keys, value: Any) -> Any:

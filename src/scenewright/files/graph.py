@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from scenewright.files import fields as f
@@ -53,10 +54,17 @@ class Instance:
     root: "GameObject | None" = None
     overrides: dict[int, dict[str, dict[str, Any]]] = field(default_factory=dict)
     """The entries of `m_Modifications`, by the target's id in the prefab and then by property path."""
+    _places: dict[int, int] = field(default_factory=dict)
 
     @property
     def modification(self) -> dict[str, Any]:
         return f.mapping(self.document.fields.get("m_Modification"))
+
+    def line_of(self, override: dict[str, Any]) -> int:
+        entries = f.items(self.modification.get("m_Modifications"))
+        if f.lookup(entries, (self._places.get(id(override), 0),)) is not override:
+            self._places = {id(entry): index for index, entry in enumerate(entries)}
+        return self.document.line_of((*MODIFICATIONS, self._places.get(id(override), len(entries))))
 
     def id_of(self, source_id: int) -> int:
         """The id here of one of the prefab's objects. In a scene Unity has none, so ours only has to be unique."""
@@ -152,13 +160,8 @@ class Object:
             line = self.document.line_of(f.stored_keys(self.document.fields, keys))
             return [Origin(self.scene.path, line, f.join_path(keys), False)]
         assert self.instance
-        document, found = self.instance.document, []
-        wanted = {id(entry): path for path, entry in self.overrides.items() if f.split_path(path)[: len(keys)] == keys}
-        if wanted:
-            for index, entry in enumerate(f.items(f.lookup(document.fields, MODIFICATIONS))):
-                if id(entry) in wanted:
-                    line = document.line_of((*MODIFICATIONS, index))
-                    found.append(Origin(self.scene.path, line, wanted[id(entry)], True))
+        wanted = (path for path in self.overrides if f.split_path(path)[: len(keys)] == keys)
+        found = [Origin(self.scene.path, self.instance.line_of(self.overrides[path]), path, True) for path in wanted]
         return found + (self.source.origins(keys) if self.source else [])
 
 
@@ -190,6 +193,13 @@ class GameObject(Object):
     @property
     def transform(self) -> Component | None:
         return next((each for each in self.components if each.class_id in TRANSFORMS), None)
+
+    @property
+    def prefab_instance(self) -> Instance | None:
+        """The instance, here or in a nested prefab, that this object is the root of."""
+        if self.instance and self.instance.root is self:
+            return self.instance
+        return self.source.prefab_instance if isinstance(self.source, GameObject) else None
 
     @property
     def unexpanded(self) -> Instance | None:
@@ -242,3 +252,29 @@ class Scene:
     def walk(self) -> Iterator[GameObject]:
         for root in self.roots:
             yield from root.walk()
+
+    @cached_property
+    def guid(self) -> str | None:
+        return self.snapshot.guid(self.path)
+
+    @cached_property
+    def by_name(self) -> dict[str, dict[GameObject, None]]:
+        """The GameObjects of each name, as ordered sets. Edits keep this current."""
+        names: dict[str, dict[GameObject, None]] = {}
+        for node in self.walk():
+            names.setdefault(node.name, {})[node] = None
+        return names
+
+    def at(self, path: str) -> list[GameObject]:
+        """The GameObjects at a path that starts with `/`. A name may itself hold slashes."""
+        endings = [path[at + 1 :] for at, sign in enumerate(path[:2000]) if sign == "/"]
+        return [node for name in endings for node in self.by_name.get(name, ()) if _is_at(node, path)]
+
+
+def _is_at(node: GameObject, path: str) -> bool:
+    for each in node.lineage():
+        ending = "/" + each.name
+        if not path.endswith(ending):
+            return False
+        path = path[: -len(ending)]
+    return not path

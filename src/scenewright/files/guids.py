@@ -44,6 +44,12 @@ class GuidIndex:
             return f"{known.BUILTIN_FILES[target.guid]}:{name}"
         return self.path(target.guid) or known.PACKAGE_ASSETS.get(target.guid)
 
+    def note(self, guid: str, path: str, *, exists: bool) -> None:
+        """Keep up with an asset that an edit adds or removes."""
+        others = [each for each in self.own.pop(guid, []) if each != path]
+        if paths := [*others, path] if exists else others:
+            self.own[guid] = paths
+
     @cached_property
     def _downloaded(self) -> list[dict[str, str]]:
         # A downloaded package's folder is named for its version and never changes, so it is indexed once.

@@ -29,9 +29,12 @@ BUILTINS = {
 """The name and type of each, by GUID and fileID."""
 
 URP = "com.unity.render-pipelines.universal"
+HDRP = "com.unity.render-pipelines.high-definition"
+HDRP_LIT_MATERIAL = "73c176f402d2c2f4d929aa5da7585d17"
 URP_LIT_SHADER = "933532a4fcc9baf4fa0491de14d08ed7"
 URP_UNLIT_SHADER = "650dd9526735d5b46b79224bc6e94025"
 URP_LIT_MATERIAL = "31321ba15b8f8eb4c954353edc038b1d"
+URP_SPRITE_MATERIAL = "9dfc825aed78fcd4ba02077103263b40"
 URP_MATERIAL_VERSION = "d0353a89b1f911e48b9e16bdc9f2e058"
 URP_PIPELINE_ASSET = "bf2edee5c58d82540a51f03df9d42094"
 
@@ -98,11 +101,12 @@ PACKAGE_SCRIPTS = {guid: (name, package) for package, scripts in _SCRIPTS.items(
 """The class and package of each, by GUID."""
 
 PACKAGE_ASSETS = {
+    HDRP_LIT_MATERIAL: f"Packages/{HDRP}/Runtime/RenderPipelineResources/Material/DefaultHDMaterial.mat",
     URP_LIT_SHADER: f"Packages/{URP}/Shaders/Lit.shader",
     URP_UNLIT_SHADER: f"Packages/{URP}/Shaders/Unlit.shader",
     URP_LIT_MATERIAL: f"Packages/{URP}/Runtime/Materials/Lit.mat",
     "a97c105638bdf8b4a8650670310a4cd3": f"Packages/{URP}/Runtime/Materials/Sprite-Lit-Default.mat",
-    "9dfc825aed78fcd4ba02077103263b40": f"Packages/{URP}/Runtime/Materials/Sprite-Unlit-Default.mat",
+    URP_SPRITE_MATERIAL: f"Packages/{URP}/Runtime/Materials/Sprite-Unlit-Default.mat",
 }
 
 DLL_SCRIPTS = {

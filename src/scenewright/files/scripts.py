@@ -52,6 +52,15 @@ class Scripts:
         return sorted(paths[0] for paths in self._snapshot.guids.own.values() if paths[0].endswith(".cs"))
 
     @cached_property
+    def by_class(self) -> dict[str, list[str]]:
+        """The project's own scripts by the name of their class."""
+        found: dict[str, list[str]] = {}
+        for path in self.paths:
+            declared = self.main_class(path)
+            found.setdefault(declared.name if declared else PurePosixPath(path).stem, []).append(path)
+        return found
+
+    @cached_property
     def _types(self) -> dict[str, list[Declaration]]:
         types: dict[str, list[Declaration]] = {}
         for path in self.paths:

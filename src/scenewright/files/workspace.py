@@ -44,7 +44,9 @@ class Snapshot:
         self.workspace, self.source = workspace, source
         self.scripts = Scripts(self)
         self._files: dict[str, UnityFile] = {}
-        self._scenes: dict[str, Scene] = {}
+        self.loaded_scenes: dict[str, Scene] = {}
+        self._listings: dict[str, dict[str, bool]] = {}
+        self._folded: dict[str, dict[str, str]] = {}
         self._expanding: list[str] = []
 
     def location(self, path: str) -> str:
@@ -57,6 +59,23 @@ class Snapshot:
 
     def read(self, path: str) -> bytes | None:
         return self.source.read(self.location(path))
+
+    def is_folder(self, path: str) -> bool | None:
+        """Whether the path is a folder or a file; None if there is nothing by that name."""
+        folder, _, name = self.location(path).rpartition("/")
+        return self.listing(folder).get(name)
+
+    def listing(self, location: str) -> dict[str, bool]:
+        if location not in self._listings:
+            self._listings[location] = dict(self.source.list(location))
+        return self._listings[location]
+
+    def real_name(self, folder: str, name: str) -> str:
+        """The name as the folder spells it. Unity ignores the case of paths, on every system."""
+        location = self.location(folder)
+        if location not in self._folded:
+            self._folded[location] = {each.lower(): each for each in self.listing(location)}
+        return name if name in self.listing(location) else self._folded[location].get(name.lower(), name)
 
     def derive(self, path: str, work: Callable[[str, bytes], T]) -> T | None:
         """`work(path, bytes)`, remembered across calls until the file changes; None if there is no such file.
@@ -77,13 +96,17 @@ class Snapshot:
             self.source, self.location(path), path, lambda data: UnityFile.parse(path, data)
         )
         if found is None:
-            fix = "Check the path; `asset find` lists assets."
-            raise Unreadable(path, 1, "there is no such file", code="file_not_found", fix=fix)
+            raise self._no_such_file(path)
         return found
+
+    @staticmethod
+    def _no_such_file(path: str) -> Unreadable:
+        fix = "Check the path; `asset find` lists assets."
+        return Unreadable(path, 1, "there is no such file", code="file_not_found", fix=fix)
 
     def scene(self, path: str) -> Scene:
         """The objects of a scene, a prefab or any other text asset, with prefab instances expanded."""
-        if path not in self._scenes:
+        if path not in self.loaded_scenes:
             if path in self._expanding:
                 chain = " -> ".join([*self._expanding[self._expanding.index(path) :], path])
                 fix = "Remove one of these instances, or restore the prefabs from version control."
@@ -94,10 +117,19 @@ class Snapshot:
                 )
             self._expanding.append(path)
             try:
-                self._scenes[path] = build_scene(self, self.file(path))
+                self.loaded_scenes[path] = build_scene(self, self.file(path))
             finally:
                 self._expanding.pop()
-        return self._scenes[path]
+        return self.loaded_scenes[path]
+
+    def forget(self, path: str) -> None:
+        """Let go of a file that was only read, so that a pass over the project never holds all of it.
+
+        Prefabs stay, since other files are built from them.
+        """
+        if not path.lower().endswith(".prefab"):
+            self._files.pop(path, None)
+            self.loaded_scenes.pop(path, None)
 
     def settings(self, name: str) -> dict[str, Any]:
         """The values of `ProjectSettings/<name>.asset`; empty if the project lacks it."""
@@ -154,7 +186,7 @@ class Snapshot:
         pending = [folder]
         while pending:
             current = pending.pop()
-            for name, is_folder in sorted(self.source.list(self.location(current)).items()):
+            for name, is_folder in sorted(self.listing(self.location(current)).items()):
                 if not is_hidden(name):
                     yield f"{current}/{name}", is_folder
                     if is_folder:

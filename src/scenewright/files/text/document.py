@@ -83,6 +83,10 @@ class Document:
         document._fields = self._fields
         return document
 
+    @property
+    def is_edited(self) -> bool:
+        return self._edited
+
     def edit(self) -> dict[str, Any]:
         if not self._edited:
             self._fields, self._edited = clone(self.fields), True
@@ -152,6 +156,11 @@ class UnityFile:
 
     def first(self, kind: str) -> Document | None:
         return next((document for document in self.documents.values() if document.kind == kind), None)
+
+    def require_sound(self) -> None:
+        """Parse every document, so that damage anywhere in the file is reported."""
+        for document in self.documents.values():
+            _ = document.fields
 
     def draft(self) -> "UnityFile":
         """A private copy to edit."""

@@ -1,0 +1,217 @@
+"""Adding and removing components, and reading and setting fields."""
+
+from typing import Annotated, Any, Literal
+
+from scenewright.core.catalog import did_you_mean
+from scenewright.core.errors import Refused
+from scenewright.core.operation import Target
+from scenewright.files import fields as f
+from scenewright.files import known
+from scenewright.files.assets import IMPORTED, NATIVE, identity
+from scenewright.files.commands import gameobjects
+from scenewright.files.commands.registry import command
+from scenewright.files.editing import tree
+from scenewright.files.editing.assign import assign, no_such_field
+from scenewright.files.editing.editor import needs_editor
+from scenewright.files.editing.session import Session
+from scenewright.files.fields import Ref
+from scenewright.files.graph import MONO_BEHAVIOUR, TRANSFORMS, Component, GameObject, Object
+from scenewright.files.schema import family, is_a
+from scenewright.files.scripts import SCRIPT_ID
+from scenewright.files.text.document import clone
+from scenewright.files.values import Reader
+
+ComponentType = Annotated[str | None, "The component's type, if the target is a GameObject."]
+
+_MANY = {"BoxCollider", "SphereCollider", "CapsuleCollider", "MeshCollider", "AudioSource"}
+_MANY |= {"BoxCollider2D", "CircleCollider2D", "CapsuleCollider2D"}
+_SINGLE = {"MeshFilter", "MeshRenderer", "SpriteRenderer", "Rigidbody", "Rigidbody2D", "CharacterController"}
+_SINGLE |= {"Camera", "Light", "AudioListener", "CanvasGroup", "CanvasRenderer"}
+_ADDABLE = {kind.lower(): kind for kind in (*_MANY, *_SINGLE)}
+_EXCLUSIVE = (
+    ({"Rigidbody", "Collider"}, {"Rigidbody2D", "Collider2D"}),
+    ({"SpriteRenderer"}, {"MeshFilter", "MeshRenderer", "SkinnedMeshRenderer"}),
+)
+_REQUIRES = {
+    "Joint": "Rigidbody",
+    "Joint2D": "Rigidbody2D",
+    "ConstantForce": "Rigidbody",
+    "Graphic": "CanvasRenderer",
+    "CanvasScaler": "Canvas",
+    "GraphicRaycaster": "Canvas",
+    "ParticleSystem": "ParticleSystemRenderer",
+    "ParticleSystemRenderer": "ParticleSystem",
+    "TilemapRenderer": "Tilemap",
+    "UniversalAdditionalCameraData": "Camera",
+    "UniversalAdditionalLightData": "Light",
+}
+_NO_COMPONENT_BASES = {"", "ScriptableObject", "Editor", "EditorWindow", "PropertyDrawer", "StateMachineBehaviour"}
+
+
+@command("component add")
+def add(session: Session, target: Target, type: str) -> Any:
+    """Add a collider, rigidbody, renderer, camera, light, audio source or one of the project's scripts."""
+    return identity(_add(session, session.targets.game_object(target), type))
+
+
+@command("script attach")
+def attach(session: Session, target: Target, type: str | None = None, script: str | None = None) -> Any:
+    """Add one of the project's scripts, by class name or by path. Nothing is compiled."""
+    if (type is None) == (script is None):
+        raise Refused(
+            "'script attach' needs either 'type' or 'script'.", fix="Give one of the two.", code="bad_argument"
+        )
+    node = session.targets.game_object(target)
+    path = session.targets.asset(script).path if script else _script_path(session, type or "")
+    return identity(_add_script(session, node, path or ""))
+
+
+def _add(session: Session, node: GameObject, name: str, adding: tuple[str, ...] = ()) -> Component:
+    kind = _ADDABLE.get(name.removeprefix("UnityEngine.").lower())
+    if kind is None:
+        return _add_script(session, node, _script_path(session, name), adding)
+    for other in node.components:
+        ours, theirs = family(kind), family(other.kind)
+        clash = any((a & ours and b & theirs) or (b & ours and a & theirs) for a, b in _EXCLUSIVE)
+        if clash or (kind in _SINGLE and other.kind == kind):
+            message = f"{node.path} has a {other.kind}, so Unity allows no {kind} to be added."
+            raise Refused(message, fix=f"Use or remove the {other.kind}.", code="component_conflict")
+    return tree.add_component(session.edit(node.scene), node, (kind, _initial_values(session, node, kind)))
+
+
+def _initial_values(session: Session, node: GameObject, kind: str) -> dict[str, Any]:
+    if kind == "MeshRenderer":
+        return {"m_Materials": [gameobjects.default_material(session).written()]}
+    if kind == "SpriteRenderer":
+        is_urp = session.render_pipeline == "URP"
+        material = Ref(2100000, known.URP_SPRITE_MATERIAL, NATIVE) if is_urp else Ref(10754, known.BUILTIN_EXTRA)
+        return {"m_Materials": [material.written()]}
+    mesh = next((each.fields.get("m_Mesh") for each in node.components if each.kind == "MeshFilter"), None)
+    return {"m_Mesh": clone(mesh)} if kind == "MeshCollider" and mesh else {}
+
+
+def _script_path(session: Session, name: str) -> str:
+    scripts = session.scripts
+    paths = scripts.by_class.get(name.rpartition(".")[2], [])
+    if "." in name:
+        paths = [path for path in paths if (declared := scripts.main_class(path)) is None or declared.full_name == name]
+        paths = [] if name.startswith(("UnityEngine.", "TMPro.")) else paths
+    if len(paths) > 1:
+        fix = "Give the class with its namespace, or use `script attach` with the path."
+        raise Refused(f"{name!r} matches {len(paths)} scripts: {', '.join(paths)}.", fix=fix, code="ambiguous_object")
+    if not paths:
+        hint = did_you_mean(name, (*_ADDABLE.values(), *scripts.by_class))
+        message = f"{name!r} is neither one of the project's scripts nor a component that can be added from the files."
+        raise Refused(message, fix=f"{hint}Open the Editor for others.", code="needs_editor")
+    return paths[0]
+
+
+def _add_script(session: Session, node: GameObject, path: str, adding: tuple[str, ...] = ()) -> Component:
+    script = Ref(SCRIPT_ID, session.guid(path) or "", IMPORTED)
+    if not (script.guid and path.endswith(".cs")):
+        raise Refused(f"{path} is not a script with a .meta file.", fix="Give a .cs file's path.", code="wrong_type")
+    classes = session.scripts.of(script)
+    outside = {each.base for each in classes} - {each.name for each in classes}
+    is_unfit = not classes or classes[0].is_abstract or outside <= _NO_COMPONENT_BASES
+    if "/Editor/" in path or (is_unfit and session.is_folder(path) is False):
+        fix = "Unity attaches only a concrete MonoBehaviour from outside Editor folders."
+        raise Refused(f"{path} holds no class that can be a component.", fix=fix, code="wrong_type")
+    if any(each.is_single for each in classes) and any(each.script == script for each in node.components):
+        message = f"{node.path} already has a {classes[0].name}, which allows only one."
+        raise Refused(message, fix="Use the one that it has.", code="component_conflict")
+    adding = (*adding, session.scripts.name(script) or "")
+    for required in (name for each in classes for name in each.requires):
+        if required not in adding and not any(is_a(each, required) for each in node.components):
+            if node.unexpanded:
+                raise needs_editor(f"{adding[-1]} requires a {required}; the files do not tell if {node.path} has one.")
+            _add(session, node, required, adding)
+    return tree.add_component(session.edit(node.scene), node, ("MonoBehaviour", {"m_Script": script.written()}))
+
+
+@command("component remove")
+def remove(session: Session, target: Target, type: ComponentType = None) -> Any:
+    """Take a component off its object."""
+    component = _component(session, target, type)
+    if not isinstance(component, Component) or component.class_id in TRANSFORMS:
+        fix = "Name another component, or use `gameobject delete`."
+        raise Refused(f"A {component.type} cannot be removed as a component.", fix=fix, code="wrong_type")
+    others = [each for each in component.owner.components if each is not component]
+    for other in others:
+        needs = [_REQUIRES[kind] for kind in family(other.type) if kind in _REQUIRES]
+        if other.class_id == MONO_BEHAVIOUR:
+            needs += [name for each in session.scripts.of(other.script) for name in each.requires]
+        if any(is_a(component, name) and not any(is_a(each, name) for each in others) for name in needs):
+            message = f"The {other.type} on {component.owner.path} requires its {component.type}."
+            raise Refused(message, fix=f"Remove the {other.type} first, or open the Editor.", code="component_conflict")
+    former = identity(component)
+    tree.remove_component(session.edit(component.scene), component)
+    return former
+
+
+def _component(session: Session, target: Any, kind: str | None) -> Object:
+    found = session.targets.component(target, kind)
+    if isinstance(found, GameObject) and not kind:
+        fix = f"Pass 'type': one of {', '.join(each.type for each in found.components)}."
+        raise Refused(f"{found.path} is a GameObject, and no component of it is named.", fix=fix, code="bad_argument")
+    return found
+
+
+@command("component get_properties")
+def get_properties(session: Session, target: Target, type: ComponentType = None) -> Any:
+    """Read all of a component's top-level values."""
+    return _properties(_component(session, target, type))
+
+
+def _properties(component: Object) -> Any:
+    reader = Reader(component, arrays=True)
+    return {"component": identity(component), "properties": {key: reader.read((key,)) for key in reader.visible()}}
+
+
+@command("component set_properties")
+def set_properties(session: Session, target: Target, properties: dict[str, Any], type: ComponentType = None) -> Any:
+    """Set several of a component's values, all or none."""
+    component = _component(session, target, type)
+    for field, value in properties.items():
+        _set(session, component, field, value)
+    return _properties(component)
+
+
+@command("component get_fields")
+def get_fields(
+    session: Session,
+    target: Target,
+    field: str | None = None,
+    component: ComponentType = None,
+    detail: Literal["full", "value"] = "full",
+) -> Any:
+    """Describe one or all serialized fields of a component, GameObject or text asset."""
+    reader = Reader(session.targets.component(target, component))
+    if field:
+        keys = f.split_path(field)
+        if not keys or not isinstance(keys[0], str) or reader.stored(keys) is None:
+            raise no_such_field(reader, keys)
+        return reader.describe(keys) if detail == "full" else reader.read(keys)
+    if detail == "full":
+        return [reader.describe((key,)) for key in reader.visible()]
+    return {key: reader.read((key,)) for key in reader.visible()}
+
+
+@command("component set_field")
+def set_field(session: Session, target: Target, field: str, value: Any, component: ComponentType = None) -> Any:
+    """Set one serialized field. On a prefab instance this is an override."""
+    owner = session.targets.component(target, component)
+    _set(session, owner, field, value)
+    return identity(owner)
+
+
+def _set(session: Session, owner: Object, field: str, value: Any) -> None:
+    checked = {"m_TagString": gameobjects.set_tag, "m_Layer": gameobjects.set_layer, "m_Name": gameobjects.rename}
+    if isinstance(owner, GameObject) and field in checked and isinstance(value, str | int):
+        checked[field](session, owner.handle, str(value))
+        return
+    assign(session, owner, f.split_path(field), value)
+    # Unity keeps each of these pairs in step; it shows nothing, or plays nothing, if only the first is set.
+    if (owner.kind, field) == ("SpriteRenderer", "m_Sprite") and "m_WasSpriteAssigned" in owner.fields:
+        assign(session, owner, ("m_WasSpriteAssigned",), value is not None)
+    elif (owner.kind, field) == ("AudioSource", "m_audioClip") and "m_Resource" in owner.fields:
+        assign(session, owner, ("m_Resource",), value)

@@ -1,0 +1,1 @@
+"""Changing a project in memory, and saving the result safely."""

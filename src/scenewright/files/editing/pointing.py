@@ -1,0 +1,94 @@
+"""Works out the reference to store in a field, and refuses a target of the wrong type."""
+
+import re
+from typing import Any
+
+from scenewright.core.errors import Refused
+from scenewright.core.objects import ambiguous
+from scenewright.files import fields as f
+from scenewright.files.assets import IMPORTED, NATIVE, Asset, follow, main_of
+from scenewright.files.editing.editor import needs_editor, null, require_certain
+from scenewright.files.editing.session import Session
+from scenewright.files.fields import Ref
+from scenewright.files.graph import MONO_BEHAVIOUR, Component, GameObject, Object
+from scenewright.files.schema import family, is_a
+
+_SINGLE_SPRITE = 21300000
+
+
+def reference_to(session: Session, owner: Object, given: Any, stored: Any, declared: str | None) -> Any:
+    """What to store in a field of `owner` so that it points at `given`. `stored` is what it holds now."""
+    if given is None:
+        return null()
+    current = follow(owner.scene, f.ref(stored))
+    target = session.targets.find(given)
+    if isinstance(target, Asset) and target.path and target.path.lower().endswith(".prefab") and not target.ref.id:
+        target = main_of(session.scene(target.path)) or target
+    target = _fitted(session, target, declared) if declared else _like(session, target, current)
+    if target is current:
+        return stored
+    if isinstance(target, Asset):
+        if not target.ref.id:
+            raise needs_editor(f"The id of what {target.path} holds comes from its importer, not from the files.")
+        return _external(session, target.path, target.ref)
+    if target.scene.path == owner.scene.path:
+        return Ref(session.edit(owner.scene).local_id(target)).written()
+    if target.scene.path.lower().endswith(".unity"):
+        message = f"{owner.scene.path} cannot point at an object of the scene {target.scene.path}."
+        raise Refused(message, fix="Point at an asset, or at an object of the same file.", code="wrong_scene")
+    require_certain(target)
+    storage = IMPORTED if target.scene.is_prefab else NATIVE
+    return _external(session, target.scene.path, Ref(target.id, target.scene.guid or "", storage))
+
+
+def _external(session: Session, path: str | None, target: Ref) -> Any:
+    if not target.guid:
+        raise needs_editor(f"{path} has no .meta file yet, so nothing can point at it.")
+    is_old_prefab = session.version < (2018, 3) and (path or "").lower().endswith(".prefab")
+    return (target._replace(type=NATIVE) if is_old_prefab else target).written()
+
+
+def _like(session: Session, target: Object | Asset, current: Object | Asset | None) -> Object | Asset:
+    """With no declared type, what the field holds now is the only evidence of what it takes."""
+    if isinstance(current, Component):
+        return target if isinstance(target, Component) else _fitted(session, target, current.type)
+    if (
+        current is None
+        or current.type == "Object"
+        or (isinstance(current, Object) and current.class_id == MONO_BEHAVIOUR)
+    ):
+        return target
+    is_script_asset = isinstance(current, Asset) and (current.path or "").lower().endswith(".asset")
+    return (
+        target
+        if is_script_asset
+        else _fitted(session, target, "Texture" if "Texture" in current.type else current.type)
+    )
+
+
+def _fitted(session: Session, target: Object | Asset, wanted: str) -> Object | Asset:
+    """The target, or the part of it that has the wanted type, as dragging it onto the field would choose."""
+    if isinstance(target, Asset):
+        if wanted == "Sprite" and target.type == "Texture2D":
+            return _sprite(session, target)
+        is_native = target.ref.type == NATIVE and target.path and target.path.lower().endswith(".asset")
+        main = main_of(session.scene(target.path)) if is_native and target.path and target.type != "Object" else None
+        if wanted in family(target.type) or target.type == "Object" or (main and is_a(main, wanted)):
+            return target
+    elif is_a(target, wanted):
+        return target
+    elif isinstance(target, Component) and wanted == "GameObject":
+        return target.owner
+    elif isinstance(target, GameObject) and (matches := [each for each in target.components if is_a(each, wanted)]):
+        if len(matches) > 1:
+            raise ambiguous(wanted, ((each.handle, each.type) for each in matches))
+        return matches[0]
+    raise Refused(f"The field takes a {wanted}, not a {target.type}.", fix=f"Give a {wanted}.", code="wrong_type")
+
+
+def _sprite(session: Session, texture: Asset) -> Asset:
+    meta = session.read(f"{texture.path}.meta") or b""
+    if not (re.search(rb"\n  spriteMode: 1\b", meta) and re.search(rb"\n  textureType: 8\b", meta)):
+        fix = "Name a sprite of a sheet as guid:<guid>:<fileId>, or open the Editor."
+        raise Refused(f"{texture.path} is not imported as a single sprite.", fix=fix, code="wrong_type")
+    return Asset(texture.path, texture.ref._replace(id=_SINGLE_SPRITE), "Sprite")

@@ -1,0 +1,44 @@
+"""A small, new Unity 6 project."""
+
+from pathlib import Path
+
+from scenewright.core.errors import Refused
+from scenewright.files.commands import project, scenes
+from scenewright.files.editing.save import save
+from scenewright.files.editing.session import Session
+from scenewright.files.text.document import PREAMBLE
+from scenewright.files.workspace import Workspace
+
+SCENE = "Assets/Scenes/Main.unity"
+
+_LAYERS = ["Default", "TransparentFX", "Ignore Raycast", "", "Water", "UI", *[""] * 26]
+_MODULES = ",\n".join(f'    "com.unity.modules.{name}": "1.0.0"' for name in ("audio", "physics", "physics2d", "ui"))
+# Unity makes the other settings files, with its defaults, when it first opens the project.
+_FILES = {
+    "Packages/manifest.json": f'{{\n  "dependencies": {{\n{_MODULES}\n  }}\n}}\n',
+    "ProjectSettings/ProjectVersion.txt": "m_EditorVersion: 6000.0.43f1\n",
+    "ProjectSettings/EditorBuildSettings.asset": (
+        f"{PREAMBLE}--- !u!1045 &1\nEditorBuildSettings:\n"
+        "  m_ObjectHideFlags: 0\n  serializedVersion: 2\n  m_Scenes: []\n  m_configObjects: {}\n"
+    ),
+    "ProjectSettings/TagManager.asset": (
+        f"{PREAMBLE}--- !u!78 &1\nTagManager:\n  serializedVersion: 2\n  tags: []\n  layers:\n"
+        + "".join(f"  - {name}\n" for name in _LAYERS)
+        + "  m_SortingLayers:\n  - name: Default\n    uniqueID: 0\n    locked: 0\n"
+    ),
+}
+
+
+def write_project(folder: Path) -> str:
+    """Write it into a new or empty folder. Returns its one scene, which has a camera and a light."""
+    if any((folder / name).exists() for name in ("Assets", "Packages", "ProjectSettings")):
+        raise Refused(f"{folder} already holds a Unity project.", fix="Choose a new folder.", code="already_exists")
+    (folder / "Assets").mkdir(parents=True)
+    for path, text in _FILES.items():
+        (folder / path).parent.mkdir(exist_ok=True)
+        (folder / path).write_bytes(text.encode())
+    session = Session(Workspace(folder), None, {})
+    scenes.create(session, SCENE, template="default")
+    project.add_to_build(session, SCENE)
+    save(session, lambda: None)
+    return SCENE
