@@ -61,6 +61,7 @@ class Project:
     def __init__(self, options: Options) -> None:
         self._engine = Engine(options)
         self._overrides: dict[str, Any] = {}
+        self._backends_used: set[str | None] = set()
         self.path: Path = self._engine.context(DEFAULT_TIMEOUT).root
 
     def __enter__(self) -> Self:
@@ -120,6 +121,7 @@ class Project:
 
     def _perform(self, operation: str, params: dict[str, Any], raises: bool) -> Result:
         reply = self._engine.perform(operation, params, **self._overrides)
+        self._backends_used.add(reply.backend)
         if raises and (failure := reply.failure):
             failure = copy(failure)  # The result may hold the same error, and must stay free of cycles.
             failure.result = reply.result

@@ -17,6 +17,7 @@ from scenewright.pipeline.transport import Lost, NotSent, Response, Silent, requ
 
 _REJECTED = ("Bad Request", "Invalid JSON", "Invalid Request", "Invalid Command Arguments", "Command Not Found")
 _UNBOUND = re.compile(r"Required parameter '.*' is missing or empty|Parameter '.*' could not be converted")
+_NO_SUCH_OBJECT = re.compile(r"Could not resolve '|No loaded object with|No GameObject at|Could not load asset")
 _STALLED = (
     "Its main thread is busy or stalled. Look for a dialog; an unfocused Editor needs auto-tick "
     "(`editor set_auto_tick`). `scenewright doctor` tells more."
@@ -160,7 +161,7 @@ def failure(name: str, details: str, result: Any = None) -> Failed:
     return Failed(
         details if f"'{name}'" in details else f"'{name}' failed: {details}",
         fix="Pass confirm=true if that is meant." if "confirm" in details else "Correct that, and run it again.",
-        code="command_failed",
+        code="not_found" if _NO_SUCH_OBJECT.search(details) else "command_failed",
         result=result,
     )
 

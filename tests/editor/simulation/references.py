@@ -43,7 +43,7 @@ def resolve(editor, reference):
     key = next((key for key in reference or () if key != "fileId"), None)
     found = LOOKUPS[key](editor, reference[key]) if key else None
     if found is None:
-        raise Missing(f"Could not resolve the object {to_json(reference)}.")
+        raise Missing(f"Could not resolve 'target': no object is {to_json(reference)}.")
     return found
 
 
