@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self, overload
 
 from scenewright.core.deadline import Deadline
-from scenewright.core.errors import Failed
+from scenewright.core.errors import Failed, Unreachable
 from scenewright.core.values import same
 from scenewright.operations.logs import BUFFER, Entry
 
@@ -124,7 +124,11 @@ class ObjectAssertions:
         target = self._target
         if isinstance(target, dict):
             target = target.get("hierarchyPath") or target.get("assetPath") or target
-        return _wait(f"{getattr(target, 'path', None) or target} {claim}", look, holds, self._timeout)
+        value = _wait(f"{getattr(target, 'path', None) or target} {claim}", look, holds, self._timeout)
+        # Once the Editor is gone, reads come from the saved files, which prove nothing about the game that ran.
+        if "editor" in self._project._backends_used and not (status := self._project.status()).pid:
+            raise Unreachable(f"The Editor has gone. {status.cause}", fix=status.fix or "", code=status.status)
+        return value
 
     def _inspect(self, component: str | None = None, field: str | None = None) -> Inspection:
         return self._project.inspect(self._target, component, field)
@@ -182,9 +186,7 @@ class LogWatch:
         self._allowed: list[re.Pattern[str]] = []
         self._checked = 0
         self._overflowed = False
-        page = project.console(level="error", limit=1)
-        self._cursor = page.cursor
-        self._errors_accounted_for = (page.ground_truth or {}).get("consoleErrors", 0)
+        self._cursor = project.console(level="error", limit=1).cursor
 
     def __enter__(self) -> Self:
         return self
@@ -199,11 +201,7 @@ class LogWatch:
         page = self._project.console(since=str(self._cursor), limit=BUFFER)
         self._cursor = page.cursor
         self._entries += page.entries
-        self._errors_accounted_for += sum(entry.count for entry in page.entries if entry.level == "error")
-        if page.dropped and sum(entry.count for entry in page.entries) >= BUFFER:
-            # Unity's own count of errors, where Pipeline gives it, tells whether any were among the lost entries.
-            counted = (page.ground_truth or {}).get("consoleErrors")
-            self._overflowed |= counted is None or counted > self._errors_accounted_for
+        self._overflowed |= page.dropped and sum(entry.count for entry in page.entries) >= BUFFER
         return list(self._entries)
 
     def allow(self, message: str | re.Pattern[str]) -> None:
@@ -236,7 +234,7 @@ class LogWatch:
         if overflowed and not self._is_allowed(""):
             raise AssertionError(
                 f"Unity logged more than the {BUFFER} entries that it keeps, and errors may be among those lost. "
-                "Log less, or read `entries()` on the way."
+                "Log less, or call `entries()` on the way."
             )
 
     def _is_allowed(self, message: str) -> bool:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
 import click
+from msgspec import structs
 
 from scenewright.cli.invocation import Invocation
+from scenewright.cli.notes import NOTES
 from scenewright.core.binding import Word, coerce
 from scenewright.core.catalog import Parameter, did_you_mean, spelling
 from scenewright.core.errors import Refused
@@ -40,7 +43,7 @@ def flag(name: str) -> str:
 
 
 def option(parameter: Parameter, *short: str, **settings: Any) -> click.Option:
-    notes = [parameter.description]
+    notes = [parameter.description or NOTES.get(parameter.name, "")]
     if parameter.type == "boolean":
         names = f"{flag(parameter.name)}/{flag('no_' + parameter.name)}" if parameter.default else flag(parameter.name)
         settings |= {"is_flag": True, "default": None}
@@ -151,6 +154,8 @@ class Command(_WithCommonOptions):
             suggestion = did_you_mean(unknown, (name for each in self.get_params(ctx) for name in each.opts))
             raise Refused(f"`{ctx.command_path}` has no option {unknown}.", fix=suggestion + usage, code="usage")
         words = [*words, *literal]
+        if words and tuple(self.positional) == ("query",):
+            words = [" ".join(words)]
         for name in self.positional:
             if words and name not in ctx.params:
                 parameter = self.parameters[name]
@@ -193,3 +198,23 @@ def declared(operation: Operation, action: Action | None = None, *extra: Paramet
         lambda: (*operation.command.parameters, *extra),
         operation.positional,
     )
+
+
+def with_file(operation: Operation, read: Callable[[str], Any]) -> Command:
+    """The command for an operation whose one positional parameter can also be `read` from a file or stdin."""
+    (name,) = operation.positional
+
+    def parameters() -> list[Parameter]:
+        optional = [structs.replace(parameter, required=False) for parameter in operation.command.parameters]
+        return [*optional, Parameter("file", description=f"Read the {name} from this file, or - for stdin.")]
+
+    def perform(invocation: Invocation, params: dict[str, Any]) -> int:
+        if name in params and "file" in params:
+            raise Refused(f"`{operation.name}` was given both {name} and a file.", fix="Give one.", code="usage")
+        if "file" in params:
+            params[name] = read(params.pop("file"))
+        elif params.get(name) == "-" or (name not in params and not sys.stdin.isatty()):
+            params[name] = read("-")
+        return invocation.show(invocation.perform(operation.name, params))
+
+    return Command(operation.name, operation.function.__doc__ or "", perform, parameters, [name], {"file": "-f"})

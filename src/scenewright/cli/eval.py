@@ -3,30 +3,13 @@
 from __future__ import annotations
 
 import json
-import sys
-from typing import Any
-
-from msgspec import structs
 
 from scenewright.cli import terminal
-from scenewright.cli.command import Command
-from scenewright.cli.invocation import Invocation
-from scenewright.core.catalog import Parameter
+from scenewright.cli.command import with_file
 from scenewright.core.errors import Refused
 from scenewright.operations import get_operation
 
-_EVAL = get_operation("eval")
 _MAX_BYTES = 32 * 2**20
-
-
-def _evaluate(invocation: Invocation, params: dict[str, Any]) -> int:
-    if "code" in params and "file" in params:
-        raise Refused("`eval` was given both code and a file.", fix="Give one of them.", code="usage")
-    if "file" in params:
-        params["code"] = _read_code(params.pop("file"))
-    elif params.get("code") == "-" or ("code" not in params and not sys.stdin.isatty()):
-        params["code"] = _read_code("-")
-    return invocation.show(invocation.perform("eval", params))
 
 
 def _read_code(name: str) -> str:
@@ -46,9 +29,4 @@ def _read_code(name: str) -> str:
     return code.replace("\r\n", "\n")
 
 
-def _parameters() -> list[Parameter]:
-    declared = [structs.replace(parameter, required=False) for parameter in _EVAL.command.parameters]
-    return [*declared, Parameter("file", description="Read the code from this file, or - for stdin.")]
-
-
-eval_command = Command("eval", _EVAL.function.__doc__ or "", _evaluate, _parameters, _EVAL.positional, {"file": "-f"})
+eval_command = with_file(get_operation("eval"), _read_code)

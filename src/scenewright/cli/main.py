@@ -15,7 +15,8 @@ from scenewright.core.catalog import spelling
 from scenewright.core.errors import Refused, ScenewrightError
 from scenewright.operations import MODULES, get_operation
 
-HAND_WRITTEN = {name: name for name in ("batch", "console", "demo", "eval", "run", "serve")} | {"query": "run"}
+HAND_WRITTEN = {name: name for name in ("batch", "console", "demo", "eval", "playtest", "run", "serve")}
+HAND_WRITTEN["query"] = "run"
 """Commands that need more than a declaration can say, and the modules of this package that define them."""
 
 _DESCRIPTION = """Drive Unity, in a live Editor or in a project's files.

@@ -42,6 +42,9 @@ class UnityCommand(Command):
         pairs = read_pairs(words[len(name) :])
         if "command" in ctx.params and name:
             pairs = _merged(pairs, {"command": ctx.params["command"]})
+        if "-h" in name:  # Among the parameters it would be a value.
+            name.remove("-h")
+            ctx.meta["help"] = True
         if name:
             ctx.params["command"] = " ".join(name)
         elif ctx.meta.get("help") and "command" not in ctx.params:
@@ -82,7 +85,7 @@ def _merged(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any]:
 
 
 _HELP = click.Option(
-    ["-h", "--help"],
+    ["--help"],
     is_flag=True,
     expose_value=False,
     callback=lambda ctx, _option, wanted: ctx.meta.update(help=wanted),
