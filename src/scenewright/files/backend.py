@@ -43,6 +43,11 @@ class FileBackend:
         self._seed = os.urandom(16)  # Repeated calls must give their objects the same ids.
         self._refusal: ScenewrightError | None = None
 
+    @property
+    def session(self) -> Session:
+        """The project as the calls so far have left it."""
+        return self._session
+
     def catalog(self, deadline: Deadline) -> Catalog:
         return _catalog()
 

@@ -140,6 +140,7 @@ def _copy_tree(scene: Scene, instance: Instance, prefab: Scene) -> GameObject:
         for each in source.components:
             if each not in removed:
                 attach(_inherit(scene, instance, Component, each.id, each.class_id, each.kind), node)
+    scene.hidden |= {instance.id_of(id): copies[node] for id, node in prefab.hidden.items() if node in copies}
     return copies[root]
 
 

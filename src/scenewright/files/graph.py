@@ -62,7 +62,7 @@ class Instance:
 
     def line_of(self, override: dict[str, Any]) -> int:
         entries = f.items(self.modification.get("m_Modifications"))
-        if f.lookup(entries, (self._places.get(id(override), 0),)) is not override:
+        if f.lookup(entries, (self._places.get(id(override), len(entries)),)) is not override:
             self._places = {id(entry): index for index, entry in enumerate(entries)}
         return self.document.line_of((*MODIFICATIONS, self._places.get(id(override), len(entries))))
 

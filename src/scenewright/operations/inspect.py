@@ -7,11 +7,14 @@ from collections import Counter
 from contextlib import suppress
 from typing import Annotated, Any
 
+from msgspec import structs
+
 from scenewright.core.catalog import Effect, did_you_mean, spelling
 from scenewright.core.errors import Failed
 from scenewright.core.objects import ambiguous, names_asset, scene_path
 from scenewright.core.operation import Target, operation
 from scenewright.core.results import Record, Result, dumps
+from scenewright.files.insight.explanations import Explanation
 from scenewright.operations.context import Context
 from scenewright.operations.hierarchy import Node, locate, read_tree
 
@@ -22,7 +25,11 @@ class Component(Record, omit_defaults=True):
     type: str
     fields: dict[str, Any]
     error: str | None = None
-    """Why its values could not be read."""
+    """Why its values could not be read, or that its script is missing."""
+    source: str | None = None
+    """From the files only: the file and line that define it."""
+    explained: dict[str, Explanation] | None = None
+    """From the files only: for each field, where it is set, why it is null, and its listeners."""
 
 
 class Inspection(Result):
@@ -34,8 +41,9 @@ class Inspection(Result):
     def text(self, budget: int) -> str:
         heading = self.path + (f" #{self.id}" if self.id != self.path else "")
         heading += " (inactive)" if self.active is False else ""
+        is_one_field = all(len(component.fields) == 1 for component in self.components)
         for width in (budget, 300, 60):
-            lines = [heading, *(line for component in self.components for line in _lines(component, width))]
+            lines = [heading, *(line for each in self.components for line in _lines(each, width, is_one_field))]
             text = "\n".join(lines)
             if len(text) <= budget - 100:
                 return text + ("" if width == budget else "\n[Long values are cut; `field` shows one whole.]")
@@ -52,6 +60,8 @@ def inspect(
     field: Annotated[str | None, "Only this serialized field."] = None,
 ) -> Inspection:
     """Show the components and serialized values of one object or asset."""
+    if not ctx.live:
+        return _explained(ctx, target, component, field)
     if names_asset(target):
         path = target["path"] if isinstance(target, dict) else target
         return Inspection(path, path, None, _read(ctx, target, [component], field))
@@ -60,6 +70,41 @@ def inspect(
         return Inspection(identifier, path, None, _read(ctx, identifier, [component], field))
     node = _find_node(ctx, target)
     return Inspection(node.id, node.path, node.active, _read(ctx, node.id, list(node.components), field))
+
+
+def _explained(ctx: Context, target: Any, kind: str | None, field: str | None) -> Inspection:
+    """The files also know where each value comes from."""
+    from scenewright.files.backend import FileBackend
+    from scenewright.files.graph import GameObject
+    from scenewright.files.insight.explain import Explainer
+    from scenewright.files.insight.links import node_of
+
+    assert isinstance(ctx.backend, FileBackend)
+    session = ctx.backend.session
+    session.targets.writing = False
+    is_in_scene = scene_path(target) and not re.search(r"\.(?:prefab|unity|mat|asset)(?::|$)", target)
+    found = session.targets.object(_find_node(ctx, target).id if is_in_scene else target)
+    node, explainer = node_of(found), Explainer(session, ctx.deadline)
+    holders = session.targets.components(found.handle, kind) if kind or found is not node else node.components
+    components = []
+    for holder in holders:
+        try:
+            read = _component(holder.type, ctx.call("component get_fields", _asking(holder.handle, field)))
+        except Failed:
+            if not field or len(holders) == 1:
+                raise
+            continue  # Another component may have the field.
+        read.source, read.error = explainer.source(holder), explainer.missing_script(holder)
+        read.explained = {path: explainer.explain(holder, path) for path in read.fields}
+        components.append(read)
+    components = _only_field(components, field) if field else components
+    path = target if names_asset(target) and isinstance(target, str) else node.path if node else found.scene.path
+    return Inspection(found.handle, path, found.active if isinstance(found, GameObject) else None, components)
+
+
+def _asking(target: Any, field: str | None) -> dict[str, Any]:
+    """A plain `field` is picked out afterwards, so that any spelling finds it."""
+    return {"target": target, "field": field if field and re.search(r"[.\[]", field) else None}
 
 
 def _identify(ctx: Context, target: str) -> tuple[str, str]:
@@ -94,17 +139,16 @@ def _find_node(ctx: Context, target: str) -> Node:
 
 
 def _read(ctx: Context, target: Any, types: list[str | None], field: str | None) -> list[Component]:
-    """Several components are read in one request. A plain `field` is picked out here, so any spelling finds it."""
-    nested = field if field and re.search(r"[.\[]", field) else None
+    """Several components are read in one request."""
     kinds = list(Counter(types))
-    calls = [ctx.prepare("component get_fields", {"target": target, "component": k, "field": nested}) for k in kinds]
+    calls = [ctx.prepare("component get_fields", _asking(target, field) | {"component": kind}) for kind in kinds]
     components = []
     for kind, outcome in zip(kinds, ctx.execute(calls), strict=True):
         error = outcome.error
         if error is None:
             components.append(_component(kind, outcome.value))
         elif several := _namesakes(error.message):
-            reads = (ctx.call("component get_fields", {"target": each, "field": nested}) for each in several)
+            reads = (ctx.call("component get_fields", _asking(each, field)) for each in several)
             components += [_component(kind, read) for read in reads]
         elif len(kinds) == 1 or not isinstance(error, Failed):
             raise error
@@ -126,11 +170,16 @@ def _component(kind: str | None, fields: Any) -> Component:
 
 
 def _only_field(components: list[Component], field: str) -> list[Component]:
-    wanted = {spelling(field), spelling(f"m_{field}"), spelling(f"m_Local{field}")}
+    path = re.sub(r"(?<!\.data)\[", ".Array.data[", field)
+    wanted = {spelling(prefix + path) for prefix in ("", "m_", "m_Local")}
+
+    def only(by_field: dict[str, Any] | None) -> dict[str, Any]:
+        return {key: value for key, value in (by_field or {}).items() if spelling(key) in wanted}
+
     kept = [
-        Component(component.type, fields)
+        structs.replace(component, fields=fields, explained=only(component.explained) or None)
         for component in components
-        if (fields := {key: value for key, value in component.fields.items() if spelling(key) in wanted})
+        if (fields := only(component.fields))
     ]
     if not kept:
         suggestion = did_you_mean(field, (key for component in components for key in component.fields))
@@ -140,11 +189,13 @@ def _only_field(components: list[Component], field: str) -> list[Component]:
     return kept
 
 
-def _lines(component: Component, width: int) -> list[str]:
-    lines = [component.type + (f": {component.error}" if component.error else "")]
+def _lines(component: Component, width: int, with_origin: bool) -> list[str]:
+    source = f" ({component.source})" if component.source else ""
+    lines = [component.type + source + (f": {component.error}" if component.error else "")]
     for name, value in component.fields.items():
-        shown = _shown(value)
-        lines.append(f"  {name}: {shown if len(shown) <= width else shown[:width] + '...'}")
+        shown, explanation = _shown(value), (component.explained or {}).get(name, Explanation([]))
+        shown = shown if len(shown) <= width else shown[:width] + "..."
+        lines += explanation.lines(name, shown, with_origin=with_origin)
     return lines
 
 
@@ -154,7 +205,9 @@ def _shown(value: Any) -> str:
     if not isinstance(value, dict):
         return dumps(value)
     if "hierarchyPath" in value or "assetPath" in value:
-        return f"{value.get('hierarchyPath') or value.get('assetPath')} ({value.get('type')})"
+        return f"{value.get('hierarchyPath') or value.get('assetPath') or value.get('guid')} ({value.get('type')})"
+    if list(value) == ["m_PersistentCalls"] or {"m_PersistentCalls", "m_TypeName"} == set(value):
+        return "UnityEvent"
     if "".join(value) in ("xy", "xyz", "xyzw", "rgba"):
         return f"({', '.join(map(_shown, value.values()))})"
     return "{" + ", ".join(f"{key}: {_shown(item)}" for key, item in value.items()) + "}"

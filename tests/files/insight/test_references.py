@@ -79,8 +79,9 @@ def test_files_that_cannot_be_searched_are_named(small):
     assert [each["file"] for each in result["usedBy"]] == [SCENE, PREFAB]
 
 
-def test_an_unknown_target_is_refused(small):
-    assert small.run("references", "Assets/Nothing.mat").code == small.run("references", "/Nothing").code == 2
+def test_an_unknown_target_is_an_error(small):
+    codes = [small.json("references", target)["error"]["code"] for target in ("Assets/Nothing.mat", "/Nothing")]
+    assert all(code.endswith("not_found") for code in codes)
 
 
 def test_pages_run_through_both_lists(small):

@@ -4,6 +4,8 @@ from typing import Literal
 
 from scenewright.core.results import Record
 
+_MAX_NULLS = 5
+
 
 class Origin(Record):
     """A place that sets a value, or the `property` that is a part of it."""
@@ -38,12 +40,24 @@ class Explanation(Record, omit_defaults=True):
     nulls: list[Null] | None = None
     listeners: list[Listener] | None = None
 
-    def origin(self, *, always: bool) -> str:
-        """Where the value is set. Unless `always`, nothing is said of one that is set where its object is."""
-        lines: dict[tuple[str, bool], int] = {}
+    def lines(self, name: str, value: str, *, with_origin: bool) -> list[str]:
+        """The field as `inspect` shows it. Unless asked for, the origin is told only of an overridden value."""
+        first = f"  {name}: {value}"
+        more = []
+        for null in self.nulls or ():
+            if null.field == name:
+                first = f"  {name}: {value if null.reason == 'unresolved' else 'null'} ({null.message})"
+            else:
+                more.append(f"    {null.field}: {null.message}")
+        more[_MAX_NULLS:] = [f"    and {len(more) - _MAX_NULLS} more that are null"] * (len(more) > _MAX_NULLS)
+        more += [f"    {each.event} calls {each}" for each in self.listeners or ()]
+        if self.origins and (with_origin or self.origins[0].override):
+            first += f"  <- {self._origin}"
+        return [first, *more]
+
+    @property
+    def _origin(self) -> str:
+        lines: dict[str, int] = {}
         for each in self.origins:
-            lines.setdefault((each.file, each.override), each.line)
-        if not (always or any(override for _, override in lines)):
-            return ""
-        places = (f"{'override' if override else 'value'} at {file}:{line}" for (file, override), line in lines.items())
-        return ", over the ".join(places)
+            lines.setdefault(f"{'override' if each.override else 'value'} at {each.file}", each.line)
+        return ", over the ".join(f"{place}:{line}" for place, line in lines.items())
