@@ -1,7 +1,6 @@
 import pytest
 
 from tests.cli_runner import cli
-from tests.editor import SimulatedEditor
 
 SCENE = "Assets/Scenes/Main.unity"
 
@@ -21,7 +20,7 @@ def start(start_editor):
     return started
 
 
-def self_test(editor: SimulatedEditor, *options):
+def self_test(editor, *options):
     return cli("doctor", "--self-test", "--project", editor.project, "--json", *options)
 
 
@@ -63,11 +62,13 @@ def test_each_deviation_fails_its_own_check(start, tmp_path):
     editor.override("scene list_open", {"openScenes": []})
     editor.override("capture game_view", {"base64": editor.run("capture game_view")["base64"][:-40]})
     editor.override("test status", error=f"Denied: '{editor.project}/Temp', 'C:\\Users\\Ann Lee\\x', {editor.token}")
+    editor.add_command("gameobject set_tag", effect="read")
     editor.on_eval("SaveAssetIfDirty", diagnostics=[{"message": "No such method", "id": "CS0117"}])
     done = self_test(editor, "--report", tmp_path / "report.txt")
     assert (done.code, done.json["error"]["code"]) == (1, "self_test_failed")
     assert set(named(done, "fail")) == {
         "catalog: commands",
+        "catalog: effects",
         "result: editor status",
         "result: scene list_open",
         "result: test status",

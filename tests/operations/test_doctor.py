@@ -35,7 +35,7 @@ def serverless(tmp_path):
 
 def diagnosed(root, code, *options):
     """The message, once `doctor` and a write have both been seen to give this cause."""
-    hurry = ("--timeout", 0.2 if CAUSES[code].transient or code == "bad_descriptor" else 30)
+    hurry = ("--timeout", 0.6 if CAUSES[code].transient or code == "bad_descriptor" else 30)
     errors = []
     for command in (["doctor"], ["run", "gameobject", "create", "--name", "Ball"]):
         done = cli(*command, "--project", root, "--json", *hurry, *options)
@@ -128,6 +128,15 @@ def test_only_standing_errors_of_this_project_mean_safe_mode(serverless, tmp_pat
     assert status(root) == (3, "starting")
 
 
+def test_the_log_named_on_the_command_line_is_the_one_read(tmp_path):
+    log = tmp_path / "my logs" / "unity.txt"
+    with SimulatedEditor(
+        tmp_path / "Game", discoverable=True, server=False, arguments=("-logFile", str(log))
+    ) as editor:
+        write_log(log, editor.project, ERROR)
+        assert ERROR in diagnosed(editor.project, "safe_mode")
+
+
 @pytest.mark.parametrize("version", ["0.4", "1.0"])
 def test_a_reload(version, tmp_path):
     with SimulatedEditor(tmp_path / "Game", version, discoverable=True) as editor:
@@ -152,7 +161,7 @@ def test_a_stalled_main_thread(editor):
     editor.stall()
     assert status(editor.project) == (0, "busy")
     for command in ("doctor", "hierarchy"):
-        done = cli(command, "--project", editor.project, "--timeout", 0.3, "--json")
+        done = cli(command, "--project", editor.project, "--timeout", 0.8, "--json")
         assert (done.code, "auto-tick" in done.json["error"]["fix"]) == (3, True), done.out
 
 
@@ -189,6 +198,7 @@ def test_a_windows_editor_seen_from_wsl(tmp_path, monkeypatch, closed_port):
     monkeypatch.setattr(platform, "system", lambda: "Linux")
     monkeypatch.setattr(platform, "release", lambda: "6.6.87.2-microsoft-standard-WSL2")
     assert "WSL" in diagnosed(root, "wsl")
+    assert "WSL" in cli("query", "asset", "find", "--type", "Material", "--project", root).out
 
 
 @pytest.mark.parametrize(("owner", "action"), [(socket.socket, "connect"), (Path, "read_bytes")])

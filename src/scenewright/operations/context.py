@@ -199,8 +199,7 @@ class Context:
 
         options = self.options
         if not options.offline:
-            crash = " The last one crashed, and its unsaved changes are gone." * self.site.session.crashed()
-            self.note(f"No Editor has the project open, so this was read from the saved files.{crash}")
+            self.note(self.site.session.absence_note())
         return FileBackend(self.site.workspace, scene=options.scene, writable=options.offline, force=options.force)
 
     def _nested(self, operations: list[Any], catalog: Catalog | None) -> tuple[Call, ...]:

@@ -14,7 +14,7 @@ from scenewright.operations.context import Context
 if TYPE_CHECKING:
     from scenewright.pipeline.diagnosis import Diagnosis
 
-_PATIENCE = 0.6
+_PATIENCE = 0.5
 # The states in which the server is up and a call would wait its turn.
 _SERVING = {"busy": "busy", "stalled": "busy", "first_import": "settling"}
 

@@ -60,8 +60,8 @@ CAUSES = {
     "busy": Cause(True, "Wait for the work to end. If it lasts, look for a dialog in Unity."),
     "stalled": Cause(
         True,
-        "Bring Unity to the front and close any dialog or file picker. To keep it working in the background, "
-        "switch auto-tick on: `run editor set_auto_tick --enable true`.",
+        "If it lasts, bring Unity to the front and close any dialog or file picker. To keep it working in the "
+        "background, switch auto-tick on: `run editor set_auto_tick --enable true`.",
     ),
 }
 
@@ -89,7 +89,7 @@ class Diagnosis(Struct, frozen=True):
         return Unreachable(self.cause, fix=self.fix, code=self.code)
 
 
-def diagnose(root: Path, port: int | None = None, *, seen_pid: int | None = None, patience: float = 0.6) -> Diagnosis:
+def diagnose(root: Path, port: int | None = None, *, seen_pid: int | None = None, patience: float = 0.5) -> Diagnosis:
     """Takes at most about `patience` seconds. `seen_pid` is an Editor that answered for this project earlier."""
     deadline = Deadline(patience)
     try:

@@ -44,8 +44,11 @@ class Session:
             return descriptor.pid if could_have_written(descriptor.pid, self.root / DESCRIPTOR) else self.diagnose().pid
         return self._answered if self._answered and is_alive(self._answered) else editor_pid(self.root)
 
-    def crashed(self) -> bool:
-        return (self.root / DESCRIPTOR).exists() and self.absence().code == "editor_crashed"
+    def absence_note(self) -> str:
+        """Why the files are read, with the cause where an Editor crashed or may be out of sight."""
+        if not (self.root / DESCRIPTOR).exists():
+            return "No Editor has the project open, so this was read from the saved files."
+        return f"{self.diagnose().cause} This was read from the saved files."
 
     def absence(self) -> ScenewrightError:
         return self.diagnose().error()

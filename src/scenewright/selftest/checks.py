@@ -34,8 +34,8 @@ def run_check(ctx: Context, name: str, probe: Callable[[], str | None]) -> Check
     except Skip as reason:
         return Check(name, "skip", str(reason))
     except ScenewrightError as error:
-        outcome = error.code in _NOT_APPLICABLE
-        return Check(name, "skip" if outcome else "fail", error.message[:_LONGEST_DETAIL], code=error.code)
+        skipped = error.code in _NOT_APPLICABLE
+        return Check(name, "skip" if skipped else "fail", error.message[:_LONGEST_DETAIL], code=error.code)
     except (Deviation, msgspec.ValidationError) as deviation:
         return Check(name, "fail", str(deviation)[:_LONGEST_DETAIL])
     except (LookupError, TypeError, AttributeError) as problem:  # What our readers raise for an unforeseen shape.

@@ -42,4 +42,5 @@ def run_self_test(ctx: Context, checks: list[Check], *, write: bool) -> SelfTest
     if write:
         with ctx.exclusive("the self-test"):
             checks += Scratch(ctx).checks()
+    ctx.notes.clear()  # They are about the probes, not for the user.
     return SelfTest(checks)

@@ -47,7 +47,7 @@ def setup(
 
     --read-only, --allow, --deny, --offline and --scene are passed on to the server.
     """
-    from scenewright.core.atomic import write_atomically
+    from scenewright.cli.setup.config import write_atomically
 
     found = locate(client, ctx.root, sys.platform, Path.home(), os.environ)
     text, snippet = _configured(ctx, found)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import stat
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -58,6 +60,22 @@ class Config:
         for key, value in changes.items():
             text = jsonc.put(text, (self._key, SERVER, key), value)
         return text
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """The file keeps its permissions, since it may hold other servers' secrets."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if path.exists():
+                draft.chmod(stat.S_IMODE(path.stat().st_mode))
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _table(value: Any, name: str) -> dict[str, Any]:
