@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterator
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Refused
 from scenewright.files import fields as f
+from scenewright.files import known
 from scenewright.files.graph import TRANSFORMS, Component, Scene
 from scenewright.files.insight import links as ln
 from scenewright.files.insight.conflicts import conflicts
@@ -152,10 +153,12 @@ class Survey:
                 )
 
     def _is_new(self, link: ln.Link) -> bool:
-        path = link.scene.path
+        path, guid = link.scene.path, link.target.guid
+        if guid in known.PACKAGE_SCRIPTS or guid in known.PACKAGE_ASSETS:
+            return False
         if self._past and path not in self._named_before:
             self._named_before[path] = self._past.derive(path, ln.named_guids) or frozenset()
-        return path in self._named_before and link.target.guid not in self._named_before[path]
+        return path in self._named_before and guid not in self._named_before[path]
 
     def _check_link(self, link: ln.Link) -> None:
         identifier = f.text(link.document.fields.get("m_EditorClassIdentifier"))
