@@ -3,6 +3,7 @@ from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 
+import psutil
 import pytest
 
 import scenewright
@@ -13,8 +14,14 @@ MAIN_VERSIONS = ("0.4", "0.7", "0.9", "0.10", "1.0")
 
 
 @pytest.fixture(autouse=True)
-def _no_ambient_project(monkeypatch):
-    monkeypatch.delenv("SCENEWRIGHT_PROJECT", raising=False)
+def _own_processes(monkeypatch, tmp_path):
+    """No test finds an Editor that it did not start: only our children are listed, and home is an empty folder."""
+    monkeypatch.setattr(psutil, "process_iter", lambda: psutil.Process().children())
+    home = tmp_path / "home"
+    for name, folder in {"HOME": "", "USERPROFILE": "", "APPDATA": "Roaming", "LOCALAPPDATA": "Local"}.items():
+        monkeypatch.setenv(name, str(home / folder))
+    for name in ("SCENEWRIGHT_PROJECT", "WSL_DISTRO_NAME"):
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture

@@ -21,7 +21,6 @@ import pytest
 from tests import docs_seeds
 from tests.cli_runner import cli, cli_process
 from tests.editor import SimulatedEditor
-from tests.own_processes import own_processes  # noqa: F401
 from tests.pytest_runner import run_pytest
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -12,7 +12,7 @@ from scenewright.cli.setup import jsonc
 from scenewright.cli.setup.clients import locate
 from tests.cli_runner import cli
 from tests.editor import SimulatedEditor
-from tests.own_processes import empty_project, own_processes  # noqa: F401
+from tests.projects import empty_project
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@ import contextlib
 import pytest
 
 from tests.mcp.client import connect
-from tests.own_processes import own_processes  # noqa: F401
 
 
 @pytest.fixture

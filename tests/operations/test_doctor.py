@@ -14,7 +14,7 @@ from scenewright.pipeline.diagnosis import CAUSES
 from scenewright.pipeline.editor_log import shared_log
 from tests.cli_runner import cli
 from tests.editor import SimulatedEditor
-from tests.own_processes import empty_project, own_processes  # noqa: F401
+from tests.projects import empty_project
 
 ERROR = "Assets/Player.cs(3,9): error CS1002: ; expected"
 

@@ -11,7 +11,7 @@ import pytest
 from scenewright.pipeline.processes import is_alive, parse_launch
 from tests.cli_runner import cli
 from tests.editor import SimulatedEditor
-from tests.own_processes import empty_project, own_processes  # noqa: F401
+from tests.projects import empty_project
 
 
 def list_processes(monkeypatch, *processes):

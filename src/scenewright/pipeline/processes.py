@@ -84,6 +84,8 @@ def _value(arguments: Sequence[str], flag: str) -> str | None:
 
 def _as_editor(process: psutil.Process) -> EditorProcess | None:
     name = process.name()
+    if name.capitalize() not in _PROGRAMS and sys.platform == "linux":
+        name = Path(*process.cmdline()[:1]).name  # There the name is the main thread's, which can be renamed.
     if name.capitalize() not in _PROGRAMS or not (launch := parse_launch(process.cmdline())):
         return None
     if launch.project and Path(launch.project).is_absolute():
