@@ -184,6 +184,16 @@ def test_scenes(editor):
     assert [each["path"] for each in editor.state()["scenes"]] == ["Assets/Levels/Arena.unity"]
 
 
+def test_load_by_build_index(start_editor):
+    editor = start_editor()
+    editor.add_scene("Assets/Second.unity")
+    listed = [{"path": "Assets/Off.unity", "enabled": False}, {"path": "Assets/Second.unity", "enabled": True}]
+    editor.add_command("build get_settings", result={"scenes": listed}, effect="read")
+    ran = run(editor, scene("get_build_settings"), scene("load", build_index=0), scene("load", build_index=1))
+    assert (ran.statuses, ran.data(0)) == (["done", "done", "failed"], listed)
+    assert editor.state()["scenes"][0]["path"] == "Assets/Second.unity"
+
+
 def test_finding_and_the_console(editor):
     ids = [str(each) for each in editor.add_objects(["Coin", "Coin", "Coin", {"name": "Coin", "active": False}])]
     editor.log("Plain")
@@ -262,12 +272,15 @@ def test_offline(tmp_path):
             material("assign_material_to_renderer", target="Held", material_path="Materials/Blue"),
             material("set_renderer_color", target="YellowCube", color=[0, 1, 0]),
             gameobject("delete", target="BlueCube"),
+            components("add", target="Held", component_type="BoxCollider"),
+            components("remove", target="Held", component_type="BoxCollider", component_index=1),
         ]
     )
 
     def field(target, component, name):
         return game.query("component get_fields", target=target, component=component, field=name)["value"]
 
+    assert field("/Rig/Held", "BoxCollider", "m_Size") == {"x": 1, "y": 2, "z": 3}
     assert field("/Rig", "Rigidbody", "m_Mass") == 7
     assert field("/Rig/Held", "Transform", "m_LocalPosition") == {"x": 0, "y": -4, "z": 0}
     assert field("/Rig/Held", "MeshRenderer", "m_Materials")[0]["assetPath"] == "Assets/Materials/Blue.mat"

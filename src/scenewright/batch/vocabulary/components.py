@@ -15,6 +15,7 @@ from scenewright.core.errors import Failed, Refused
 from scenewright.core.references import Ref
 
 Index = Annotated[int, range(1000)]
+_LISTED_IDS = re.compile(r"\d+ (?:objects:|components .*?\b(?:instance ?)?ids?\b)(.*)", re.IGNORECASE)
 _LOCAL = {"localposition": "position", "localeulerangles": "rotation", "localscale": "scale"}
 
 
@@ -88,8 +89,8 @@ def _nth(plan: Plan, target: Any, component: str, index: int) -> Any:
         plan.read("component get_fields", {"target": target, "component": component})
         ids = []
     except (Failed, Refused) as several:
-        listed = re.search(r"\d+ components .*?\b(?:instance ?)?ids?\b(.*)", several.message, re.IGNORECASE)
-        if not (ids := re.findall(r"file:[^\s,)]*\w|-?\d+", listed[1]) if listed else []):
+        listed = _LISTED_IDS.search(several.message)
+        if not (ids := re.findall(r"file:[^\s,)]*\w|(?<!\w)-?\d+", listed[1]) if listed else []):
             raise
     if index >= len(ids):
         message = f"The object has {len(ids) or 1} of {component}, so there is none at component_index {index}."

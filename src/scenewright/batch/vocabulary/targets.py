@@ -38,7 +38,8 @@ def one(plan: Plan, target: Any, method: str | None = None) -> Any:
     if type(target) is Ref and method not in (None, "by_id", "by_id_or_name_or_path"):
         target = plan.known(target)
     if type(target) is Lookup:
-        target, method = target.name, "by_name"
+        named = matches(plan, target.name, "by_name", inactive=inactive)
+        return [each for each in named if target.root_first and each["hierarchyPath"] == f"/{target.name}"] or named
     method = _method_for(target, method)
     if method == "by_id":
         return target
@@ -70,7 +71,8 @@ def matches(plan: Plan, target: Any, method: str | None, *, inactive: bool = Tru
     """The identities of what the target fits, as the steps so far leave the scene."""
     target = plan.known(target)
     if type(target) is Lookup:
-        target, method = target.name, "by_name"
+        named = matches(plan, target.name, "by_name", inactive=inactive)
+        return [each for each in named if target.root_first and each["hierarchyPath"] == f"/{target.name}"] or named
     method = _method_for(target, method)
     if method != "by_id":
         return list(plan.read("gameobject find", search(target, method, inactive=inactive)))
@@ -83,13 +85,17 @@ def matches(plan: Plan, target: Any, method: str | None, *, inactive: bool = Tru
 def required(plan: Plan, target: Any, method: str | None) -> list[dict[str, Any]]:
     if found := matches(plan, target, method, inactive=method not in ("by_tag", "by_component")):
         return found
-    raise Failed(f"No object matches {target!r}.", fix="Look with `hierarchy`.", code="not_found")
+    raise Failed(f"No object matches {_shown(target)!r}.", fix="Look with `hierarchy`.", code="not_found")
+
+
+def _shown(target: Any) -> str:
+    return target.name if type(target) is Lookup else str(target)
 
 
 def only(plan: Plan, target: Any, method: str | None = None) -> dict[str, Any]:
     first, *others = found = required(plan, target, method)
     if others:
-        raise ambiguous(str(target), ((each["instanceId"], each["hierarchyPath"]) for each in found))
+        raise ambiguous(_shown(target), ((each["instanceId"], each["hierarchyPath"]) for each in found))
     return first
 
 
