@@ -3,10 +3,10 @@
 import json
 
 import pytest
-from scenewright.files.sample import write_project
 
 import scenewright
 from scenewright.batch.source import template
+from scenewright.files.sample import write_project
 from tests.batch.support import gameobject, run, step, values
 
 

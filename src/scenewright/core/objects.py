@@ -12,6 +12,7 @@ from scenewright.core.references import Ref
 
 FILE_ID_PREFIX = "file:"
 _LIVE_ID = re.compile(r"(?:instanceId:)?(-?[0-9]+)")
+_LISTED_ID = re.compile(r"file:[\w:-]+|(?<![\w/.])-?\d{2,}")
 _ASSET = re.compile(r"Assets/|Packages/|guid:|[0-9a-fA-F]{32}$")
 
 
@@ -85,3 +86,10 @@ def ambiguous(wanted: str, matches: Iterable[tuple[str, str]]) -> Refused:
     return Refused(
         f"{wanted!r} matches {len(found)} objects: {listed}.", fix="Name one by its id.", code="ambiguous_object"
     )
+
+
+def namesakes(message: str) -> list[str]:
+    """Unity gives the ids of several components of one type only in the words of its refusal."""
+    several = re.search(r"multiple|several|ambiguous|matches \d+|\d+ (\S+ )?components", message, re.IGNORECASE)
+    found = _LISTED_ID.findall(message[several.end() :]) if several else []
+    return found if len(found) > 1 else []

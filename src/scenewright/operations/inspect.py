@@ -11,14 +11,12 @@ from msgspec import structs
 
 from scenewright.core.catalog import Effect, did_you_mean, spelling
 from scenewright.core.errors import Failed
-from scenewright.core.objects import ambiguous, names_asset, scene_path
+from scenewright.core.objects import ambiguous, names_asset, namesakes, scene_path
 from scenewright.core.operation import Target, operation
 from scenewright.core.results import Record, Result, dumps
 from scenewright.files.insight.explanations import Explanation
 from scenewright.operations.context import Context
 from scenewright.operations.hierarchy import Node, locate, read_tree
-
-_LISTED_ID = re.compile(r"file:[\w:-]+|(?<![\w/.])-?\d{2,}")
 
 
 class Component(Record, omit_defaults=True):
@@ -147,7 +145,7 @@ def _read(ctx: Context, target: Any, types: list[str | None], field: str | None)
         error = outcome.error
         if error is None:
             components.append(_component(kind, outcome.value))
-        elif several := _namesakes(error.message):
+        elif several := namesakes(error.message):
             reads = (ctx.call("component get_fields", _asking(each, field)) for each in several)
             components += [_component(kind, read) for read in reads]
         elif len(kinds) == 1 or not isinstance(error, Failed):
@@ -155,13 +153,6 @@ def _read(ctx: Context, target: Any, types: list[str | None], field: str | None)
         else:
             components.append(Component(kind or "", {}, error.message))
     return _only_field(components, field) if field else components
-
-
-def _namesakes(message: str) -> list[str]:
-    """Unity gives the ids of several components of one type only in the words of its refusal."""
-    several = re.search(r"multiple|several|ambiguous|matches \d+|\d+ \S+ components", message, re.IGNORECASE)
-    found = _LISTED_ID.findall(message[several.end() :]) if several else []
-    return found if len(found) > 1 else []
 
 
 def _component(kind: str | None, fields: Any) -> Component:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Annotated, Any
 
 from scenewright.batch.plan import Plan, part
@@ -12,10 +11,10 @@ from scenewright.batch.vocabulary.targets import Method
 from scenewright.batch.vocabulary.values import NULL, answer, bad, parsed, vector
 from scenewright.core.catalog import spelling
 from scenewright.core.errors import Failed, Refused
+from scenewright.core.objects import namesakes
 from scenewright.core.references import Ref
 
 Index = Annotated[int, range(1000)]
-_LISTED_IDS = re.compile(r"\d+ (?:objects:|components .*?\b(?:instance ?)?ids?\b)(.*)", re.IGNORECASE)
 _LOCAL = {"localposition": "position", "localeulerangles": "rotation", "localscale": "scale"}
 
 
@@ -89,8 +88,7 @@ def _nth(plan: Plan, target: Any, component: str, index: int) -> Any:
         plan.read("component get_fields", {"target": target, "component": component})
         ids = []
     except (Failed, Refused) as several:
-        listed = _LISTED_IDS.search(several.message)
-        if not (ids := re.findall(r"file:[^\s,)]*\w|(?<!\w)-?\d+", listed[1]) if listed else []):
+        if not (ids := namesakes(several.message)):
             raise
     if index >= len(ids):
         message = f"The object has {len(ids) or 1} of {component}, so there is none at component_index {index}."

@@ -37,9 +37,6 @@ def one(plan: Plan, target: Any, method: str | None = None) -> Any:
         raise unsupported(f"The prefab asset {target!r} as a target", "Use `component set_field` on the asset.")
     if type(target) is Ref and method not in (None, "by_id", "by_id_or_name_or_path"):
         target = plan.known(target)
-    if type(target) is Lookup:
-        named = matches(plan, target.name, "by_name", inactive=inactive)
-        return [each for each in named if target.root_first and each["hierarchyPath"] == f"/{target.name}"] or named
     method = _method_for(target, method)
     if method == "by_id":
         return target
