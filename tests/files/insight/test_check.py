@@ -129,6 +129,14 @@ def test_without_evidence_an_unknown_script_is_unchecked(small):
     assert result["unchecked"][0]["examples"][0]["object"] == "/Base/Tower"
 
 
+def test_a_data_only_copy_has_orphans_and_no_missing_scripts(small):
+    for number in range(10):
+        small.add(f"Assets/Scripts/Other{number}.cs", "")
+    for script in small.root.rglob("*.cs"):
+        script.unlink()
+    assert {kind for kind, *_ in small.faults()} == {"orphaned_meta"}
+
+
 def test_an_orphaned_meta_shows_that_a_script_is_missing(small):
     (small.root / SCRIPT).unlink()
     assert small.faults() == [*SCRIPT_USERS, ("orphaned_meta", f"{SCRIPT}.meta", None)]

@@ -23,6 +23,7 @@ from scenewright.files.scripts import SCRIPT_ID
 from scenewright.files.workspace import MANIFEST, Snapshot
 
 _BUILTIN = re.compile(r"0{16}[0-9a-f]0{15}")
+_MANY_SCRIPTS = 10
 _BAKED = ("m_LightingDataAsset", "m_LightmapSnapshot", "m_NavMeshData", "m_OcclusionCullingData")
 
 
@@ -37,6 +38,7 @@ IN_PACKAGE = Doubt(False, "references that may lead into a package that is not o
 IN_DLL = Doubt(False, "scripts in a DLL that is not in the project, such as Unity's own")
 IN_MODEL = Doubt(False, "references to parts of a prefab that holds a model or cannot be read")
 IGNORED = Doubt(False, "files that git ignores, and references to them")
+LEFT_OUT = Doubt(False, "references to files that this partial copy of the project leaves out")
 OPTIONAL = Doubt(False, "project settings and baked data that name an asset which is not here")
 
 
@@ -122,6 +124,12 @@ class Presence:
         return {path for path, partner in self.unpaired.items() if {locate(path), locate(partner)} & found}
 
     @cached_property
+    def _is_partial(self) -> bool:
+        """A sparse or data-only copy shows by many scripts' `.meta` files and not one script."""
+        orphans = sum(path.endswith(".cs.meta") for path in self.unpaired)
+        return orphans >= _MANY_SCRIPTS and not any(path.endswith(".cs") for path in self.entries)
+
+    @cached_property
     def absent(self) -> list[str]:
         """Packages and git submodules that are not on disk."""
         return packages.absent(self.snapshot) + packages.empty_submodules(self.snapshot, self.history.repository.top)
@@ -166,7 +174,7 @@ class Presence:
                 return None  # An empty folder, which git drops.
             if f"{path}.meta" in self.ignored:
                 return IGNORED
-            return Doubt(True, f"{path} is gone, and only its .meta is left")
+            return LEFT_OUT if self._is_partial else Doubt(True, f"{path} is gone, and only its .meta is left")
         return None if is_prefab or len(claimants) > 1 else self._part_doubt(path, target)
 
     def _part_doubt(self, path: str, target: Ref) -> Doubt | None:
@@ -192,6 +200,8 @@ class Presence:
             return Doubt(True, f"no script of {assembly} has the GUID {target.guid}, which was that of {name}")
         if any(packages.may_hold(package, target, is_prefab) for package in self.absent):
             return IN_PACKAGE
+        if self._is_partial and not (is_prefab or is_script or target.type == packages.NATIVE_ASSET):
+            return LEFT_OUT
         return Doubt(True, f"no asset of the project or its packages has the GUID {target.guid}")
 
     def _may_have_become_package(self, guid: str) -> bool:
