@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -41,9 +42,11 @@ def _template(invocation: Invocation, params: dict[str, Any]) -> int:
     if name == "-":
         terminal.say(template().rstrip())
         return 0
+    path, text = Path(os.path.expanduser(name)), template().encode()
     try:
-        with Path(name).open("x", encoding="utf-8") as file:
-            file.write(template())
+        if not (path.is_file() and path.stat().st_size == len(text) and path.read_bytes() == text):
+            with path.open("xb") as file:
+                file.write(text)
     except OSError as problem:
         raise Refused(
             f"Cannot write {name}: {problem.strerror}.",

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import click
@@ -59,6 +60,8 @@ def option(parameter: Parameter, *short: str, **settings: Any) -> click.Option:
 
 def _common(parameter: Parameter) -> click.Option:
     def keep(ctx: click.Context, _option: click.Parameter, value: Any) -> None:
+        if value == "":  # Most likely a shell variable that is not set, which must not pick another project.
+            raise Refused(f"{flag(parameter.name)} is empty.", fix="Give a value, or leave it out.", code="usage")
         if value not in (None, ()):
             ctx.obj.set(parameter.name, coerce(parameter, value, "scenewright"))
 
@@ -138,6 +141,7 @@ class Command(_WithCommonOptions):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         end = args.index("--") if "--" in args else len(args)
+        self._refuse_switch_values(ctx, args[:end])
         words = super().parse_args(ctx, args[:end])
         ctx.params = {
             name: self._typed(self.parameters[name], value)
@@ -146,6 +150,13 @@ class Command(_WithCommonOptions):
         }
         self.take_words(ctx, words, args[end + 1 :])
         return []
+
+    def _refuse_switch_values(self, ctx: click.Context, args: list[str]) -> None:
+        """`--save false` would switch it on, and hand "false" to some other parameter."""
+        switches = {spelling(each.opts[0]) for each in self.get_params(ctx) if getattr(each, "is_flag", False)}
+        for word, following in pairwise(args):
+            if word.startswith("--") and spelling(word) in switches and following.lower() in ("true", "false"):
+                raise Refused(f"{word} takes no value.", fix="Give it alone, or leave it out.", code="usage")
 
     def take_words(self, ctx: click.Context, words: list[str], literal: list[str]) -> None:
         """Give the bare words, and the `literal` ones that followed `--`, to the positional parameters."""

@@ -38,7 +38,7 @@ def _demo(invocation: Invocation, params: dict[str, Any]) -> int:
     terminal.say(batch.result.text(TEXT_BUDGET))
     terminal.say(f"\nThe scene, read back from {len(batch.written)} saved files", bold=True)
     terminal.say(tree.result.text(TEXT_BUDGET))
-    terminal.say("\nNext, open that folder in Unity, or try this in it", bold=True)
+    terminal.say("\nNext, try this in that folder", bold=True)
     terminal.say("scenewright inspect RedCube")
     return 0
 
@@ -54,7 +54,7 @@ def _new_project(name: str | None) -> tuple[Path, str]:
         folder.mkdir(parents=True, exist_ok=True)
         if any(folder.iterdir()):
             raise Refused(f"{folder} is not empty, and the demo overwrites nothing.", fix=fix, code="folder_exists")
-        (folder / BATCH_FILE).write_text(template(), encoding="utf-8")
+        (folder / BATCH_FILE).write_bytes(template().encode())
         return folder, write_project(folder)
     except OSError as problem:
         raise Refused(f"Cannot write to {folder}: {problem.strerror}.", fix=fix, code="file_error") from None

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -51,6 +53,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Known before parsing, so that a usage error is a JSON document too.
     invocation = Invocation(json="--json" in (words[: words.index("--")] if "--" in words else words))
     terminal.tolerate_any_text()
+    atexit.register(gc.freeze)  # Python's last collection would be a tenth of a short command's time.
     try:
         return _dispatch(words or ["--help"], invocation)
     except ScenewrightError as error:

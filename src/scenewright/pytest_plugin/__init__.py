@@ -62,8 +62,9 @@ def unity(request: pytest.FixtureRequest, unity_options: dict[str, Any]) -> Iter
 @pytest.fixture
 def unity_log(request: pytest.FixtureRequest, unity: Project) -> LogWatch:
     """What Unity logs during the test: `unity_log.expect("Boom")` waits for a message, and excuses it."""
-    if visit := request.node.stash.get(_VISIT, None):
-        return visit.log
+    stash: pytest.Stash = request.node.stash
+    if _VISIT in stash:
+        return stash[_VISIT].log
     pytest.fail(f"unity_log needs an Editor. Open {unity.path} in Unity, and leave out --unity-offline.", pytrace=False)
 
 
