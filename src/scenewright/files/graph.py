@@ -1,7 +1,7 @@
 """The objects of one scene or prefab as the Editor would show them, each knowing where its values come from."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -17,6 +17,7 @@ GAME_OBJECT, TRANSFORM, MONO_BEHAVIOUR, RECT_TRANSFORM, PREFAB_INSTANCE, SCENE_R
 TRANSFORMS = (TRANSFORM, RECT_TRANSFORM)
 MODIFICATIONS = ("m_Modification", "m_Modifications")
 ID_MASK = (1 << 63) - 1
+_FEW = 8
 
 
 def file_tag(path: str) -> str:
@@ -267,8 +268,15 @@ class Scene:
 
     def at(self, path: str) -> list[GameObject]:
         """The GameObjects at a path that starts with `/`. A name may itself hold slashes."""
-        endings = [path[at + 1 :] for at, sign in enumerate(path[:2000]) if sign == "/"]
-        return [node for name in endings for node in self.by_name.get(name, ()) if _is_at(node, path)]
+        found: list[GameObject] = []
+        for at in (at for at, sign in enumerate(path[:2000]) if sign == "/"):
+            named: Collection[GameObject] = self.by_name.get(path[at + 1 :], ())
+            if len(named) > _FEW and at:  # A common name: its parent's may narrow it down.
+                parents = self.by_name.get(path[:at].rpartition("/")[2], ())
+                if 0 < len(parents) <= _FEW and sum(len(each.children) for each in parents) < len(named):
+                    named = [child for each in parents for child in each.children if child in named]
+            found += [node for node in named if _is_at(node, path)]
+        return found
 
 
 def _is_at(node: GameObject, path: str) -> bool:

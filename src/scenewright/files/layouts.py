@@ -44,7 +44,7 @@ def layouts(version: tuple[int, int] | None = None) -> dict[str, Layout]:
         kind, class_id, base, *_ = *heading.split(), "", ""
         inherited = found.get(base, Layout(0, "", {}, {}))
         types = dict(inherited.types)
-        found[kind] = Layout(int(class_id or 0), base, inherited.fields | _value(notation, (), types), types)
+        found[kind] = Layout(int(class_id or 0), base, inherited.fields | _value(notation or {}, (), types), types)
     return found
 
 

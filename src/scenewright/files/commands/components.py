@@ -1,5 +1,6 @@
 """Adding and removing components, and reading and setting fields."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 from scenewright.core.catalog import did_you_mean
@@ -44,6 +45,11 @@ _REQUIRES = {
     "TilemapRenderer": "Tilemap",
     "UniversalAdditionalCameraData": "Camera",
     "UniversalAdditionalLightData": "Light",
+}
+_CHECKED_SETTERS: dict[str, Callable[[Session, Any, str], Any]] = {
+    "m_TagString": gameobjects.set_tag,
+    "m_Layer": gameobjects.set_layer,
+    "m_Name": gameobjects.rename,
 }
 _NO_COMPONENT_BASES = {"", "ScriptableObject", "Editor", "EditorWindow", "PropertyDrawer", "StateMachineBehaviour"}
 
@@ -171,8 +177,7 @@ def _properties(component: Object) -> Any:
 def set_properties(session: Session, target: Target, properties: dict[str, Any], type: ComponentType = None) -> Any:
     """Set several of a component's values, all or none."""
     component = _component(session, target, type)
-    for field, value in properties.items():
-        _set(session, component, field, value)
+    _set(session, component, properties)
     return _properties(component)
 
 
@@ -200,18 +205,23 @@ def get_fields(
 def set_field(session: Session, target: Target, field: str, value: Any, component: ComponentType = None) -> Any:
     """Set one serialized field. On a prefab instance this is an override."""
     owner = session.targets.component(target, component)
-    _set(session, owner, field, value)
+    _set(session, owner, {field: value})
     return identity(owner)
 
 
-def _set(session: Session, owner: Object, field: str, value: Any) -> None:
-    checked = {"m_TagString": gameobjects.set_tag, "m_Layer": gameobjects.set_layer, "m_Name": gameobjects.rename}
-    if isinstance(owner, GameObject) and field in checked and isinstance(value, str | int):
-        checked[field](session, owner.handle, str(value))
-        return
-    assign(session, owner, f.split_path(field), value)
-    # Unity keeps each of these pairs in step; it shows nothing, or plays nothing, if only the first is set.
-    if (owner.kind, field) == ("SpriteRenderer", "m_Sprite") and "m_WasSpriteAssigned" in owner.fields:
-        assign(session, owner, ("m_WasSpriteAssigned",), value is not None)
-    elif (owner.kind, field) == ("AudioSource", "m_audioClip") and "m_Resource" in owner.fields:
-        assign(session, owner, ("m_Resource",), value)
+def _set(session: Session, owner: Object, values: dict[str, Any]) -> None:
+    checked = _CHECKED_SETTERS.keys() & values.keys() if isinstance(owner, GameObject) else set()
+    for field in sorted(checked):
+        if not isinstance(values[field], str | int):
+            raise Refused(f"{field} cannot be {values[field]!r}.", fix="Give text.", code="wrong_type")
+        _CHECKED_SETTERS[field](session, owner.handle, str(values[field]))
+    assign(session, owner, _companions(owner, values) | {key: values[key] for key in values if key not in checked})
+
+
+def _companions(owner: Object, values: dict[str, Any]) -> dict[str, Any]:
+    """Fields that Unity keeps in step with those being set."""
+    if owner.kind == "SpriteRenderer" and values.get("m_Sprite") and "m_WasSpriteAssigned" in owner.fields:
+        return {"m_WasSpriteAssigned": True}
+    if owner.kind == "AudioSource" and "m_audioClip" in values and "m_Resource" in owner.fields:
+        return {"m_Resource": values["m_audioClip"]}
+    return {}

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Annotated, Any
 
 from scenewright.core.catalog import did_you_mean
 from scenewright.core.errors import Refused
@@ -21,7 +21,7 @@ from scenewright.files.graph import MONO_BEHAVIOUR, Object
 from scenewright.files.layouts import defaults
 from scenewright.files.scripts import SCRIPT_ID
 from scenewright.files.shaders import KNOWN_SHADERS, STANDARD, URP_LIT, Property, Shader, shader_by_ref, shaders_named
-from scenewright.files.text.document import PREAMBLE, Document, UnityFile
+from scenewright.files.text.document import PREAMBLE, Document, UnityFile, clone
 from scenewright.files.text.parser import Flow
 from scenewright.files.values import number
 
@@ -171,52 +171,51 @@ def set_properties(
     material: Target,
     shader: str | None = None,
     properties: dict[str, Any] | None = None,
-    render_queue: int | None = None,
+    render_queue: Annotated[int | None, range(-1, 5001)] = None,
     enable_keywords: list[str] | None = None,
     disable_keywords: list[str] | None = None,
     confirm: Confirm = False,
 ) -> Any:
     """Change a material's values, shader, queue or keywords."""
     found = _material(session, material)
+    active = _shader(session, shader) if shader else shader_by_ref(session, f.ref(found.fields.get("m_Shader")))
+    declared, given = _declared(active, _inherited(session, found)), properties or {}
+    values = {
+        name: _convert(session, found, active, name, declared[name], given[name]) for name in given if name in declared
+    }
+    unknown = [f"{name}: {active.name} has no such property" for name in given if name not in declared]
+    result = identity(asset_at(session, found.scene.path))
+    result |= {"shader": active.name, "applied": list(values), "unknown": unknown}
+    require_applied(result)
     editor = session.edit(found.scene)
     if shader:
-        editor.set(found, ("m_Shader",), _shader(session, shader).ref.written())
+        editor.set(found, ("m_Shader",), active.ref.written())
     if render_queue is not None:
-        editor.set(found, ("m_CustomRenderQueue",), str(min(max(render_queue, -1), 5000)))
+        editor.set(found, ("m_CustomRenderQueue",), str(render_queue))
     if enable_keywords or disable_keywords:
         keywords = sorted({*_keywords(found), *(enable_keywords or ())} - {*(disable_keywords or ())})
         is_listed = "m_ValidKeywords" in found.fields
         words = [checked_text(each) for each in keywords] if is_listed else checked_text(" ".join(keywords))
         editor.set(found, ("m_ValidKeywords" if is_listed else "m_ShaderKeywords",), words)
-    active = shader_by_ref(session, f.ref(found.fields.get("m_Shader")))
-    declared = _declared(active, _inherited(session, found))
-    applied = [name for name in properties or {} if name in declared]
-    for name in applied:
-        _set(session, found, active, name, declared[name], (properties or {})[name])
-    unknown = [f"{name}: {active.name} has no such property" for name in properties or {} if name not in declared]
-    result = identity(asset_at(session, found.scene.path)) | {
-        "shader": active.name,
-        "applied": applied,
-        "unknown": unknown,
-    }
-    require_applied(result)
+    for name, value in values.items():
+        _, keys = _saved(found).get(name) or (None, _add_entry(session, found, name, declared[name]))
+        editor.set(found, keys, value)
     return result
 
 
-def _set(session: Session, material: Object, shader: Shader, name: str, declared: Property, value: Any) -> None:
-    _, keys = _saved(material).get(name) or (None, _add_entry(session, material, name, declared))
-    stored = f.lookup(material.fields, keys)
+def _convert(session: Session, material: Object, shader: Shader, name: str, declared: Property, value: Any) -> Any:
+    saved = _inherited(session, material).get(name)
+    stored = clone(f.lookup(saved[1].fields, saved[2])) if saved else _default(declared)
     if declared.type == "Texture":
-        keys, stored = (*keys, "m_Texture"), f.mapping(stored).get("m_Texture")
-        new = reference_to(session, material, value, stored, "Texture")
-    elif declared.type in ("Color", "Vector"):
+        slot = f.mapping(stored)
+        return slot | {"m_Texture": reference_to(session, material, value, slot.get("m_Texture"), "Texture")}
+    if declared.type in ("Color", "Vector"):
         parts = zip("rgba", _four_numbers(name, declared.type, value), strict=True)
-        new = Flow({key: same_number(f.mapping(stored).get(key), float_text(part)) for key, part in parts})
-    else:
-        new = same_number(stored, float_text(_number(name, value, whole=declared.type == "Int")))
+        return Flow({key: same_number(f.mapping(stored).get(key), float_text(part)) for key, part in parts})
+    new = same_number(stored, float_text(_number(name, value, whole=declared.type == "Int")))
     if new != stored and name in _SURFACE_SWITCHES and shader in KNOWN_SHADERS:
         raise needs_editor(f"{name} takes effect only with the keywords and blend values that the Editor sets with it.")
-    session.edit(material.scene).set(material, keys, new)
+    return new
 
 
 def _add_entry(session: Session, material: Object, name: str, declared: Property) -> f.Keys:

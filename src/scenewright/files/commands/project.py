@@ -26,8 +26,8 @@ _SOURCES = {"registry": "Registry", "builtin": "BuiltIn", "embedded": "Embedded"
 
 @command("settings.tags_layers get")
 def get_tags_layers(session: Session) -> Any:
-    """List the tags, and the named layers by index."""
-    layers = {str(index): name for index, name in enumerate(project_settings.layers(session)) if name}
+    """List the tags and the named layers."""
+    layers = [name for name in project_settings.layers(session) if name]
     return {"tags": project_settings.tags(session), "layers": layers}
 
 

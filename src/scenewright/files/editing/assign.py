@@ -38,17 +38,17 @@ def float_text(value: float, *, double: bool = False) -> str:
     text = repr(float(value))
     if not double:
         try:
-            single = struct.pack("f", value)
+            single = struct.pack("<f", value)
         except OverflowError:
             raise Refused(
                 f"{value} is too large for Unity.", fix="Give a number below 3.4e38.", code="wrong_type"
             ) from None
-        exact = struct.unpack("f", single)[0]
+        exact = struct.unpack("<f", single)[0]
         candidates = (f"{exact:.{digits}g}" for digits in range(1, 10))
         text = next(
             each
             for each in candidates
-            if abs(float(each)) < 3.4028235677e38 and struct.pack("f", float(each)) == single
+            if abs(float(each)) < 3.4028235677e38 and struct.pack("<f", float(each)) == single
         )
     if "e" in text and 1e-15 < abs(value) < 1e10:
         text = format(Decimal(text), "f")
@@ -80,8 +80,16 @@ def no_such_field(reader: Reader, keys: Keys) -> Failed:
     return Failed(f"{owner.type} has no field {path!r}.", fix=fix, code="not_found")
 
 
-def assign(session: Session, owner: Object, keys: Keys, value: Any) -> None:
-    _Assignment(session, owner).run(keys, value)
+def assign(session: Session, owner: Object, values: dict[str, Any]) -> None:
+    """Set fields by path, in order. Each is checked before any is set, unless it builds on an earlier one."""
+    assignment = _Assignment(session, owner)
+    changes = [(f.split_path(field), value) for field, value in values.items()]
+    first_of_field = {keys[:1]: (keys, value) for keys, value in reversed(changes)}
+    if len(changes) > 1:
+        for keys, value in first_of_field.values():
+            assignment.convert(keys, value)
+    for keys, value in changes:
+        assignment.store(*assignment.convert(keys, value))
 
 
 class _Assignment:
@@ -90,7 +98,8 @@ class _Assignment:
         self._reader = Reader(owner)
         self._schema = self._reader.schema
 
-    def run(self, keys: Keys, value: Any) -> None:
+    def convert(self, keys: Keys, value: Any) -> tuple[Keys, Any, Any]:
+        """The keys of the value to replace, and what it is now and will be."""
         if not keys or not isinstance(keys[0], str) or keys[0] == f.SIZE:
             raise no_such_field(self._reader, keys)
         if keys[0] in LINKS or keys[-1] in ("serializedVersion", "rid") or (keys[-1] == "fileID" and len(keys) > 1):
@@ -109,10 +118,13 @@ class _Assignment:
         ):
             raise no_such_field(self._reader, keys)
         new = self._convert(value, basis, keys) if whole == keys else self._changed_array(basis, keys, value)
+        return whole, current, new
+
+    def store(self, keys: Keys, current: Any, new: Any) -> None:
         if self._owner.document is None:
-            self._override(whole, current, new)
+            self._override(keys, current, new)
         elif new != current:
-            self._session.edit(self._owner.scene).set(self._owner, whole, self._packed(new, whole))
+            self._session.edit(self._owner.scene).set(self._owner, keys, self._packed(new, keys))
 
     def _unsaved(self, keys: Keys) -> Any:
         """The zero value of a field that a script declares but that the file does not hold yet."""
@@ -287,7 +299,7 @@ class _Assignment:
 def same_number(stored: Any, text: str) -> str:
     """`text`, unless the stored text already means that number, as `-0` or `0.100000001` may."""
     try:
-        return str(stored) if struct.pack("f", float(stored) + 0.0) == struct.pack("f", float(text) + 0.0) else text
+        return str(stored) if struct.pack("<f", float(stored) + 0.0) == struct.pack("<f", float(text) + 0.0) else text
     except (TypeError, ValueError, OverflowError):
         return text
 

@@ -21,6 +21,7 @@ from scenewright.files.text.document import UnityFile
 
 Changes = dict[str, bytes | None]
 
+_STAGED = ".scenewright-{}.tmp"  # Unity skips such a name.
 _GUID = re.compile(rb"guid: (\w+)")
 
 
@@ -118,6 +119,9 @@ def _apply(root: Path, changes: Changes, folders: dict[str, bool], originals: Ch
         for folder in sorted(path for path, exists in folders.items() if exists and not (root / path).is_dir()):
             (root / folder).mkdir(parents=True)
             undo.append((root / folder).rmdir)
+        for parent in {(root / path).parent for path in changes}:
+            for leftover in parent.glob(_STAGED.format("*")):  # From a save that was killed.
+                leftover.unlink()
         staged = {path: _stage(root / path, data, undo) for path, data in changes.items() if data is not None}
         for path in changes:
             _swap(root / path, staged.get(path))
@@ -136,10 +140,8 @@ def _apply(root: Path, changes: Changes, folders: dict[str, bool], originals: Ch
 
 
 def _stage(file: Path, data: bytes, undo: list[Callable[[], object]]) -> Path:
-    """Unity skips this name, and the next save of the file clears what a kill may leave."""
     file = file.resolve()
-    staged = file.with_name(f".scenewright-{digest(os.fsencode(file.name)).hex()[:16]}.tmp")
-    staged.unlink(missing_ok=True)
+    staged = file.with_name(_STAGED.format(os.urandom(8).hex()))
     undo.append(staged.unlink)
     with staged.open("xb") as stream:
         stream.write(data)

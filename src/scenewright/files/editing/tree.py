@@ -159,19 +159,18 @@ def is_inside_instance(node: GameObject) -> bool:
 
 
 def delete(editor: Editor, node: GameObject) -> None:
-    scene = editor.scene
+    scene, doomed = editor.scene, list(node.walk())
+    for each in doomed:
+        scene.by_name[each.name].pop(each)
     if is_inside_instance(node) and node.parent:
         _list_removal(editor, node, "m_RemovedGameObjects")
         node.parent.children.remove(node)
         editor.reordered.add(node.parent)
     else:
         unplace(editor, node)
-    doomed = list(node.walk())
     for each in doomed:
         if each.instance and each.instance is node.instance:
             _unlist_additions_to(editor, each)
-    for each in doomed:
-        scene.by_name[each.name].pop(each)
     for each in doomed:
         for thing in (*each.components, each):
             editor.remove(thing)

@@ -1,0 +1,208 @@
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import scenewright
+from scenewright.core.errors import Failed, Refused, ScenewrightError
+from scenewright.files.editing.guards import writer_lock
+from tests.files import oracle
+from tests.files.handmade import LEVEL, put
+from tests.files.test_editing import step
+from tests.files.test_reading import paths
+
+PAINTED_CUBE = [
+    step("gameobject create", name="Cube", primitive="cube"),
+    step("asset create", path="Paint/Red.mat", type="UnityEngine.Material"),
+    step("component set_field", target="/Cube", component="Renderer", field="m_Materials", value=["Paint/Red.mat"]),
+]
+
+
+@pytest.fixture
+def unchanged(garage):
+    """Call it to take the picture of the project that must still be true when the test ends."""
+    pictures = []
+    yield lambda: pictures.append(oracle.contents(garage))
+    assert oracle.changed(garage, pictures[-1]) == []
+
+
+@pytest.fixture
+def swaps(monkeypatch):
+    """The names of the files that were replaced, in order. Set `fail_at` to make one replacement fail."""
+    replace = os.replace
+
+    class Swaps(list):
+        fail_at = None
+
+        def __call__(self, source, target):
+            self.append(Path(target).name)
+            if len(self) == self.fail_at:
+                raise OSError(28, "No space left on device")
+            replace(source, target)
+
+    monkeypatch.setattr(os, "replace", Swaps())
+    return os.replace
+
+
+def test_writing_needs_offline(garage, unchanged):
+    unchanged()
+    with pytest.raises(ScenewrightError, match="--offline"):
+        scenewright.connect(garage, scene=LEVEL).run("gameobject create")
+
+
+def test_a_lock_file_refuses_writes_until_forced(garage, level):
+    put(garage, "Temp/UnityLockfile", "")
+    before = oracle.contents(garage)
+    with pytest.raises(Refused, match="UnityLockfile"):
+        level.batch(PAINTED_CUBE)
+    assert level.hierarchy().total == 14
+    assert oracle.changed(garage, before) == []
+    scenewright.connect(garage, offline=True, scene=LEVEL, force=True).run("gameobject create")
+    assert oracle.changed(garage, before) == [LEVEL]
+
+
+def test_a_running_editor_refuses_writes_even_when_forced(garage):
+    forced = scenewright.connect(garage, offline=True, scene=LEVEL, force=True)
+    put(garage, "Library/EditorInstance.json", json.dumps({"process_id": os.getpid()}))
+    with pytest.raises(Refused, match="has this project open"):
+        forced.run("gameobject create")
+    os.utime(garage / "Library/EditorInstance.json", (1e9, 1e9))  # The pid has since gone to another process.
+    assert forced.run("gameobject create", name="A")["hierarchyPath"] == "/A"
+
+
+def test_a_file_changed_since_it_was_read_is_not_overwritten(garage, level, monkeypatch, unchanged):
+    from scenewright.files.editing import save
+
+    def another_writes_first(root):
+        put(garage, LEVEL, (garage / LEVEL).read_bytes().replace(b"Lamp", b"Post"))
+        unchanged()
+        return writer_lock(root)
+
+    monkeypatch.setattr(save, "writer_lock", another_writes_first)
+    with pytest.raises(Refused, match="changed on disk"):
+        level.batch(PAINTED_CUBE)
+
+
+def test_another_writer_is_waited_for_and_then_named(garage, level, monkeypatch):
+    monkeypatch.setattr("scenewright.files.editing.guards._PATIENCE_SECONDS", 0.05)
+    with writer_lock(garage.resolve()), pytest.raises(Refused, match="Another Scenewright"):
+        level.run("gameobject create")
+    assert level.hierarchy().total == 14
+
+
+def test_writers_in_parallel_lose_nothing(level):
+    def create(number):
+        try:
+            return level.run("gameobject create", name=f"N{number}")["hierarchyPath"]
+        except Refused:
+            return None
+
+    with ThreadPoolExecutor(4) as pool:
+        made = set(pool.map(create, range(12))) - {None}
+    assert made
+    assert {path for path in paths(level) if path.startswith("/N")} == made
+
+
+def test_a_batch_writes_each_file_once_and_what_is_needed_first(level, swaps):
+    level.batch([*PAINTED_CUBE, *(step("gameobject create", parent="/Cube") for _ in range(50))])
+    assert sorted(swaps) == ["Level.unity", "Paint.meta", "Red.mat", "Red.mat.meta"]
+    assert swaps.index("Red.mat.meta") < swaps.index("Red.mat") < swaps.index("Level.unity")
+
+
+@pytest.mark.parametrize("at", [1, 3, 4])
+def test_a_failed_save_puts_everything_back(level, swaps, unchanged, at):
+    unchanged()
+    swaps.fail_at = at
+    with pytest.raises(Failed, match="No space left"):
+        level.batch(PAINTED_CUBE)
+
+
+def test_a_kill_while_saving_leaves_the_scene_whole(garage, level):
+    code = f"""if True:
+        import os, sys, scenewright
+        replace = os.replace
+        os.replace = lambda a, b: os._exit(9) if str(b).endswith(".unity") else replace(a, b)
+        scenewright.connect(sys.argv[1], offline=True, scene={LEVEL!r}).batch({PAINTED_CUBE!r})
+    """
+    before = (garage / LEVEL).read_bytes()
+    assert subprocess.run([sys.executable, "-c", code, garage], timeout=60, check=False).returncode == 9
+    assert (garage / LEVEL).read_bytes() == before
+    level.run("gameobject create")
+    assert not list((garage / "Assets").glob("*.tmp"))
+
+
+def test_atomic_rolls_back_across_files(level, unchanged):
+    unchanged()
+    with pytest.raises(Failed):
+        level.batch([*PAINTED_CUBE, step("gameobject delete", target="/Nobody")], atomic=True)
+
+
+def test_a_step_that_fails_half_way_leaves_only_the_others(level):
+    half_bad = step("component set_properties", target="/Yard/Lamp", type="Engine", properties={"seats": 1, "gear": 99})
+    with pytest.raises(Failed):
+        level.batch([step("gameobject create"), half_bad, step("gameobject rename", target="$0.instanceId", name="Z")])
+    assert paths(level)[-1] == "/Z"
+    assert level.query("component get_properties", target="/Yard/Lamp", type="Engine")["properties"]["seats"] == 4
+
+
+def test_a_dry_run_shows_the_diff(level, unchanged):
+    unchanged()
+    diff = level.run("gameobject rename", target="/Yard", name="Lot", dry_run=True)["diff"]
+    assert "-  m_Name: Yard\n+  m_Name: Lot" in diff
+    assert "--- a/Assets/Car.prefab.meta" in level.run("asset delete", asset="Car.prefab", dry_run=True)["diff"]
+    level.batch(PAINTED_CUBE, dry_run=True)
+
+
+def test_a_batch_that_names_no_scene_makes_no_assets_either(garage, unchanged):
+    unchanged()
+    with pytest.raises(Refused, match="--scene"):
+        scenewright.connect(garage, offline=True).batch(PAINTED_CUBE[1::-1])
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "../x.txt",
+        "Assets/../../x.txt",
+        "Packages/x.txt",
+        "C:\\x.txt",
+        "a?.txt",
+        "x.txt.meta",
+        ".git/x.txt",
+        "Level.unity.meta",
+    ],
+)
+def test_paths_outside_assets_or_unfit_for_unity_are_refused(level, unchanged, path):
+    unchanged()
+    with pytest.raises(Refused):
+        level.run("asset write_text", path=path, contents="x", confirm=True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
+def test_symbolic_links_do_not_lead_out(garage, level, tmp_path):
+    outside = tmp_path / "outside"
+    put(outside, "Far.unity", (garage / LEVEL).read_bytes(), "6" * 32)
+    (garage / "Assets/Link").symlink_to(outside)
+    (garage / "Assets/Loop").symlink_to(garage / "Assets")
+    before = oracle.contents(outside)
+    for call in (
+        step("asset write_text", path="Link/x.txt", contents="x"),
+        step("asset read_text", path="Link/Far.unity"),
+        step("asset delete", asset="Link", confirm=True),
+        step("asset copy", asset="Link/Far.unity", destination="Near.unity"),
+        step("gameobject create", parent="Assets/Link/Far.unity:Yard"),
+    ):
+        with pytest.raises(Refused, match="symbolic link"):
+            level.run(call["tool"], call["params"])
+    assert oracle.changed(outside, before) == []
+
+
+def test_a_file_that_is_damaged_elsewhere_is_not_written(garage, level, unchanged):
+    put(garage, LEVEL, (garage / LEVEL).read_bytes().replace(b"at: {x: 1, y: 2, z: 3}", b"at: {x: 1"))
+    unchanged()
+    with pytest.raises(Refused, match=r"Level\.unity:\d+: "):
+        level.run("gameobject create")
