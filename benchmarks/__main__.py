@@ -23,7 +23,7 @@ def print_table(header, rows):
 def main():
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=SIDE_BY_SIDE + ALONE, default=SIDE_BY_SIDE + ALONE)
-    parser.add_argument("--rounds", type=int, default=20, help="samples of each slow measure (default 20)")
+    parser.add_argument("--rounds", type=int, default=15, help="samples of each slow measure, at least 2 (default 15)")
     parser.add_argument(
         "--peer",
         type=Path,

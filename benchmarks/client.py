@@ -15,9 +15,11 @@ class Server:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         self._process = subprocess.Popen(command, env=environment, **pipes)
         self._id = 0
-        self._ask("initialize", HELLO)
+        self._request("initialize", HELLO)
+        self._next_result()
         self._send({"method": "notifications/initialized"})
-        self.tools = self._ask("tools/list", {})["tools"]
+        self._request("tools/list", {})
+        self.tools = self._next_result()["tools"]
 
     def __enter__(self):
         return self
@@ -26,11 +28,15 @@ class Server:
         self._process.kill()
         self._process.communicate()
 
-    def call(self, tool, arguments):
+    def call(self, tool, arguments, times=1, at_once=1):
         """A failed call stops the benchmark, since failing can be quick."""
-        result = self._ask("tools/call", {"name": tool, "arguments": arguments})
-        if result.get("isError") or (result.get("structuredContent") or {}).get("success") is False:
-            raise RuntimeError(f"{tool} failed: {result}")
+        for turn in range(times + at_once - 1):
+            if turn < times:
+                self._request("tools/call", {"name": tool, "arguments": arguments})
+            if turn >= at_once - 1:
+                result = self._next_result()
+                if result.get("isError") or (result.get("structuredContent") or {}).get("success") is False:
+                    raise RuntimeError(f"{tool} failed: {result}")
 
     @property
     def memory(self):
@@ -45,11 +51,12 @@ class Server:
         self._process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
         self._process.stdin.flush()
 
-    def _ask(self, method, params):
+    def _request(self, method, params):
         self._id += 1
         self._send({"id": self._id, "method": method, "params": params})
+
+    def _next_result(self):
         for line in self._process.stdout:
-            message = json.loads(line)
-            if message.get("id") == self._id and "method" not in message:
+            if "method" not in (message := json.loads(line)):
                 return message["result"]
-        raise RuntimeError(f"{self._process.args} ended during {method}")
+        raise RuntimeError(f"{self._process.args} ended early")

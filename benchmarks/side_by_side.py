@@ -8,6 +8,7 @@ import sysconfig
 import time
 from contextlib import ExitStack
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from benchmarks.client import Server
@@ -165,14 +166,12 @@ class Bench(ExitStack):
         with ExitStack() as running:
             servers = [running.enter_context(start()) for start in self._starters]
             for server, read in zip(servers, READS, strict=True):
-                for _ in range(1000):
-                    server.call(*read)
+                server.call(*read, times=1000)
             sizes = [server.memory for server in servers]
             yield compare("Server memory after 1,000 calls", sizes, lambda index: f"{sizes[index]:.1f} MiB")
-            calls = self._rounds * 5000
-            for _ in range(calls - 1000):
-                servers[0].call(*READ)
-            yield compare(f"After {calls:,} calls", [servers[0].memory], lambda _: f"{servers[0].memory:.1f} MiB")
+            for before, total in pairwise((1000, 10_000, 100_000)):
+                servers[0].call(*READ, times=total - before, at_once=4)
+                yield compare(f"After {total:,} calls", [servers[0].memory], lambda _: f"{servers[0].memory:.1f} MiB")
 
     def _empty_scene(self):
         self._editor.run("scene open", path="Assets/Scenes/Main.unity")
