@@ -91,12 +91,13 @@ def test_progress_is_passed_on_and_only_rises(server, editor):
 
 def test_cancelling_stops_the_rest_of_a_batch_and_frees_the_project(server, editor):
     create = {"tool": "gameobject create", "params": {"name": "Ball"}}
-    editor.fault("stall", command="editor focus", when="replied")
-    call = server.begin("batch_execute", {"commands": [{"tool": "editor focus"}, {"tool": "compile"}, create]})
-    while not editor.journal("editor focus"):
+    editor.fault("stall", command="script recompile")
+    call = server.begin("batch_execute", {"commands": [{"tool": "compile"}, create]})
+    while "script recompile" not in [request["command"] for request in editor.requests()]:
         assert not call.done(), call.result()
     call.cancel()
-    server.call("status")
+    # This needs the project's lock and no main thread, so it ends only once the cancelled batch has.
+    assert not server.call("batch_execute", commands=[{"tool": "status"}]).failed
     editor.resume()
-    assert not server.call("batch_execute", commands=[{"tool": "editor status"}]).failed
+    assert not server.call("compile").failed
     assert editor.objects() == {}

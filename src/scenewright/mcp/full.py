@@ -71,6 +71,9 @@ class FullSurface(Surface):
         return split_routing((self.listed or {}).get(tool) or Command(tool), arguments)[1].get("project")
 
     def command_request(self, tool: str, arguments: dict[str, Any], project: str | None) -> Request:
+        if self.engine.options.offline:
+            fix = "Use `run` for the files, or start the server without --offline."
+            raise Refused(f"{tool} needs an Editor, and this server is offline.", fix=fix, code="needs_editor")
         if not self.listed:
             self._wanted = project
         if self.listed is None:  # This client has seen no list from us, so its first call fixes one.

@@ -21,6 +21,8 @@ def render(reply: Reply) -> CallToolResult:
     failure = reply.failure
     verdict = _verdict(failure, 1_000) if failure else ""
     body = _fit(reply.result, MAX_TEXT_BYTES - _size(footer) - _size(verdict))
+    if failure:
+        verdict = _verdict(failure, 1_000, told=body)
     return CallToolResult(content=[*_blocks(body, f"{verdict}\n{footer}".strip()), *images], is_error=bool(failure))
 
 
@@ -33,9 +35,11 @@ def render_error(error: ScenewrightError) -> CallToolResult:
     return CallToolResult(content=_blocks(verdict, body, notes), is_error=True)
 
 
-def _verdict(error: ScenewrightError, limit: int) -> str:
+def _verdict(error: ScenewrightError, limit: int, told: str = "") -> str:
+    """The cause, less the lines that were already `told`, then the code and the fix."""
+    cause = "\n".join(line for line in _cut(error.message, limit).splitlines() if line not in told)
     fix = f"\nFix: {_cut(error.fix, limit // 2)}" if error.fix else ""
-    return f"{_cut(error.message, limit)} [{error.code}]{fix}"
+    return f"{cause} [{error.code}]{fix}".lstrip()
 
 
 def _fit(result: Result, limit: int) -> str:

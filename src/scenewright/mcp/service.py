@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import os
+import sys
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -70,7 +71,10 @@ class Service:
             async with stdio_server(stdout=_Wire()) as (incoming, outgoing):
                 await self.server.run(incoming, outgoing, greeting)
 
-        asyncio.run(run())
+        try:
+            asyncio.run(run())
+        except* OSError as broken:  # The client went away while a reply was on its way.
+            print(f"The connection to the client broke: {broken.exceptions[0]}", file=sys.stderr)
         if not self._jobs.ended_within(_EXIT_GRACE):
             os._exit(0)  # Python would wait for the thread.
 
