@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, overload
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed, Unreachable
 from scenewright.core.values import same
-from scenewright.operations.logs import BUFFER, Entry
+from scenewright.operations.support.logs import BUFFER, Entry
 
 if TYPE_CHECKING:
     from scenewright.operations.inspect import Inspection

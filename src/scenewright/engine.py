@@ -14,7 +14,7 @@ from scenewright.core.errors import Failed, ScenewrightError
 from scenewright.core.results import Image, Result, plain
 from scenewright.operations import get_operation
 from scenewright.operations.context import Context, Options
-from scenewright.operations.site import Site
+from scenewright.operations.support.site import Site
 
 
 class Reply(Struct, frozen=True):

@@ -10,8 +10,8 @@ from scenewright.core.errors import Failed, OutcomeUnknown, ScenewrightError
 from scenewright.core.operation import operation
 from scenewright.core.results import Record, Result, dumps, plain
 from scenewright.operations.context import Context
-from scenewright.operations.logs import Entry, ErrorWatch, logged_lines
-from scenewright.operations.wording import listing
+from scenewright.operations.support.logs import Entry, ErrorWatch, logged_lines
+from scenewright.operations.support.wording import listing
 
 if TYPE_CHECKING:
     from scenewright.batch.moves import Session

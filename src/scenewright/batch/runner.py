@@ -17,7 +17,7 @@ from scenewright.core.references import Lookup, Ref, Segments, dig, path_text, r
 from scenewright.core.results import Result, plain
 from scenewright.operations import MODULES, get_operation
 from scenewright.operations.context import Context
-from scenewright.operations.outcomes import present
+from scenewright.operations.support.outcomes import present
 
 # Unity answers these before they take effect, and the steps after them count on the effect.
 _ANSWER_EARLY = ("editor.playmode start", "editor.playmode stop", "script recompile")

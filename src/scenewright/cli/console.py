@@ -14,7 +14,7 @@ from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Unreachable
 from scenewright.operations import get_operation
 from scenewright.operations.console import Console
-from scenewright.operations.logs import BUFFER
+from scenewright.operations.support.logs import BUFFER
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

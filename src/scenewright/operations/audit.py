@@ -11,8 +11,8 @@ from scenewright.core.errors import Failed, OutcomeUnknown, Refused, Scenewright
 from scenewright.core.operation import operation
 from scenewright.core.results import Record, Result
 from scenewright.operations.context import Context
-from scenewright.operations.waiting import DOUBT, Wait
-from scenewright.operations.wording import clipped, counted, fitting
+from scenewright.operations.support.waiting import DOUBT, Wait
+from scenewright.operations.support.wording import clipped, counted, fitting
 
 _SEVERITIES = ("error", "critical", "major", "moderate", "warning", "minor", "info")
 _FIXES = {

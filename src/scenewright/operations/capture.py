@@ -11,7 +11,7 @@ from scenewright.core.operation import operation
 from scenewright.core.paths import asset_path
 from scenewright.core.results import Result
 from scenewright.operations.context import Context
-from scenewright.operations.images import decode_png, save_png
+from scenewright.operations.support.images import decode_png, save_png
 
 _EDGE = range(1, 4097)
 _DEFAULT_WIDTH, _DEFAULT_HEIGHT = 1280, 720

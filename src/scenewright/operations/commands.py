@@ -12,8 +12,8 @@ from scenewright.core.operation import operation
 from scenewright.core.results import Result, dumps
 from scenewright.operations import MODULES, get_operation
 from scenewright.operations.context import Context
-from scenewright.operations.outcomes import follow as follow_to_end
-from scenewright.operations.outcomes import present
+from scenewright.operations.support.outcomes import follow as follow_to_end
+from scenewright.operations.support.outcomes import present
 
 Name = Annotated[str, "Its name, such as 'gameobject find'."]
 Params = Annotated[dict[str, Any] | None, "Its parameters."]

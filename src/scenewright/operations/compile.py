@@ -12,7 +12,8 @@ from scenewright.core.errors import Failed, OutcomeUnknown, ScenewrightError
 from scenewright.core.lock import STATE_FOLDER
 from scenewright.core.operation import operation
 from scenewright.core.results import Result
-from scenewright.operations.compile_errors import (
+from scenewright.operations.context import Context
+from scenewright.operations.support.compile_errors import (
     CompileError,
     compile_status,
     has_failed,
@@ -20,10 +21,9 @@ from scenewright.operations.compile_errors import (
     keep_errors,
     standing_errors,
 )
-from scenewright.operations.context import Context
-from scenewright.operations.logs import Entry, ErrorWatch, logged_lines
-from scenewright.operations.waiting import DOUBT, Wait, editor_state, is_busy
-from scenewright.operations.wording import clipped, counted, listing
+from scenewright.operations.support.logs import Entry, ErrorWatch, logged_lines
+from scenewright.operations.support.waiting import DOUBT, Wait, editor_state, is_busy
+from scenewright.operations.support.wording import clipped, counted, listing
 
 _RELOAD_PATIENCE = 30.0
 _TRIGGERS = 3

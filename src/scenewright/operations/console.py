@@ -11,16 +11,16 @@ from scenewright.core.errors import Failed, Refused, ScenewrightError
 from scenewright.core.lock import STATE_FOLDER
 from scenewright.core.operation import operation
 from scenewright.core.results import Result
-from scenewright.operations.compile_errors import (
+from scenewright.operations.context import Context
+from scenewright.operations.support.compile_errors import (
     CompileError,
     compile_status,
     is_from_compiler,
     loaded_at,
     standing_errors,
 )
-from scenewright.operations.context import Context
-from scenewright.operations.logs import BUFFER, LEVELS, Entry, entries_of, fold, identity, is_before
-from scenewright.operations.wording import clipped, counted, fitting, listing
+from scenewright.operations.support.logs import BUFFER, LEVELS, Entry, entries_of, fold, identity, is_before
+from scenewright.operations.support.wording import clipped, counted, fitting, listing
 
 _CURSOR = re.compile(r"(-?\d{1,18})(?:@(.+))?")
 _CLEARED = STATE_FOLDER / "console-cleared"

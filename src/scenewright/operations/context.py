@@ -21,7 +21,7 @@ from scenewright.core.policy import Policy
 from scenewright.core.references import parse_references
 from scenewright.core.results import Image, Result
 from scenewright.operations import get_operation
-from scenewright.operations.site import Site
+from scenewright.operations.support.site import Site
 
 if TYPE_CHECKING:
     from scenewright.pipeline.backend import LiveBackend

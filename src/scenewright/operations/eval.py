@@ -10,8 +10,8 @@ from scenewright.core.operation import operation
 from scenewright.core.results import Result
 from scenewright.operations.commands import bounded_json
 from scenewright.operations.context import Context
-from scenewright.operations.logs import Entry, ErrorWatch, logged_lines
-from scenewright.operations.outcomes import present
+from scenewright.operations.support.logs import Entry, ErrorWatch, logged_lines
+from scenewright.operations.support.outcomes import present
 
 
 class Evaluation(Result):

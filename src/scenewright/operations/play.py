@@ -12,10 +12,10 @@ from scenewright.core.errors import Failed, OutcomeUnknown, Refused, Unreachable
 from scenewright.core.operation import operation
 from scenewright.core.results import Result
 from scenewright.operations.compile import summary_of
-from scenewright.operations.compile_errors import compile_status, standing_errors
 from scenewright.operations.context import Context
-from scenewright.operations.logs import Entry, ErrorWatch, logged_lines
-from scenewright.operations.waiting import Wait, editor_state, is_busy
+from scenewright.operations.support.compile_errors import compile_status, standing_errors
+from scenewright.operations.support.logs import Entry, ErrorWatch, logged_lines
+from scenewright.operations.support.waiting import Wait, editor_state, is_busy
 
 _PATIENCE = 15.0
 _FRAME_SECONDS = 0.5

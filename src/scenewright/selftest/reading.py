@@ -13,7 +13,7 @@ from msgspec import convert
 from scenewright.core.catalog import Effect, spelling
 from scenewright.core.known import known_commands
 from scenewright.operations.context import Context
-from scenewright.operations.images import decode_png
+from scenewright.operations.support.images import decode_png
 from scenewright.pipeline.dialect import Dialect, dialect_of
 from scenewright.pipeline.snippets import SNIPPETS
 from scenewright.selftest import shapes

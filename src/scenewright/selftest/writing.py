@@ -18,7 +18,7 @@ from scenewright.files.sample import write_project
 from scenewright.operations.context import Context, Options
 from scenewright.operations.doctor import Check
 from scenewright.operations.hierarchy import read_tree
-from scenewright.operations.site import Site
+from scenewright.operations.support.site import Site
 from scenewright.pipeline.snippets import run_snippet
 from scenewright.selftest import shapes
 from scenewright.selftest.checks import Deviation, Skip, expect, run_check

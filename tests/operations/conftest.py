@@ -1,7 +1,8 @@
 import pytest
 
 import scenewright
-from scenewright.operations import audit, compile, long_work, play, test
+from scenewright.operations import audit, compile, play, test
+from scenewright.operations.support import long_work
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
 from scenewright.core.errors import Refused
-from scenewright.operations.test_report import MODE_NAMES, TestCase, TestReport
+from scenewright.operations.test.report import MODE_NAMES, TestCase, TestReport
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 

@@ -11,11 +11,11 @@ from scenewright.core.catalog import Effect
 from scenewright.core.errors import Failed, OutcomeUnknown, Refused
 from scenewright.core.operation import operation
 from scenewright.operations.compile import compile_scripts
-from scenewright.operations.compile_errors import is_from_compiler
 from scenewright.operations.context import Context
-from scenewright.operations.logs import ErrorWatch
-from scenewright.operations.test_report import MODE_NAMES, TestReport
-from scenewright.operations.waiting import DOUBT, Wait, editor_state
+from scenewright.operations.support.compile_errors import is_from_compiler
+from scenewright.operations.support.logs import ErrorWatch
+from scenewright.operations.support.waiting import DOUBT, Wait, editor_state
+from scenewright.operations.test.report import MODE_NAMES, TestReport
 
 _TIMEOUT = 600
 _LOST_START_PATIENCE = 10.0
@@ -35,7 +35,7 @@ def test(
     junit: Annotated[str | None, "Write a report to this file."] = None,
 ) -> TestReport:
     """Compile, then run Unity tests. Fails if any fails or none match."""
-    from scenewright.operations.junit import claim_report, write_report
+    from scenewright.operations.test.junit import claim_report, write_report
 
     ctx.editor("test")
     report_file = claim_report(junit) if junit else None

@@ -16,7 +16,7 @@ import msgspec
 from scenewright.core.lock import STATE_FOLDER
 from scenewright.core.results import Record
 from scenewright.operations.context import Context
-from scenewright.operations.logs import BUFFER, Entry, entries_of, is_before
+from scenewright.operations.support.logs import BUFFER, Entry, entries_of, is_before
 
 _DIAGNOSTIC = re.compile(r"(?:(.+?)\((\d+),(\d+)\): )?error ([A-Za-z]+\d+): (.*)", re.DOTALL)
 _UNLISTED = "Unity reports that scripts do not compile, and lists no error. Its Console window shows them."

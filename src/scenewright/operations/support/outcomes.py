@@ -9,9 +9,9 @@ from scenewright.operations.audit import await_scan
 from scenewright.operations.compile import follow_compile
 from scenewright.operations.console import note_cleared, present_console
 from scenewright.operations.context import Context
-from scenewright.operations.images import promote_images
-from scenewright.operations.long_work import await_work
 from scenewright.operations.play import follow_play
+from scenewright.operations.support.images import promote_images
+from scenewright.operations.support.long_work import await_work
 from scenewright.operations.test import follow_tests
 
 

@@ -47,7 +47,7 @@ class Hierarchy(Result, dict=True):
         return walk(self.roots)
 
     def text(self, budget: int) -> str:
-        from scenewright.operations.tree_text import tree_text
+        from scenewright.operations.hierarchy.text import tree_text
 
         return tree_text(self, vars(self).get("view", View()), budget)
 

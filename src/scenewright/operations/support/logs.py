@@ -10,7 +10,7 @@ from typing import Any
 from scenewright.core.errors import ScenewrightError
 from scenewright.core.results import Record
 from scenewright.operations.context import Context
-from scenewright.operations.wording import counted, listing
+from scenewright.operations.support.wording import counted, listing
 
 BUFFER = 2000
 """The number of entries that Pipeline keeps."""

@@ -7,8 +7,8 @@ from typing import Any
 
 from scenewright.core.errors import Failed
 from scenewright.operations.context import Context
-from scenewright.operations.waiting import DOUBT, Wait
-from scenewright.operations.wording import clipped
+from scenewright.operations.support.waiting import DOUBT, Wait
+from scenewright.operations.support.wording import clipped
 
 _CANCELS = {
     "lighting bake": "lighting cancel_bake",
