@@ -1,9 +1,13 @@
 """A write runs at most once, and a read rides out whatever passes."""
 
+import threading
+
 import pytest
 
 import scenewright
 from scenewright import Failed, OutcomeUnknown, Refused, Unreachable
+from scenewright.engine import Engine
+from scenewright.operations.context import Options
 from tests.cli_runner import cli
 
 CREATE = "gameobject create"
@@ -131,3 +135,21 @@ def test_a_body_past_the_limit_is_refused_unsent(start_editor):
 def test_the_token_is_in_no_result(editor, game):
     editor.on_eval("Descriptor", f"token={editor.token}")
     assert editor.token not in game.run("script eval", code="return Descriptor();")
+
+
+def test_a_write_is_not_started_once_the_call_is_cancelled(editor):
+    cancel = threading.Event()
+    cancel.set()
+    with pytest.raises(Unreachable, match="cancelled"):
+        Engine(Options(project=str(editor.project))).perform("run", {"command": "scene save"}, cancel=cancel)
+    assert editor.requests("/api/exec") == []
+
+
+@pytest.mark.parametrize("timeout", [-1, float("nan"), "soon"])
+def test_a_timeout_that_is_no_duration_is_refused(editor, timeout):
+    with pytest.raises(Refused, match="timeout"):
+        scenewright.connect(editor.project, timeout=timeout).query("editor status")
+
+
+def test_an_endless_timeout_is_a_long_one(editor):
+    assert scenewright.connect(editor.project, timeout=float("inf")).query("editor status")["status"] == "ready"

@@ -4,6 +4,7 @@ import pytest
 
 import scenewright
 from scenewright import Failed, Refused
+from tests.batch.support import run, step
 from tests.cli_runner import cli
 
 
@@ -146,3 +147,70 @@ def test_a_native_batch_takes_our_vocabulary_and_reports_a_rollback(start_editor
     with pytest.raises(Failed, match="rolled back"):
         game.run("job batch", operations=operations)
     assert len(editor.state()["scenes"][0]["objects"]) == 1
+
+
+@pytest.mark.parametrize("target", ["Twin/", "//Twin", {"path": "Twin"}, {"path": "/Twin"}])
+def test_no_spelling_of_a_path_gets_past_the_guards(editor, game, target):
+    editor.add_objects(["Twin", "Twin"])
+    with pytest.raises(Refused, match="matches 2 objects"):
+        game.run("gameobject delete", target=target)
+
+
+def test_a_scene_object_named_by_the_path_key_is_not_edited_in_play_mode(editor, game):
+    editor.add_objects(["Cube"])
+    game.play("playing")
+    with pytest.raises(Refused, match="Play mode"):
+        game.run("gameobject delete", target={"path": "Cube"})
+
+
+def test_a_users_ungrouped_command_goes_by_its_bare_name(editor):
+    editor.add_command("global spawn_wave", result=1)
+    assert scenewright.connect(editor.project).run("spawn_wave") == 1
+    with pytest.raises(Refused, match="denied"):
+        scenewright.connect(editor.project, deny=["spawn_*"]).run("global spawn_wave")
+
+
+def test_a_report_does_not_overwrite_a_file(editor, game):
+    (editor.project / "notes.csv").write_bytes(b"mine")
+    with pytest.raises(Refused, match="exists"):
+        game.run("diagnostics run_audit", output_path="notes.csv")
+
+
+def test_a_native_batch_as_a_step_refers_to_steps_and_not_to_its_own_operations(editor):
+    operations = [
+        {"command": "gameobject create", "params": {"name": "Keep"}},
+        {"command": "gameobject delete", "params": {"target": "$old.instanceId"}},
+    ]
+    run(editor, step("gameobject create", id="old", name="Old"), step("job batch", operations=operations)).succeeded()
+    assert list(editor.objects()) == ["/Keep"]
+
+
+def test_a_native_batch_cannot_move_the_ground_under_a_guard(editor, game):
+    editor.add_scene("Assets/Other.unity", loaded=True)
+    operations = [{"command": "scene set_active", "params": {"path": "Other"}}, {"command": "gameobject create"}]
+    with pytest.raises(Refused, match="cannot be checked"):
+        game.using(scene="Main").run("job batch", operations=operations)
+
+
+def test_a_native_batch_that_unity_turns_down_is_not_unknown(game):
+    with pytest.raises(Failed, match="1 to 200"):
+        game.run("job batch", operations=[])
+    with pytest.raises(Refused, match="asset save"):
+        game.run("job batch", operations=[{"command": "asset save", "params": {"paths": []}}])
+
+
+def test_an_asset_is_saved_although_its_result_was_projected_away(editor, game):
+    editor.add_objects([{"name": "Crate", "components": ["Rigidbody"]}])
+    game.run("prefab create", source="Crate", path="Assets/Crate.prefab")
+    params = {"target": "Assets/Crate.prefab", "component": "Rigidbody", "field": "m_Mass", "value": 5}
+    game.run("job batch", operations=[{"command": "component set_field", "params": params}], result_fields={"0": []})
+    assert not editor.state()["dirty_assets"]
+
+
+def test_a_saved_change_is_not_called_unsaved(editor):
+    assert "unsaved" not in run(editor, step("gameobject create"), step("scene save")).succeeded().document
+
+
+def test_a_dry_run_knows_that_a_save_lifts_the_guard(editor):
+    editor.add_objects(["Work"], dirty=True)
+    run(editor, step("scene save"), step("scene create", path="Next"), dry_run=True).succeeded()

@@ -1,5 +1,7 @@
 """One set of names, keys, units and result shapes on every Pipeline version."""
 
+from functools import reduce
+
 import pytest
 
 import scenewright
@@ -45,6 +47,14 @@ def test_every_spelling_of_dry_run_is_a_dry_run(any_editor, any_game):
         ("gameobject create_many", {"positions": "[[1, 2,"}, "line 1 column 8"),
         ("gameobject create", {"name": "2026-01-02T03:04:05Z"}, "date and time"),
         ("gameobject create", {"parent": "file:1"}, "from the files"),
+        ("gameobject create", {"parent": "9" * 5000}, "cannot be"),
+        ("component set_field", {"target": 1, "field": "a", "value": {"globalId": None, "instanceId": None}}, "Give"),
+        ("component set_field", {"target": 1, "field": "a", "value": {(1, 2): 3}}, "JSON"),
+        (
+            "component set_field",
+            {"target": 1, "field": "a", "value": reduce(lambda x, _: [x], range(2000), [])},
+            "deep",
+        ),
         ("gameobject creat", {}, "Did you mean 'gameobject create'"),
         ("settings.tags_layers set", {"settings": {"addTag": ["A"]}}, "Did you mean 'add-tags'"),
         ("diagnostics run_audit", {}, "Pipeline 0.5 or later"),

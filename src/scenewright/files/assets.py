@@ -4,7 +4,7 @@ from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from scenewright.files import known
-from scenewright.files.fields import Ref
+from scenewright.files.fields import Ref, portable
 from scenewright.files.graph import Component, GameObject, Object, Scene
 from scenewright.files.text.document import Unreadable
 from scenewright.files.workspace import Snapshot
@@ -107,7 +107,7 @@ def identity(thing: Object | Asset) -> dict[str, Any]:
     if isinstance(thing, Asset):
         id, guid, storage = thing.ref
         global_id = _global_id(3 if storage == NATIVE else 1, guid, id, 0) if id else None
-        return _identity(global_id, thing.path, guid or None, id or None, None, None, thing.type)
+        return _identity(global_id, thing.path, guid or None, portable(id) or None, None, None, thing.type)
     scene = thing.scene
     owner = thing.owner if isinstance(thing, Component) else thing
     path = owner.path if isinstance(owner, GameObject) else None
@@ -115,7 +115,9 @@ def identity(thing: Object | Asset) -> dict[str, Any]:
         ids = (thing.source_id, thing.instance.document.id) if thing.instance else (thing.id, 0)
         return _identity(_global_id(2, scene.guid, *ids), None, None, None, thing.handle, path, thing.type)
     global_id = _global_id(1 if scene.is_prefab else 3, scene.guid, thing.id, 0)
-    return _identity(global_id, scene.path, scene.guid, thing.id, thing.handle if path else None, path, thing.type)
+    return _identity(
+        global_id, scene.path, scene.guid, portable(thing.id), thing.handle if path else None, path, thing.type
+    )
 
 
 def _identity(*values: Any) -> dict[str, Any]:

@@ -11,7 +11,6 @@ Keys = tuple[str | int, ...]
 
 SIZE = "Array.size"
 MAX_ARRAY = 100_000
-LOCAL_ID = re.compile(r"(?:: |- )\{fileID: (-?[0-9]{1,20})\}")
 
 _INTEGER = re.compile(r"-?[0-9]{1,20}")
 _STEP = re.compile(r"Array\.data\[([0-9]{1,9})\]|\[([0-9]{1,9})\]|(Array\.size$|managedReferences\[-?\d+\]|[^.\[]+)")
@@ -33,6 +32,11 @@ class Ref(NamedTuple):
 
 def integer(value: Any, default: int = 0) -> int:
     return int(value) if isinstance(value, str) and _INTEGER.fullmatch(value) else default
+
+
+def portable(number: int) -> int | str:
+    """A 64-bit number as JSON can carry it: as text where a JavaScript client would round it."""
+    return number if abs(number) < 1 << 53 else str(number)
 
 
 def text(value: Any) -> str:

@@ -18,6 +18,7 @@ TRANSFORMS = (TRANSFORM, RECT_TRANSFORM)
 MODIFICATIONS = ("m_Modification", "m_Modifications")
 ID_MASK = (1 << 63) - 1
 _FEW = 8
+_SAVED_AS_BEHAVIOUR = {92: "GUILayer", 124: "FlareLayer"}
 
 
 def file_tag(path: str) -> str:
@@ -111,7 +112,7 @@ class Object:
     def type(self) -> str:
         """The class name; a script's own where it is known."""
         if self.class_id != MONO_BEHAVIOUR:
-            return self.kind
+            return _SAVED_AS_BEHAVIOUR.get(self.class_id, self.kind)
         return self.scene.snapshot.scripts.name(self.script, f.text(self.peek("m_EditorClassIdentifier"))) or self.kind
 
     @property

@@ -127,7 +127,7 @@ class Reader:
                 names = (name for name, value in enum_members(declared).items() if str(value) == stored)
                 return next(names, f.integer(stored))
             case "Integer":
-                return f.integer(stored)
+                return f.portable(f.integer(stored))
             case "Float":
                 return number(stored)
         return self._structure(kind, stored, keys) if isinstance(stored, dict) else stored

@@ -22,7 +22,7 @@ from scenewright.files.text.document import clone
 Primitive = Literal["cube", "sphere", "capsule", "cylinder", "plane", "quad"]
 Triples = list[list[float]] | None
 
-MAX_COUNT = 100_000
+MAX_COUNT = 10_000
 _PRIMITIVES = {
     "cube": (10202, "BoxCollider"),
     "sphere": (10207, "SphereCollider"),

@@ -160,6 +160,8 @@ class _Assignment:
     def _convert(self, value: Any, stored: Any, keys: Keys) -> Any:
         stored, declared = self._reader.unpacked(stored, keys), self._schema.type_at(keys)
         kind = property_type(stored, declared, keys)
+        if value == stored:
+            return stored
         if kind == "ObjectReference":
             return reference_to(self._session, self._owner, value, stored, declared)
         if kind == "Array" and isinstance(value, list) and isinstance(stored, list):
@@ -187,7 +189,7 @@ class _Assignment:
             return flag
         if kind == "Boolean":
             raise self._wrong(value, kind, keys)
-        if declared in INTEGERS or (kind == "Integer" and type(value) is int):
+        if declared in INTEGERS or (kind == "Integer" and re.fullmatch(r"-?[0-9]+", str(value))):
             return self._integer(value, INTEGERS.get(declared or "", (-(1 << 63), 1 << 64)), keys)
         return self._float(value, stored, keys, double=declared == "double")
 

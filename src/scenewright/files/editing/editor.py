@@ -8,7 +8,7 @@ from scenewright.core.errors import Refused
 from scenewright.files import fields as f
 from scenewright.files.expand import MODEL_ROOT, MODEL_TRANSFORM, index_overrides
 from scenewright.files.fields import Keys, Ref
-from scenewright.files.graph import MONO_BEHAVIOUR, GameObject, Instance, Object, Scene
+from scenewright.files.graph import MONO_BEHAVIOUR, TRANSFORMS, GameObject, Instance, Object, Scene
 from scenewright.files.settings import Version
 from scenewright.files.text.document import Document
 
@@ -48,9 +48,7 @@ class Editor:
         self._released: set[int] = set()
         self._is_modern = not any("\n  m_PrefabInternal:" in each.text for each in self.documents.values())
         self.listing = scene.file.first("SceneRoots")
-        has_order = any("m_RootOrder" in each.text for each in self.documents.values())
-        is_empty_and_old = not scene.roots and version < (2022, 3)
-        self.numbers_siblings = not self.listing and (has_order or is_empty_and_old)
+        self.numbers_siblings = not self.listing and _has_root_order(scene, version)
         """Whether this file orders siblings by `m_RootOrder`, as files did before Unity 2022.3."""
 
     def require_modern(self) -> None:
@@ -164,11 +162,12 @@ class Editor:
 
     def _is_inherited(self, thing: Object, keys: Keys, value: Any) -> bool:
         """Whether the prefab already gives this value."""
-        if thing.source is None or thing.instance is None:
+        source = thing.source
+        original = f.lookup(source.fields, f.stored_keys(source.fields, keys)) if source else None
+        if source is None or thing.instance is None or original is None:  # A model's root is active.
             return bool(keys == ("m_IsActive",) and value == "1")
-        original = f.lookup(thing.source.fields, f.stored_keys(thing.source.fields, keys))
         if f.is_ref(original) and (target := f.ref(original)).id and not target.guid:
-            inherited = thing.instance.id_of(thing.source.scene.aliases.get(target.id, target.id))
+            inherited = thing.instance.id_of(source.scene.aliases.get(target.id, target.id))
             return self.scene.aliases.get(f.ref(value).id) == inherited
         return bool(original == value)
 
@@ -186,13 +185,13 @@ class Editor:
 
     def settle(self) -> None:
         """Finish what single steps put off, so that each costs no pass over the file."""
-        for parent in self.reordered:
+        for parent in self.reordered if self.numbers_siblings else ():
             self._renumber(parent.children if parent else self.scene.roots)
         self.reordered.clear()
         unused = {id for id in self._released if id in self.documents and self.documents[id].stripped}
         if self._deleted or unused:
             for document in self.documents.values():
-                used = self._local_ids(document)
+                used = local_ids(document)
                 unused -= used
                 if used & self._deleted:
                     self._clear_deleted(document)
@@ -210,18 +209,25 @@ class Editor:
                 if order not in (-1, index):
                     self.set(transform, ("m_RootOrder",), str(index))
 
-    @staticmethod
-    def _local_ids(document: Document) -> "frozenset[int]":
-        if not document.is_edited:
-            return frozenset(map(f.integer, f.LOCAL_ID.findall(document.text)))
-        return frozenset(target.id for _, each in f.references(document.fields) if not (target := f.ref(each)).guid)
-
     def _clear_deleted(self, document: Document) -> None:
         if document.id in self.scene.instances:
             self.modification(self.scene.instances[document.id])
         for _, written in f.references(document.edit()):
             if not f.ref(written).guid and f.ref(written).id in self._deleted:
                 written["fileID"] = "0"
+
+
+def local_ids(document: Document) -> set[int]:
+    """The fileIDs that a document points at in its own file."""
+    return {target.id for _, each in f.references(document.fields) if not (target := f.ref(each)).guid}
+
+
+def _has_root_order(scene: Scene, version: Version) -> bool:
+    """A Transform of the file's own tells best: an instance may keep a stale override of the order."""
+    documents = [each for each in scene.file.documents.values() if not each.stripped]
+    if transform := next((each for each in documents if each.class_id in TRANSFORMS), None):
+        return transform.peek("m_RootOrder") is not None
+    return any("m_RootOrder" in each.text for each in documents) or version < (2022, 3)
 
 
 def require_certain(thing: Object) -> None:

@@ -1,10 +1,11 @@
 """Works out the reference to store in a field, and refuses a target of the wrong type."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from scenewright.core.errors import Refused
-from scenewright.core.objects import ambiguous
+from scenewright.core.objects import ambiguous, object_reference
 from scenewright.files import fields as f
 from scenewright.files.assets import IMPORTED, NATIVE, Asset, follow, main_of
 from scenewright.files.editing.editor import needs_editor, null, require_certain
@@ -20,7 +21,12 @@ def reference_to(session: Session, owner: Object, given: Any, stored: Any, decla
     """What to store in a field of `owner` so that it points at `given`. `stored` is what it holds now."""
     if given is None:
         return null()
-    current = follow(owner.scene, f.ref(stored))
+    with suppress(ValueError):
+        given = object_reference(given)
+    held = f.ref(stored)
+    if held.guid and given == f"guid:{held.guid}:{held.id}":  # It may be in a package that is not on disk.
+        return stored
+    current = follow(owner.scene, held)
     target = session.targets.find(given)
     if isinstance(target, Asset) and target.path and target.path.lower().endswith(".prefab") and not target.ref.id:
         target = main_of(session.scene(target.path)) or target

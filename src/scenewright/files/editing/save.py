@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 
 from scenewright.core.errors import Failed, Refused
-from scenewright.files import fields as f
 from scenewright.files.cache import digest
+from scenewright.files.editing.editor import local_ids
 from scenewright.files.editing.guards import writer_lock
 from scenewright.files.editing.session import Session
 from scenewright.files.expand import build_scene
@@ -72,8 +72,8 @@ def _check(session: Session, path: str, data: bytes) -> None:
 
 def _faults(scene: Scene) -> set[str]:
     faults = {f"for object {problem.id}, {problem.message}" for problem in scene.problems}
-    used = {id for each in scene.file.documents.values() for id in f.LOCAL_ID.findall(each.text)}
-    return faults | {f"fileID {id} would be missing" for id in used if int(id) and int(id) not in scene.file.documents}
+    used = {id for each in scene.file.documents.values() for id in local_ids(each)}
+    return faults | {f"fileID {id} would be missing" for id in used - {0, *scene.file.documents}}
 
 
 def _shape(scene: Scene) -> dict[int, tuple[int, set[int]]]:

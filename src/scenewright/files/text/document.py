@@ -29,7 +29,19 @@ class Unreadable(Refused):
 class Document:
     """One object of a file. `fields` is shared between threads: only `edit()` gives values that may be changed."""
 
-    __slots__ = ("_edited", "_fields", "_spans", "class_id", "id", "kind", "line", "path", "stripped", "text")
+    __slots__ = (
+        "_edited",
+        "_fields",
+        "_original",
+        "_spans",
+        "class_id",
+        "id",
+        "kind",
+        "line",
+        "path",
+        "stripped",
+        "text",
+    )
 
     def __init__(self, path: str, line: int, text: str, class_id: int, id: int, kind: str, stripped: bool) -> None:
         self.path, self.line, self.text = path, line, text
@@ -37,6 +49,7 @@ class Document:
         self._fields: dict[str, Any] | None = None
         self._spans: tuple[dict[str, Any], dict[tuple[int, str | int], Span], list[int]] | None = None
         self._edited = False
+        self._original: Document | None = None
 
     @classmethod
     def new(
@@ -49,7 +62,7 @@ class Document:
     @property
     def fields(self) -> dict[str, Any]:
         if self._fields is None:
-            self._fields = self._parse(Parser(self.text))[self.kind] or {}
+            self._fields = self._original.fields if self._original else self._parse(Parser(self.text))[self.kind] or {}
         return self._fields
 
     def peek(self, key: str) -> Any:
@@ -78,9 +91,10 @@ class Document:
             offset, value = spans[id(value), key].start, value[key]
         return self.line + bisect.bisect_left(line_ends, offset)
 
-    def copy(self, path: str) -> "Document":
-        document = Document(path, self.line, self.text, self.class_id, self.id, self.kind, self.stripped)
-        document._fields = self._fields
+    def draft(self) -> "Document":
+        """A copy that can be edited. Until then it shares this one's values, so they are parsed only once."""
+        document = Document(self.path, self.line, self.text, self.class_id, self.id, self.kind, self.stripped)
+        document._fields, document._original = self._fields, self
         return document
 
     @property
@@ -164,7 +178,7 @@ class UnityFile:
 
     def draft(self) -> "UnityFile":
         """A private copy to edit."""
-        return UnityFile(self.path, self.preamble, {id: each.copy(self.path) for id, each in self.documents.items()})
+        return UnityFile(self.path, self.preamble, {id: each.draft() for id, each in self.documents.items()})
 
     def render(self) -> bytes:
         """The file's bytes. New documents go in by id, as in the scenes that Unity saves."""
