@@ -9,12 +9,15 @@ from typing import Any
 
 from msgspec import Struct, structs
 
+from scenewright.core.catalog import Effect
 from scenewright.core.deadline import Deadline, Progress
-from scenewright.core.errors import Failed, ScenewrightError
+from scenewright.core.errors import MISSHAPEN, Failed, Refused, ScenewrightError, unreadable
 from scenewright.core.results import Image, Result, plain
 from scenewright.operations import get_operation
 from scenewright.operations.context import Context, Options
 from scenewright.operations.support.site import Site
+
+_LONGEST_TIMEOUT = 7 * 86_400
 
 
 class Reply(Struct, frozen=True):
@@ -77,20 +80,26 @@ class Engine:
         **overrides: Any,
     ) -> Reply:
         """Run one operation. `overrides` are Options for this call alone; None leaves an option as it is."""
-        context = self.context(get_operation(name).timeout, cancel, on_progress, **overrides)
+        operation = get_operation(name)
+        context = self.context(operation.timeout, cancel, on_progress, **overrides)
         try:
             result = context.perform(name, params)
             backend = context.chosen_backend
             written = backend.commit() if backend else []
         except OSError as problem:
             raise Failed(f"{problem}.", fix="Check that the path exists and may be used.", code="file_error") from None
+        except MISSHAPEN as problem:
+            if not (context.chosen_backend and context.live):
+                raise
+            raise unreadable(f"'{name}'", problem, wrote=operation.effect is not Effect.READ) from problem
         except ScenewrightError as error:
             if site := context.chosen_site:
                 error.add_note(f"Project: {site.root}")
             raise
         site = context.chosen_site
         project = str(site.root) if site else None
-        return Reply(result, project, backend and backend.kind, context.notes, context.images, context.unsaved, written)
+        kind = backend.kind if backend else None
+        return Reply(result, project, kind, context.notes, context.images, context.unsaved, written)
 
     def context(
         self,
@@ -100,7 +109,10 @@ class Engine:
         **overrides: Any,
     ) -> Context:
         options = structs.replace(self.options, **{key: value for key, value in overrides.items() if value is not None})
-        return Context(options, Deadline(options.timeout or default_timeout, cancel, on_progress), self._site)
+        seconds = options.timeout or default_timeout
+        if not (isinstance(seconds, int | float) and seconds > 0):
+            raise Refused(f"The timeout cannot be {seconds!r}.", fix="Give seconds above 0.", code="bad_argument")
+        return Context(options, Deadline(min(seconds, _LONGEST_TIMEOUT), cancel, on_progress), self._site)
 
     def _site(self, options: Options) -> Site:
         is_default = (options.project, options.port) == (self.options.project, self.options.port)

@@ -193,7 +193,7 @@ def test_a_native_batch_cannot_move_the_ground_under_a_guard(editor, game):
 
 
 def test_a_native_batch_that_unity_turns_down_is_not_unknown(game):
-    with pytest.raises(Failed, match="1 to 200"):
+    with pytest.raises(Refused, match="1 to 200"):
         game.run("job batch", operations=[])
     with pytest.raises(Refused, match="asset save"):
         game.run("job batch", operations=[{"command": "asset save", "params": {"paths": []}}])

@@ -105,9 +105,9 @@ def test_a_guard_that_cannot_read_its_answer_lets_nothing_through(editor, game, 
     assert list(editor.objects()) == ["/A"]
 
 
-def test_no_scene_is_dropped_on_the_word_of_an_empty_list(editor, game):
+def test_no_scene_is_dropped_on_the_word_of_an_unreadable_list(editor, game):
     editor.add_objects(["Work"], dirty=True)
-    editor.override("scene list_open", None)
+    editor.override("scene list_open", ["Assets/Scenes/Main.unity"])
     with pytest.raises(Unreachable, match="could not be read"):
         game.run("scene create", path="New")
 

@@ -107,6 +107,8 @@ class Runner:
         known = known_commands().get(name) or known_commands().get(self._command_name(name))
         plan.sets_context = known is not None and known.name in SETS_CONTEXT
         params = self._linked(step, plan, params)
+        if known and known.name == "job batch":
+            params = plan.known(params)  # Inside it, a reference would count its own operations.
         if known and known.name in _ANSWER_EARLY:
             plan.result = _unwrapped(plan.perform("run", {"command": name, "params": params, "follow": True}))
         else:

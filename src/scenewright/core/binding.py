@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import reprlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -19,6 +20,11 @@ _TIMEOUT_UNITS = {"timeoutms": 1000, "timebudgetms": 1000, "timeouts": 1, "timeo
 _BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 _EXPECTED = {"objectref": "an object's path, id or identity", "boolean": "true or false", "integer": "an integer"}
 _EXPECTED |= {"string": "text", "number": "a number", "array": "an array", "object": "an object"}
+_EXPECTED |= {"any": "JSON data, or an object's id"}
+_DEEPEST = 64
+_NESTED = (dict, list, tuple)
+_BRIEF = reprlib.Repr()
+_BRIEF.maxstring = _BRIEF.maxother = 80
 
 
 class Word(str):
@@ -84,7 +90,7 @@ def coerce(parameter: Parameter, value: Any, owner: str) -> Any:
     except (ValueError, TypeError, OverflowError, RecursionError) as problem:
         where = f" ({problem})" if isinstance(problem, json.JSONDecodeError) else ""
         expected = f"one of {', '.join(parameter.values)}" if parameter.values else _EXPECTED[parameter.type]
-        shown = repr(value) if len(repr(value)) < 80 else repr(value)[:77] + "..."
+        shown = _BRIEF.repr(value)
         raise _bad(f"'{parameter.name}' of '{owner}' cannot be {shown}{where}.", f"Give {expected}.") from None
     if parameter.bounds and not parameter.bounds[0] <= converted <= parameter.bounds[1]:
         low, high = parameter.bounds
@@ -133,7 +139,7 @@ def _array(parameter: Parameter, value: Any, owner: str) -> list[Any]:
         value = [value["x"], value["y"], value["z"]]
     if not isinstance(value, list | tuple):
         raise TypeError
-    return [coerce(parameter.items, item, owner) for item in value] if parameter.items else _typed(value)
+    return [coerce(parameter.items, item, owner) for item in value] if parameter.items else _typed(_data(value))
 
 
 def _object(parameter: Parameter, value: Any, owner: str) -> dict[str, Any]:
@@ -143,20 +149,33 @@ def _object(parameter: Parameter, value: Any, owner: str) -> dict[str, Any]:
         raise TypeError
     if parameter.fields:
         return _bind(index_parameters(parameter.fields), value, f"{owner} {parameter.name}")
-    return {key: with_plain_references(item) for key, item in value.items()}
+    return {key: with_plain_references(item) for key, item in _data(value).items()}
 
 
 def _any(_parameter: Parameter, value: Any, _owner: str) -> Any:
     if isinstance(value, list) and value and isinstance(value[0], Word):
         return _typed(value)
     if not isinstance(value, Word):
-        return with_plain_references(value)
+        return with_plain_references(_data(value))
     try:
         parsed = json.loads(value)
     except (ValueError, RecursionError):
         return str(value)
     # "1.10" and "1e3" would come back as other text, so they stay as typed.
-    return parsed if isinstance(parsed, dict | list | str) or json.dumps(parsed) == value else str(value)
+    return _data(parsed) if isinstance(parsed, dict | list | str) or json.dumps(parsed) == value else str(value)
+
+
+def _data(value: Any, depth: int = 0) -> Any:
+    """The value, if JSON can carry its keys and every later step can walk it."""
+    if depth > _DEEPEST:
+        raise _bad(f"A value is nested more than {_DEEPEST} levels deep.", "Flatten it.")
+    if isinstance(value, dict) and not all(isinstance(key, str) for key in value):
+        raise _bad("A value has a key that is not text, which JSON cannot carry.", "Use strings as keys.")
+    if isinstance(value, _NESTED):
+        for item in value.values() if isinstance(value, dict) else value:
+            if isinstance(item, _NESTED):
+                _data(item, depth + 1)
+    return value
 
 
 def _typed(items: Sequence[Any]) -> list[Any]:

@@ -55,7 +55,8 @@ class Command(Struct, frozen=True, dict=True):
     @cached_property
     def names(self) -> tuple[str, ...]:
         flat_names = self.known.flat_names if self.known else ()
-        return tuple(dict.fromkeys((self.name, *flat_names, self.wire or self.name)))
+        ungrouped = self.name.removeprefix("global ")
+        return tuple(dict.fromkeys((self.name, *flat_names, self.wire or self.name, ungrouped)))
 
     @cached_property
     def by_spelling(self) -> dict[str, Parameter]:
@@ -90,7 +91,8 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
 class Catalog:
     def __init__(self, commands: Iterable[Command]) -> None:
         self._commands = {command.name: command for command in commands}
-        self._exact = {name: command for command in self for name in command.names} | self._commands
+        built_in_last = sorted(self, key=lambda command: command.known is not None)
+        self._exact = {name: command for command in built_in_last for name in command.names} | self._commands
         self._loose: dict[str, Command | None] = {}
         for name, command in self._exact.items():
             clash = self._loose.setdefault(spelling(name), command) is not command

@@ -53,3 +53,15 @@ class OutcomeUnknown(ScenewrightError):
 
     exit_code = 4
     default_code = "outcome_unknown"
+
+
+MISSHAPEN = (LookupError, TypeError, AttributeError, ValueError)
+"""What taking a result apart raises when it has a shape that we did not foresee."""
+
+
+def unreadable(what: str, problem: Exception, *, wrote: bool) -> ScenewrightError:
+    message = f"The Editor's answer for {what} could not be read ({type(problem).__name__}: {problem})."
+    fix = "`scenewright doctor --self-test` shows where this Pipeline version differs from those we know."
+    if wrote:
+        return OutcomeUnknown(message, fix=f"Look at the project before repeating it. {fix}", code="bad_reply")
+    return Unreachable(message, fix=fix, code="bad_reply")

@@ -5,12 +5,14 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable
+from pathlib import PurePosixPath
 from typing import Any
 
 from scenewright.core.errors import Refused
 from scenewright.core.references import Ref
 
 FILE_ID_PREFIX = "file:"
+_LONGEST_ID = len(f"instanceId:{2**64}")
 _LIVE_ID = re.compile(r"(?:instanceId:)?(-?[0-9]+)")
 _LISTED_ID = re.compile(r"file:[\w:-]+|(?<![\w/.])-?\d{2,}")
 _ASSET = re.compile(r"Assets/|Packages/|guid:|[0-9a-fA-F]{32}$")
@@ -28,7 +30,10 @@ def object_reference(value: Any) -> Any:
         return _from_keys({str(key).lower(): item for key, item in value.items() if item is not None})
     if isinstance(value, bool) or not isinstance(value, str | int) or value == "":
         raise ValueError
-    return value if isinstance(value, str) else str(value)
+    text = value if isinstance(value, str) else str(value)
+    if len(text) > _LONGEST_ID and live_id(text):
+        raise ValueError
+    return text
 
 
 def with_plain_references(value: Any) -> Any:
@@ -47,7 +52,7 @@ def _from_keys(keys: dict[str, Any]) -> Any:
     if "guid" in keys and ("fileid" in keys or path is None):
         return ":".join(("guid", *(_text(keys[key]) for key in ("guid", "fileid") if key in keys)))
     if path is not None:
-        return path if isinstance(path, Ref) or names_asset(_text(path)) else {"path": path}
+        return path if isinstance(path, Ref) or names_asset(_text(path)) else {"path": _text(path)}
     handle = keys.get("globalid", keys.get("hierarchypath"))
     if isinstance(handle, Ref):
         return handle
@@ -67,7 +72,9 @@ def live_id(reference: Any) -> str | None:
 
 
 def names_asset(reference: Any) -> bool:
-    return isinstance(reference, dict) or (isinstance(reference, str) and bool(_ASSET.match(reference)))
+    if isinstance(reference, dict):  # Unity tries such a path in the scene too.
+        return bool(PurePosixPath(reference["path"]).suffix)
+    return isinstance(reference, str) and bool(_ASSET.match(reference))
 
 
 def scene_path(reference: Any) -> str | None:
@@ -76,7 +83,7 @@ def scene_path(reference: Any) -> str | None:
         return None
     if reference.startswith(("GlobalObjectId_V1-", FILE_ID_PREFIX)):
         return None
-    return "/" + reference.removeprefix("/")
+    return "/" + reference.strip("/")
 
 
 def ambiguous(wanted: str, matches: Iterable[tuple[str, str]]) -> Refused:

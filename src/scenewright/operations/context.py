@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +26,7 @@ from scenewright.operations.support.site import Site
 if TYPE_CHECKING:
     from scenewright.pipeline.backend import LiveBackend
 
+_SAVES = ("scene save", "editor save_all")
 _NESTED_OPERATION = Command(
     "job batch operations",
     parameters=(Parameter("id"), Parameter("command", required=True), Parameter("params", "object")),
@@ -181,10 +182,14 @@ class Context:
 
     def execute(self, calls: Sequence[Call], *, fail_fast: bool = False, atomic: bool = False) -> list[Outcome]:
         outcomes = self.backend.execute(calls, self.deadline, fail_fast=fail_fast, atomic=atomic)
+        saved_last = False
         for call, outcome in zip(calls, outcomes, strict=False):
             self.note(outcome.note)
-            saved_all = call.command.name == "editor save_all" and not outcome.error
-            self.unsaved = (self.unsaved or outcome.unsaved) and not saved_all
+            self.unsaved = self.unsaved or outcome.unsaved
+            saved_last = (saved_last or call.command.name in _SAVES) and not outcome.unsaved
+        if self.unsaved and saved_last:
+            with suppress(ScenewrightError):
+                self.unsaved = any(scene.get("isDirty") for scene in self.peek("scene list_open"))
         return outcomes
 
     def _live_backend(self) -> Backend | None:

@@ -60,7 +60,7 @@ def inspect(
     """Show the components and serialized values of one object or asset."""
     if not ctx.live:
         return _explained(ctx, target, component, field)
-    if names_asset(target):
+    if isinstance(target, dict) or names_asset(target):
         path = target["path"] if isinstance(target, dict) else target
         return Inspection(path, path, None, _read(ctx, target, [component], field))
     if component:

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 from scenewright.core.backend import Call, Ledger, Outcome, Status
 from scenewright.core.catalog import Catalog, Effect
 from scenewright.core.deadline import Deadline
-from scenewright.core.errors import Failed, ScenewrightError, Unreachable
+from scenewright.core.errors import MISSHAPEN, Failed, OutcomeUnknown, ScenewrightError, Unreachable, unreadable
 from scenewright.pipeline import whole
 from scenewright.pipeline.dialect import Dialect
 from scenewright.pipeline.exchange import bound, changed_asset, send
@@ -93,30 +93,51 @@ class LiveBackend:
         return self._session.persist(self.pid, deadline, attempt)
 
     def _alone(self, link: Link, call: Call, deadline: Deadline) -> Outcome:
-        read = call.effect is Effect.READ
         if call.command.name == "job batch":
             outcome, applied = whole.run_job_batch(link, call, self._scene, deadline)
             saved = self._with_assets_saved(call.nested, applied, deadline)
             return next((after for before, after in zip(applied, saved, strict=True) if after is not before), outcome)
         if call.command.wire:
-            return send(link, call, deadline, read=read)
-        serve = stand_ins()[call.command.name].serve
-        args = {key: value for key, value in call.args.items() if key != "overwrite"}
-        value = serve(lambda name, params: self._ask(name, params, deadline, read), args)
-        return Outcome(Status.DONE, value, unsaved=edits_scene(call))
+            return send(link, call, deadline, read=call.effect is Effect.READ)
+        return Outcome(Status.DONE, self._serve(link, call, deadline), unsaved=edits_scene(call))
 
-    def _ask(self, name: str, params: dict[str, Any], deadline: Deadline, repeatable: bool) -> Any:
-        return self._persist(
-            deadline, lambda link: send(link, bound(link, name, params), deadline, read=repeatable)
-        ).unwrap()
+    def _serve(self, link: Link, call: Call, deadline: Deadline) -> Any:
+        """A command of ours. Until its one write, a reload starts it afresh, guards included."""
+        wrote = False
+
+        def ask(name: str, params: dict[str, Any]) -> Any:
+            nonlocal wrote
+            if wrote:
+                return self._ask(name, params, deadline)
+            part = bound(link, name, params)
+            read = Effect.READ in (call.effect, part.effect)
+            value = send(link, part, deadline, read=read).unwrap()
+            wrote = not read
+            return value
+
+        try:
+            return stand_ins()[call.command.name].serve(ask, {k: v for k, v in call.args.items() if k != "overwrite"})
+        except MISSHAPEN as problem:
+            raise unreadable(f"'{call.command.name}'", problem, wrote=wrote) from None
+        except Unreachable as error:
+            if not wrote:
+                raise
+            message = f"'{call.command.name}' ran, but its outcome was not seen. {error.message}"
+            raise OutcomeUnknown(message, fix="Check with `hierarchy` before repeating it.") from None
+
+    def _ask(self, name: str, params: dict[str, Any], deadline: Deadline) -> Any:
+        """The result of a command that is safe to repeat."""
+        return self._persist(deadline, lambda link: send(link, bound(link, name, params), deadline, read=True)).unwrap()
 
     def _with_assets_saved(self, calls: Sequence[Call], outcomes: list[Outcome], deadline: Deadline) -> list[Outcome]:
-        changed = [changed_asset(call, outcome.value) for call, outcome in zip(calls, outcomes, strict=False)]
+        changed = [
+            None if out.error else changed_asset(call, out.value) for call, out in zip(calls, outcomes, strict=False)
+        ]
         if not (paths := sorted({path for path in changed if path})):
             return outcomes
         try:
             save = stand_ins()["asset save"].serve
-            save(lambda name, params: self._ask(name, params, deadline, True), {"paths": paths})
+            save(lambda name, params: self._ask(name, params, deadline), {"paths": paths})
         except ScenewrightError as error:
             unsaved = Failed(
                 f"{', '.join(paths)} changed in the Editor, but could not be saved: {error.message}",

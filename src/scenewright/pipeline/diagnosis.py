@@ -216,7 +216,7 @@ def _ask(descriptor: Descriptor, editor: str, deadline: Deadline) -> Diagnosis:
     status, server = request(descriptor, "/api/status", deadline)
     if status == 401:
         return Diagnosis("unauthorized", f"The server on port {descriptor.port} refused the descriptor's token.")
-    if status != 200 or server.get("status") == "error":
+    if status != 200 or not server or server.get("status") == "error":
         return Diagnosis("server_error", f"{editor} answers its status route with an error (HTTP {status}).")
     if server.get("status") == "settling":
         return Diagnosis("first_import", f"{editor} is settling after its first import.", state=server)

@@ -11,7 +11,7 @@ from scenewright.core.backend import Call, Outcome, Status
 from scenewright.core.binding import bind
 from scenewright.core.catalog import Effect
 from scenewright.core.deadline import Deadline
-from scenewright.core.errors import Failed, OutcomeUnknown, Refused
+from scenewright.core.errors import MISSHAPEN, Failed, OutcomeUnknown, Refused, unreadable
 from scenewright.pipeline import shapes, verdicts
 from scenewright.pipeline.dialect import Dialect
 from scenewright.pipeline.guards import Question, edits_scene
@@ -67,10 +67,12 @@ def conclude(link: Link, call: Call, raw: Any) -> Outcome:
     value = shapes.decoded(call, raw)
     try:
         verdicts.check(call, value, link.dialect)
+        note = shapes.remark(call, value)
+        value = shapes.reshaped(call, value, link.dialect)
     except Failed as error:
         return Outcome.of(error)
-    note = shapes.remark(call, value)
-    value = shapes.reshaped(call, value, link.dialect)
+    except MISSHAPEN as problem:
+        return Outcome.of(unreadable(f"'{call.command.name}'", problem, wrote=call.effect is not Effect.READ))
     if call.command.name not in shapes.EVALS:
         mark_ids(value, link.epoch)
     unsaved = edits_scene(call) and (call.command.name == "prefab create" or not changed_asset(call, value))
@@ -82,7 +84,10 @@ def changed_asset(call: Call, value: Any) -> str | None:
     if call.effect is Effect.READ or not call.command.name.startswith(("component ", "gameobject ")):
         return None
     identity = value.get("component", value) if isinstance(value, dict) else None
-    return identity.get("assetPath") if isinstance(identity, dict) else None
+    if isinstance(identity, dict) and "assetPath" in identity:
+        return identity["assetPath"] or None
+    target = call.args.get("target")  # The result was cut, or projected.
+    return target.partition(":")[0] if isinstance(target, str) and target.startswith("Assets/") else None
 
 
 def send_batch(
@@ -97,7 +102,8 @@ def send_batch(
         report = envelope.get("result")
     except (Failed, OutcomeUnknown) as error:
         report, reason = error.result, error.message
-    if not (isinstance(report, dict) and isinstance(report.get("results"), list)):
+    entries = report.get("results") if isinstance(report, dict) else None
+    if not (isinstance(report, dict) and isinstance(entries, list) and all(isinstance(e, dict) for e in entries)):
         raise _no_report(reason)
     return report
 
@@ -108,13 +114,13 @@ def _no_report(reason: str) -> OutcomeUnknown:
 
 
 def batch_outcomes(link: Link, calls: Sequence[Call], report: dict[str, Any]) -> list[Outcome]:
-    """An outcome for each operation up to the first that Unity skipped."""
+    """An outcome for each operation up to the last that Unity did not skip."""
     outcomes = []
-    for call, entry in zip(calls, report["results"], strict=False):
-        if entry.get("skipped"):
-            break
+    reached = max((count for count, entry in enumerate(report["results"], 1) if not entry.get("skipped")), default=0)
+    for call, entry in zip(calls, report["results"][:reached], strict=False):
         if not entry.get("success"):
-            outcomes.append(Outcome.of(failure(call.command.name, str(entry.get("error")), entry.get("result"))))
+            reason = str(entry.get("error") or "Unity skipped it.")
+            outcomes.append(Outcome.of(failure(call.command.name, reason, entry.get("result"))))
         elif entry.get("resultTruncated"):
             note = f"Unity cut the result of '{call.command.name}'. Run it on its own to see it."
             outcomes.append(Outcome(Status.DONE, unsaved=edits_scene(call), note=note))
@@ -137,7 +143,7 @@ def answer(link: Link, questions: list[Question], deadline: Deadline) -> list[An
         operations = [{"command": call.command.wire, "params": encode(call, link, str)} for call in small.values()]
         try:
             report = send_batch(link, operations, {"transactional": False}, deadline, read=True)
-        except OutcomeUnknown:
+        except (OutcomeUnknown, Refused):
             report = {"results": []}
         outcomes = dict(zip(small, batch_outcomes(link, list(small.values()), report), strict=False))
     return [

@@ -10,7 +10,7 @@ from msgspec import structs
 from scenewright.core.backend import Call
 from scenewright.core.catalog import Effect
 from scenewright.core.errors import Refused
-from scenewright.core.known import SETS_CONTEXT
+from scenewright.core.known import SCENE_EDITS, SETS_CONTEXT
 from scenewright.core.references import Ref, path_text
 from scenewright.pipeline.dialect import Dialect
 from scenewright.pipeline.guards import needs_fresh_facts
@@ -91,7 +91,9 @@ class Chunk:
             call = self._by_id(call)
         self.operations.append({"command": call.command.wire, "params": encode(call, self._link, self._reference)})
         depends = any(index >= self._start for index in call.needs) or bool(call.references())
-        self.stops_on_failure = self.stops_on_failure or depends or (names_objects and self._restructures)
+        # If Unity turns it down, it runs alone, and that must be before the calls that follow it.
+        doubtful = call.effect is not Effect.READ and call.command.name not in SCENE_EDITS
+        self.stops_on_failure = self.stops_on_failure or depends or doubtful or (names_objects and self._restructures)
         self._restructures = self._restructures or call.command.name in CREATES + RESTRUCTURES
         self._has_big_read = self._has_big_read or (call.effect is Effect.READ and not _small_read(call))
         self._room -= _weight(call)

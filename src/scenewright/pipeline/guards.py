@@ -8,7 +8,7 @@ from typing import Any
 
 from scenewright.core.backend import Call
 from scenewright.core.catalog import Effect, Parameter
-from scenewright.core.errors import Refused
+from scenewright.core.errors import MISSHAPEN, Refused, unreadable
 from scenewright.core.known import SCENE_EDITS
 from scenewright.core.objects import names_asset
 from scenewright.pipeline.dialect import Dialect
@@ -25,6 +25,7 @@ _ROOT: Question = ("authoring get_root", ())
 _DROPS_SCENES = ("scene open", "scene create", "runtime quit")
 _PICKS_SCENE = ("scene open", "scene create", "scene set_active")
 _NEW_ASSET_SUFFIX = {"scene create": ".unity", "prefab create": ".prefab", "prefab create_variant": ".prefab"}
+_REPORTS = ("diagnostics run_audit", "diagnostics memory_snapshot", "diagnostics profiler_record")
 _NAMES_ASKED_SINGLY = 40  # Past this, one list of the whole scene is cheaper.
 
 
@@ -34,7 +35,7 @@ def overrides_for(name: str) -> Iterator[Parameter]:
         yield Parameter("allow-play-mode", "boolean", "Edit in Play mode, although that is lost on stop.")
     if name in _DROPS_SCENES:
         yield Parameter("discard", "boolean", "Drop unsaved scene changes.")
-    if name in _NEW_ASSET_SUFFIX or name.startswith("capture "):
+    if name in _NEW_ASSET_SUFFIX or name in _REPORTS or name.startswith("capture "):
         yield Parameter("overwrite", "boolean", "Replace the file if it exists.")
     if name in _NEW_ASSET_SUFFIX:
         yield Parameter("confirm", "boolean", "The same as overwrite.")
@@ -58,7 +59,6 @@ class Guards:
         """Ask all that `calls` need at once. With `thorough` there will be no chance to ask again."""
         self.link = link
         self._scene = scene
-        self._edited = False
         self.targets = Targets(link.epoch, NameIndex((), set()))
         questions: dict[Question, None] = {}
         names: set[str] = set()
@@ -73,25 +73,35 @@ class Guards:
         asked = [*questions, *finds]
         self._answers = dict(zip(asked, ask(asked), strict=True))
         found = (identity for find in finds for identity in self._answers.pop(find))
-        self.targets.index = NameIndex(found, None if everything else names)
+        try:
+            self.targets.index = NameIndex(found, None if everything else names)
+        except MISSHAPEN as problem:
+            raise unreadable("'gameobject find'", problem, wrote=False) from None
 
     def admit(self, call: Call) -> Call:
         """The call as it can be sent. Raises Refused, Failed for a missing object, or Unsure."""
         if call.effect is not Effect.READ:
             if not all(question in self._answers for question in self._questions(call)):
                 raise Unsure
-            self._check_play_mode(call)
-            self._check_active_scene(call)
-            self._check_unsaved(call)
-            self._check_overwrite(call)
+            try:
+                self._check_play_mode(call)
+                self._check_active_scene(call)
+                self._check_unsaved(call)
+                self._check_overwrite(call)
+            except MISSHAPEN as problem:
+                raise unreadable(f"the checks before '{call.command.name}'", problem, wrote=False) from None
         return self.targets.resolve(call)
 
     def assume_done(self, index: int, call: Call) -> None:
         self.targets.index.apply(index, call)
-        self._edited = (self._edited or edits_scene(call)) and call.command.name not in (
-            "scene save",
-            "editor save_all",
-        )
+        name = call.command.name
+        if name in _PICKS_SCENE:
+            self._answers.pop(_SCENES, None)
+        for scene in self._answers.get(_SCENES, ()):
+            if name == "editor save_all" or (name == "scene save" and self._is_scene(scene, call.args.get("path"))):
+                scene["isDirty"] = False
+            elif scene.get("isActive") and edits_scene(call):
+                scene["isDirty"] = True
 
     def _questions(self, call: Call) -> Iterator[Question]:
         name, args = call.command.name, call.args
@@ -101,14 +111,16 @@ class Guards:
             yield _STATUS
         if (self._scene and name not in _PICKS_SCENE) or _drops_scenes(call):
             yield _SCENES
-        if (path := _destination(call)) and name in _NEW_ASSET_SUFFIX:
+        if not (path := _destination(call)):
+            return
+        if name in _NEW_ASSET_SUFFIX and "asset find" in self.link.catalog:
             yield _asset_find(path)
-        if path and not path.startswith("Assets/") and (name in _NEW_ASSET_SUFFIX or self._captures_under_root(name)):
+        if self._is_under_root(name, path) and _ROOT[0] in self.link.catalog:
             yield _ROOT
 
     def _check_play_mode(self, call: Call) -> None:
         guarded = edits_scene(call) and not call.args.get("allow-play-mode")
-        if guarded and (self._answers[_STATUS] or {}).get("playMode") in ("playing", "paused"):
+        if guarded and self._answers[_STATUS].get("playMode") in ("playing", "paused"):
             raise Refused(
                 f"The Editor is in Play mode, so the edit by '{call.command.name}' would be lost on stop.",
                 fix="Stop first (`play stopped`), or pass allow-play-mode=true for a temporary change.",
@@ -118,12 +130,10 @@ class Guards:
     def _check_active_scene(self, call: Call) -> None:
         if not self._scene or call.command.name in _PICKS_SCENE:
             return
-        active = next((scene.get("path") for scene in self._answers[_SCENES] if scene.get("isActive")), "") or ""
-        wanted = self._scene.replace("\\", "/").removesuffix(".unity").casefold()
-        known_as = (active, active.removeprefix("Assets/"), PurePosixPath(active).name, f"{self.link.root}/{active}")
-        if wanted not in (name.replace("\\", "/").removesuffix(".unity").casefold() for name in known_as):
+        active: dict[str, Any] = next((scene for scene in self._answers[_SCENES] if scene.get("isActive")), {})
+        if not self._is_scene(active, self._scene):
             raise Refused(
-                f"The active scene is {active or 'untitled'}, not {self._scene}.",
+                f"The active scene is {active.get('path') or 'untitled'}, not {self._scene}.",
                 fix="Open it with `scene open`, or leave out the scene option.",
                 code="wrong_scene",
             )
@@ -131,9 +141,7 @@ class Guards:
     def _check_unsaved(self, call: Call) -> None:
         if not _drops_scenes(call):
             return
-        scenes = self._answers[_SCENES]
-        dirty = [scene for scene in scenes if scene.get("isDirty") or (self._edited and scene.get("isActive"))]
-        if dirty:
+        if dirty := [scene for scene in self._answers[_SCENES] if scene.get("isDirty")]:
             listed = ", ".join(scene.get("path") or "an untitled scene" for scene in dirty)
             raise Refused(
                 f"'{call.command.name}' would drop the unsaved changes in {listed}.",
@@ -144,9 +152,9 @@ class Guards:
     def _check_overwrite(self, call: Call) -> None:
         if not (path := _destination(call)):
             return
-        assets = self._answers[_asset_find(path)] if call.command.name in _NEW_ASSET_SUFFIX else []
-        if _ROOT in self._questions(call):
-            path = f"{(self._answers[_ROOT] or {}).get('root', 'Assets')}/{path}"
+        assets = self._answers.get(_asset_find(path), ())
+        if self._is_under_root(call.command.name, path):
+            path = f"{(self._answers.get(_ROOT) or {}).get('root', 'Assets')}/{path}"
         listed = any(str(asset.get("assetPath")).casefold() == path.casefold() for asset in assets)
         if listed or (self.link.root / path).exists():
             raise Refused(
@@ -155,8 +163,22 @@ class Guards:
                 code="exists",
             )
 
-    def _captures_under_root(self, name: str) -> bool:
-        return self.link.dialect < Dialect.KEBAB and name in ("capture game_view", "capture scene_view")
+    def _is_under_root(self, name: str, path: str) -> bool:
+        """Whether the path starts at the authoring root, and not at the project."""
+        early_capture = self.link.dialect < Dialect.KEBAB and name in ("capture game_view", "capture scene_view")
+        return (name in _NEW_ASSET_SUFFIX or early_capture) and not path.startswith("Assets/")
+
+    def _is_scene(self, scene: dict[str, Any], wanted: Any) -> bool:
+        """Whether this open scene is the wanted one, which by default is the active one."""
+        if wanted is None:
+            return bool(scene.get("isActive"))
+        path = scene.get("path") or ""
+        known_as = (path, path.removeprefix("Assets/"), PurePosixPath(path).name, f"{self.link.root}/{path}")
+        return _scene_key(str(wanted)) in map(_scene_key, known_as)
+
+
+def _scene_key(path: str) -> str:
+    return path.replace("\\", "/").removesuffix(".unity").casefold()
 
 
 def _drops_scenes(call: Call) -> bool:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from scenewright.core.backend import out_of_time
 from scenewright.core.catalog import Catalog
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed, OutcomeUnknown, Refused, ScenewrightError, Unreachable
@@ -16,6 +17,7 @@ from scenewright.pipeline.dialect import Dialect
 from scenewright.pipeline.transport import Lost, NotSent, Response, Silent, request
 
 _REJECTED = ("Bad Request", "Invalid JSON", "Invalid Request", "Invalid Command Arguments", "Command Not Found")
+_BATCHES = ("batch", "job batch")
 _UNBOUND = re.compile(r"Required parameter '.*' is missing or empty|Parameter '.*' could not be converted")
 _NO_SUCH_OBJECT = re.compile(r"Could not resolve '|No loaded object with|No GameObject at|Could not load asset")
 _STALLED = (
@@ -65,6 +67,8 @@ class Link:
                 fix="Send less at a time, or write the file directly.",
                 code="too_large",
             )
+        if deadline.over and not read:
+            raise out_of_time(deadline)
         if not self.is_current(deadline):
             self.broken = True
             raise Retry
@@ -82,25 +86,30 @@ class Link:
 
     def _verdict(self, name: str, response: Response, read: bool) -> Exception:
         status, body = response
-        error, details = str(body.get("error") or f"HTTP {status}"), str(body.get("errorDetails") or "").strip()
+        error = str(body.get("error") or f"HTTP {status}{'' if body else ' with no JSON'}")
+        details, result = str(body.get("errorDetails") or "").strip(), body.get("result")
         if status == 401 or error == "Command Not Found":
             self.broken = True
         if status in (401, 429, 503) or (status == 504 and details.endswith("it did not run.")):
             return refusal(response)
-        if status >= 500 or error == "Internal Server Error" or (status == 200 and "success" not in body):
+        if status == 504 and read and result:  # A wait that ended unmet.
+            return failure(name, details or error, result)
+        if status >= 500 or error == "Internal Server Error" or (status < 300 and "success" not in body):
             timed_out = status == 504 or "timed out" in details
             if read:
                 fix = _STALLED if timed_out else "See the Editor's console."
                 return Retry(Unreachable(f"'{name}' got no result: {details or error}", fix=fix), limited=True)
-            return _unknown(name, f"Unity answered: {(details or error).rstrip('.')}", timed_out, body.get("result"))
+            return _unknown(name, f"Unity answered: {(details or error).rstrip('.')}", timed_out, result)
         if status in (403, 404, 405) or not body:
             return refusal(response)
         if error == "Command Not Found":  # Its details list every command.
             return Refused(f"The Editor has no '{name}' now.", fix="Search with find_commands.", code="unknown_command")
-        if status == 413 or error in _REJECTED or "argProblems" in body or _UNBOUND.search(details):
+        # A batch quotes the errors of its operations, and by then earlier ones have run.
+        unbound = error == "Parameter Validation Failed" and _UNBOUND.search(details) and name not in _BATCHES
+        if status == 413 or error in _REJECTED or "argProblems" in body or unbound:
             fix = f"See its parameters with find_commands '{name}'."
             return Refused(f"Unity refused '{name}': {details or error}", fix=fix, code="bad_argument")
-        return failure(name, details or error, body.get("result"))
+        return failure(name, details or error, result, missing=error == "Not Found")
 
     def _watch(self, name: str, deadline: Deadline, read: bool) -> None:
         """While a reply is awaited: notice a dialog, and pass on progress."""
@@ -157,11 +166,11 @@ def blocked_by(dialogs: Any) -> Unreachable:
     )
 
 
-def failure(name: str, details: str, result: Any = None) -> Failed:
+def failure(name: str, details: str, result: Any = None, *, missing: bool = False) -> Failed:
     return Failed(
         details if f"'{name}'" in details else f"'{name}' failed: {details}",
         fix="Pass confirm=true if that is meant." if "confirm" in details else "Correct that, and run it again.",
-        code="not_found" if _NO_SUCH_OBJECT.search(details) else "command_failed",
+        code="not_found" if missing or _NO_SUCH_OBJECT.search(details) else "command_failed",
         result=result,
     )
 

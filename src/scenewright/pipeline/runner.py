@@ -9,7 +9,7 @@ from typing import Any
 from scenewright.core.backend import Call, Ledger, Outcome, out_of_time
 from scenewright.core.catalog import Effect
 from scenewright.core.deadline import Deadline
-from scenewright.core.errors import Failed, OutcomeUnknown, ScenewrightError, Unreachable
+from scenewright.core.errors import Failed, OutcomeUnknown, Refused, ScenewrightError, Unreachable
 from scenewright.pipeline.exchange import answer, batch_outcomes, send_batch
 from scenewright.pipeline.fusing import MAX_OPERATIONS, Chunk, fusable
 from scenewright.pipeline.guards import Guards
@@ -108,6 +108,9 @@ class Runner:
             report = send_batch(link, chunk.operations, options, self._deadline, read=read)
         except OutcomeUnknown as error:
             return [Outcome.of(error)] * len(chunk.calls)
+        except Refused:  # Nothing of it ran.
+            self._singly_until = len(self._ledger.calls)
+            return []
         fits = int(len(chunk.calls) * _LONGEST_FREEZE / max(took.elapsed, 0.001))
         self._capacity = max(20, min(MAX_OPERATIONS, fits)) if took.elapsed > _LONGEST_FREEZE else MAX_OPERATIONS
         self._deadline.report("Running", len(self._ledger.outcomes) + len(chunk.calls), len(self._ledger.calls))

@@ -28,7 +28,7 @@ def reshaped(call: Call, value: Any, dialect: Dialect) -> Any:
     name = call.command.name
     if name in LIST_KEYS:
         items = _records(value, LIST_KEYS[name])
-        return [{"path": item} if isinstance(item, str) else item for item in items] if "save" in name else items
+        return [{"path": item} if "save" in name and isinstance(item, str) else {**item} for item in items]
     if name in EVALS and dialect < Dialect.STABLE and isinstance(value, dict):
         return value.get("result")  # By dialect, not by shape: a 1.0 script may return such keys itself.
     if name == "component get_fields" and call.args.get("detail") != "value":
@@ -53,7 +53,9 @@ def remark(call: Call, value: Any) -> str:
 def _records(value: Any, key: str) -> list[Any]:
     if isinstance(value, dict):
         value = value.get(key, [value])
-    return value if isinstance(value, list) else []
+    if not isinstance(value, list | None):
+        raise TypeError("it is no list")
+    return value or []
 
 
 def _camel_case(value: Any) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from msgspec import structs
@@ -10,7 +11,7 @@ from msgspec import structs
 from scenewright.core.backend import Call
 from scenewright.core.catalog import Effect
 from scenewright.core.errors import Failed
-from scenewright.core.objects import ambiguous, scene_path
+from scenewright.core.objects import ambiguous, names_asset, scene_path
 from scenewright.core.references import Lookup, leaves, rewrite
 from scenewright.pipeline.ids import LiveId, lasting
 from scenewright.pipeline.names import Entry, NameIndex, Unsure, leaf_of
@@ -23,7 +24,9 @@ def _object_keys(call: Call) -> Iterator[tuple[str, bool]]:
     """Each argument that can name objects, and whether it surely does."""
     for parameter in call.command.parameters:
         is_reference = parameter.type == "objectref"
-        if parameter.name in call.args and (is_reference or _VALUES.get(call.command.name) == parameter.name):
+        if parameter.name not in call.args or (is_reference and names_asset(call.args[parameter.name])):
+            continue
+        if is_reference or _VALUES.get(call.command.name) == parameter.name:
             yield parameter.name, is_reference
 
 
@@ -44,7 +47,7 @@ class Targets:
                 elif isinstance(leaf, LiveId):
                     if leaf.epoch is not self._epoch:
                         yield leaf_of(leaf.path or "")
-                elif path := _guarded_path(call, leaf, is_reference and leaf is call.args[key]):
+                elif path := _guarded_path(call, leaf, is_reference):
                     yield leaf_of(path)
 
     def resolve(self, call: Call) -> Call:
@@ -53,7 +56,7 @@ class Targets:
         for key, is_reference in _object_keys(call):
             value = call.args[key]
             if isinstance(value, dict | list):
-                changed[key] = rewrite(value, lambda leaf: self._resolve(call, leaf, False))
+                changed[key] = rewrite(value, partial(self._resolve, call, is_reference=is_reference))
             elif (resolved := self._resolve(call, value, is_reference)) is not value:
                 changed[key] = resolved
         return structs.replace(call, args=call.args | changed) if changed else call

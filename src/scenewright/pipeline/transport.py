@@ -7,11 +7,12 @@ import json
 import selectors
 from collections.abc import Callable
 from contextlib import closing
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Unreachable
-from scenewright.pipeline.descriptor import Descriptor
+from scenewright.pipeline.descriptor import Descriptor, readable_descriptor
 
 _WATCH_INTERVAL = 0.25
 
@@ -31,7 +32,7 @@ class Silent(Lost):
 class Response(NamedTuple):
     status: int
     body: dict[str, Any]
-    """Empty for an error reply that is no JSON object."""
+    """Empty for a reply that is no JSON object."""
 
 
 def request(
@@ -56,7 +57,7 @@ def request(
         headers = {"Authorization": f"Bearer {editor.eval_token}", "Content-Type": "application/json"}
         try:
             link.request("GET" if body is None else "POST", route, body, headers)
-            _await_reply(link, deadline, while_waiting)
+            _await_reply(link, editor, deadline, while_waiting)
             with link.getresponse() as reply:
                 status, payload = reply.status, reply.read()
         except TimeoutError:
@@ -67,16 +68,24 @@ def request(
 
 
 def _await_reply(
-    link: http.client.HTTPConnection, deadline: Deadline, while_waiting: Callable[[], None] | None
+    link: http.client.HTTPConnection, editor: Descriptor, deadline: Deadline, while_waiting: Callable[[], None] | None
 ) -> None:
     with selectors.DefaultSelector() as selector:
         selector.register(link.sock, selectors.EVENT_READ)
         while not selector.select(min(_WATCH_INTERVAL, deadline.remaining)):
             if deadline.over:
                 raise TimeoutError
+            # A listener can outlive a reload, and accept requests that it never answers.
+            if _is_replaced(editor) and not selector.select(min(_WATCH_INTERVAL, deadline.remaining)):
+                raise Lost("the Editor reloaded before the reply")
             if while_waiting:
                 while_waiting()
     link.sock.settimeout(max(deadline.remaining, _WATCH_INTERVAL))
+
+
+def _is_replaced(editor: Descriptor) -> bool:
+    now = readable_descriptor(Path(editor.project_path), Deadline(0))
+    return now is not None and (now.port, now.started_at) != (editor.port, editor.started_at)
 
 
 def _decode(status: int, payload: bytes, token: str) -> Response:
@@ -88,6 +97,6 @@ def _decode(status: int, payload: bytes, token: str) -> Response:
         body = None
     if isinstance(body, dict):
         return Response(status, body)
-    if status == 200:
+    if status == 200 and not payload.strip():
         raise Lost("the reply was empty")  # What a listener sends while it closes.
     return Response(status, {})

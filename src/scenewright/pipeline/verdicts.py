@@ -31,19 +31,22 @@ def check(call: Call, value: Any, dialect: Dialect) -> None:
     if name in EVALS:
         if dialect < Dialect.STABLE and isinstance(value, dict) and value.get("success") is False:
             raise code_failure(_explanation(value), value, dialect)
+    elif reason := _reason(call, value):
+        raise failure(name, reason, value)
     elif name == "material set_properties" and isinstance(value, dict):
         require_applied(value)
-    elif can_hide_failure(call) and (reason := _reason(call, value)):
-        raise failure(name, reason, value)
 
 
 def _reason(call: Call, value: Any) -> str:
+    says_so = isinstance(value, dict) and (value.get("success") is False or value.get("Success") is False)
+    if says_so and call.command.name != "component get_fields":  # There it is a field's name.
+        return _explanation(value)
+    if not can_hide_failure(call):
+        return ""
     if isinstance(value, str):
         return value if value.startswith(("Error:", "Cannot pause")) else ""
     if not isinstance(value, dict):
         return _failed_tests(value) if call.command.name == "test run" and not call.args.get("async-tests") else ""
-    if value.get("success") is False or value.get("Success") is False:
-        return _explanation(value)
     if not call.command.known:
         return ""
     if call.command.known.poll and value.get("code") and not value.get("status"):  # A bake that did not start.

@@ -25,8 +25,8 @@ def plan(link: Link, calls: Sequence[Call], scene: str | None, deadline: Deadlin
             call = guards.admit(given)
         except Unsure:
             raise Refused(
-                f"Earlier commands change the hierarchy, so within one native batch it cannot be checked which object "
-                f"'{given.command.name}' (command {index}) names.",
+                f"Earlier commands change the scene, so within one native batch it cannot be checked what "
+                f"'{given.command.name}' (command {index}) would act on.",
                 fix="Name it by its id or by a reference such as $made.instanceId, or split the batch there.",
                 code="not_atomic",
             ) from None
@@ -58,6 +58,11 @@ def run_atomic(link: Link, calls: Sequence[Call], scene: str | None, deadline: D
 
 def run_job_batch(link: Link, call: Call, scene: str | None, deadline: Deadline) -> tuple[Outcome, list[Outcome]]:
     """Its operations are guarded and translated like any other call. Returns their outcomes too."""
+    if not 1 <= len(call.nested) <= MAX_OPERATIONS:
+        message = f"'job batch' takes 1 to {MAX_OPERATIONS} operations, not {len(call.nested)}."
+        raise Refused(message, fix="`batch_execute` takes more.", code="bad_argument")
+    if ours := next((each.command.name for each in call.nested if not each.command.wire), None):
+        raise Refused(f"'{ours}' cannot be in a 'job batch'.", fix="Use `batch_execute`.", code="bad_argument")
     chunk, doomed = plan(link, call.nested, scene, deadline)
     if doomed:
         raise doomed
