@@ -1,13 +1,13 @@
-"""Write docs/reference.md from the declarations. A test fails while the page is out of date."""
+"""Write docs/reference.md and the text of `--help` from the declarations. A test fails while either is out of date."""
 
-import inspect
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import click
 
 from scenewright.cli.command import COMMON_OPTIONS
-from scenewright.cli.main import root
+from scenewright.cli.main import OVERVIEW
+from scenewright.cli.root import root
 from scenewright.engine import Engine
 from scenewright.mcp.surface import Surface
 from scenewright.operations.context import Options
@@ -58,10 +58,9 @@ def commands(group: click.Group, parent: click.Context) -> Iterator[str]:
         if isinstance(command, click.Group):
             yield from commands(command, ctx)
             continue
-        command.get_params(ctx)
         yield f"### {ctx.command_path.removeprefix('scenewright ')}"
         yield f"`{ctx.command_path} {' '.join(command.collect_usage_pieces(ctx))}`"
-        yield "\n\n".join(map(inspect.cleandoc, (command.help or "").split("\n\n")))
+        yield command.help or ""
         yield options(ctx, command.params)
 
 
@@ -73,8 +72,7 @@ def tools() -> Iterator[tuple[str, str, str]]:
         yield f"`{tool['name']}`", "yes" if tool["annotations"].get("readOnlyHint") else "no", ", ".join(arguments)
 
 
-def reference() -> str:
-    ctx = click.Context(root, info_name="scenewright")
+def reference(ctx: click.Context) -> str:
     parts = [
         INTRODUCTION,
         options(ctx, COMMON_OPTIONS),
@@ -88,5 +86,11 @@ def reference() -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
+def generated() -> dict[Path, str]:
+    ctx = click.Context(root, info_name="scenewright", terminal_width=80, **root.context_settings)
+    return {PAGE: reference(ctx), Path(OVERVIEW): ctx.get_help() + "\n"}
+
+
 if __name__ == "__main__":
-    PAGE.write_text(reference(), encoding="utf-8", newline="\n")
+    for path, text in generated().items():
+        path.write_text(text, encoding="utf-8", newline="\n")

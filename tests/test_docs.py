@@ -108,9 +108,9 @@ def test_links_lead_somewhere():
     assert broken == []
 
 
-def test_the_reference_is_current():
-    written = runpy.run_path(str(ROOT / "scripts" / "write_reference.py"))["reference"]()
-    assert (ROOT / "docs" / "reference.md").read_text(encoding="utf-8") == written, "Run scripts/write_reference.py."
+def test_the_reference_and_the_help_are_current():
+    for path, text in runpy.run_path(str(ROOT / "scripts" / "write_reference.py"))["generated"]().items():
+        assert path.read_text(encoding="utf-8") == text, "Run scripts/write_reference.py."
 
 
 def test_the_picture_shows_what_the_demo_prints(tmp_path):

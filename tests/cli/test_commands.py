@@ -64,6 +64,8 @@ def test_playtest_steps_from_an_argument_or_stdin(editor):
     once = len(editor.journal("runtime simulate_key"))
     assert cli("playtest", "--file", "-", "--project", editor.project, stdin=steps.encode("utf-16")).code == 0
     assert len(editor.journal("runtime simulate_key")) == 2 * once > 0
+    assert "line 2 column" in cli("playtest", "--project", editor.project, stdin='[\n{"key": }]').err
+    assert cli("playtest", "--project", editor.project, stdin=f'{{"commands": {steps}, "dry_run": true}}').code == 2
 
 
 def test_the_demo_works_twice_and_overwrites_nothing(tmp_path):
@@ -80,6 +82,16 @@ def test_the_demo_works_twice_and_overwrites_nothing(tmp_path):
     assert cli("check", cwd=tmp_path / "scenewright-demo").code == 0
 
 
-def test_a_read_only_demo_writes_nothing(tmp_path):
-    assert cli("demo", "--read-only", cwd=tmp_path).code == 2
-    assert not any(tmp_path.iterdir())
+def test_read_only_writes_no_file_of_the_callers_choosing(editor, tmp_path):
+    (folder := tmp_path / "output").mkdir()
+    for words in (
+        ("demo", "Demo"),
+        ("batch", "template", "-o", "cubes.json"),
+        ("doctor", "--report", "report.txt"),
+        ("test", "--junit", "results.xml"),
+        ("capture", "--output", "shot.png"),
+        ("run", "capture game_view", "--output-path", "Temp/shot.png"),
+    ):
+        done = cli(*words, "--read-only", "--json", "--project", editor.project, cwd=folder)
+        assert (done.code, done.json["error"]["code"]) == (2, "read_only"), words
+    assert (list(folder.iterdir()), editor.journal()) == ([], [])

@@ -8,6 +8,7 @@ import pytest
 
 import scenewright
 from tests.cli_runner import COMMAND, cli, cli_process
+from tests.projects import empty_project
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals or a pseudo-terminal")
 
@@ -49,6 +50,11 @@ def test_every_exit_code(editor):
     assert code("run", "create_gameobject") == 3
 
 
+def test_a_fix_that_the_result_gives_is_not_repeated(tmp_path):
+    done = cli("doctor", "--project", empty_project(tmp_path / "Game", packages=()))
+    assert (done.code, done.out.count("Fix: "), done.err) == (3, 2, "")
+
+
 def test_users_text_is_never_markup_or_an_escape(editor):
     editor.log("[bold]x[/bold] :smile: \x1b]0;title\x07 \x9b2J\rgone")
     out = cli("console", "--project", editor.project).out
@@ -80,11 +86,12 @@ def test_a_closed_pipe_keeps_the_exit_code(editor):
         assert (process.stderr.read(), process.wait()) == ("", 0)
 
 
-def test_help_loads_nothing_heavy():
-    heavy = {"mcp", "rich", "psutil", "http.client", "filelock", "tomlkit", "scenewright.files.workspace"}
-    script = "import sys; from scenewright.cli.main import main; main(['--help']); print(*sys.modules)"
+@pytest.mark.parametrize(("words", "more"), [(["--help"], {"click", "msgspec"}), (["compile", "--help"], set())])
+def test_help_loads_nothing_heavy(words, more):
+    heavy = {"mcp", "rich", "psutil", "http.client", "filelock", "tomlkit", "scenewright.files.workspace", *more}
+    script = f"import sys; from scenewright.cli.main import main; main({words}); print(*sys.modules)"
     out = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8", check=True).stdout
-    assert "find-commands" in out
+    assert "--read-only" in out
     assert not heavy & set(out.splitlines()[-1].split())
 
 

@@ -41,6 +41,7 @@ def read(path):
         ("vscode", ".vscode/mcp.json", "servers"),
         ("codex", ".codex/config.toml", "mcp_servers"),
         ("gemini", ".gemini/settings.json", "mcpServers"),
+        ("gemini-cli", ".gemini/settings.json", "mcpServers"),
         ("windsurf", ".devin/mcp_config.json", "mcpServers"),
     ],
 )
@@ -122,11 +123,22 @@ def test_setting_up_again_keeps_the_users_limits_and_variables(client, file, tex
     config = saved(root, file, text % '["scenewright", "serve", "--project=/old", "--read-only", "--deny", "eval"]')
     done = cli("setup", client, "--deny", "asset *", "--read-only", cwd=root)
     (entry,) = next(iter(read(config).values())).values()
-    assert entry["args"][-6:] == [str(root), "--read-only", "--deny", "eval", "--deny", "asset *"]
+    assert entry["args"][4:] == ["--read-only", "--deny", "eval", "--project", str(root), "--deny", "asset *"]
     assert (entry["command"], entry["env"]["KEY"]) == (sys.executable, "hush")
     assert "mine" in config.read_text(encoding="utf-8")
     assert "/old" in done.out + done.err
     assert "hush" not in done.out + done.err
+
+
+def test_options_reach_the_server_and_the_latest_value_holds(root):
+    launcher = {"command": "uvx", "args": ["--offline", "scenewright", "--read-only", "serve"]}
+    config = saved(root, ".mcp.json", json.dumps({"mcpServers": {"scenewright": launcher}}))
+    assert cli("setup", "claude-code", "--tools", "full", "--timeout", 90, cwd=root).code == 0
+    for scene in ("Menu", "Level", "Menu"):
+        assert cli("setup", "claude-code", "--scene", scene, cwd=root).code == 0
+    options = ["--read-only", "--project", str(root), "--tools", "full", "--timeout", "90", "--scene", "Menu"]
+    assert read(config)["mcpServers"]["scenewright"]["args"][4:] == options
+    assert cli("setup", "claude-code", "--tools", "full", "--json", cwd=root).json["changed"] == []
 
 
 @pytest.mark.parametrize(

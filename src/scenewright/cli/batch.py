@@ -11,7 +11,7 @@ from scenewright.batch.source import read_batch, template
 from scenewright.cli import terminal
 from scenewright.cli.command import Command, Group
 from scenewright.cli.invocation import Invocation
-from scenewright.core.catalog import Parameter
+from scenewright.core.catalog import Effect, Parameter
 from scenewright.core.errors import Refused
 from scenewright.operations import get_operation
 
@@ -42,6 +42,7 @@ def _template(invocation: Invocation, params: dict[str, Any]) -> int:
     if name == "-":
         terminal.say(template().rstrip())
         return 0
+    invocation.options.policy.check(("batch template --output",), Effect.WRITE, granted=True)
     path, text = Path(os.path.expanduser(name)), template().encode()
     try:
         if not (path.is_file() and path.stat().st_size == len(text) and path.read_bytes() == text):
@@ -63,9 +64,9 @@ def _template(invocation: Invocation, params: dict[str, Any]) -> int:
 batch_command = Group(
     "batch",
     [
-        Command("run", "Run the steps in a JSON file.", _run, lambda: _with_switches(_FILE), ["file"]),
-        Command("inline", "Run steps given as JSON.", _inline, lambda: _with_switches(_STEPS), ["steps"]),
-        Command("template", "Print a batch to start from.", _template, lambda: [_OUTPUT], short={"output": "-o"}),
+        Command("run", "Run the steps in a JSON file.", _run, _with_switches(_FILE), ["file"]),
+        Command("inline", "Run steps given as JSON.", _inline, _with_switches(_STEPS), ["steps"]),
+        Command("template", "Print a batch to start from.", _template, [_OUTPUT], short={"output": "-o"}),
     ],
     help="Run many steps in one call, from a file or inline.",
 )

@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import re
-import sys
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 import click
-from msgspec import structs
 
 from scenewright.cli.invocation import Invocation
-from scenewright.cli.notes import NOTES
 from scenewright.core.binding import Word, coerce
 from scenewright.core.catalog import Parameter, did_you_mean, spelling
 from scenewright.core.errors import Refused
@@ -44,7 +40,7 @@ def flag(name: str) -> str:
 
 
 def option(parameter: Parameter, *short: str, **settings: Any) -> click.Option:
-    notes = [parameter.description or NOTES.get(parameter.name, "")]
+    notes = [parameter.description]
     if parameter.type == "boolean":
         names = f"{flag(parameter.name)}/{flag('no_' + parameter.name)}" if parameter.default else flag(parameter.name)
         settings |= {"is_flag": True, "default": None}
@@ -112,28 +108,19 @@ class Command(_WithCommonOptions):
         name: str,
         description: str,
         action: Action,
-        parameters: Callable[[], Sequence[Parameter]],
+        parameters: Sequence[Parameter],
         positional: Sequence[str] = (),
         short: dict[str, str] | None = None,
     ) -> None:
         # Unknown options come through as words, because so does an object id such as -1042.
         settings = _SETTINGS | {"ignore_unknown_options": True, "allow_extra_args": True}
-        super().__init__(name.replace("_", "-"), settings, help=description)
+        options: list[click.Parameter] = [
+            option(each, *(short or {}).get(each.name, "").split()) for each in parameters
+        ]
+        super().__init__(name.replace("_", "-"), settings, params=options, help=description)
         self.action = action
         self.positional = positional
-        self._parameters = parameters
-        self._short = short or {}
-
-    @cached_property
-    def parameters(self) -> dict[str, Parameter]:
-        """Read at first use: the list of commands in `--help` needs none of them."""
-        return {parameter.name: parameter for parameter in self._parameters()}
-
-    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
-        self.params = self.params or [
-            option(parameter, *self._short.get(name, "").split()) for name, parameter in self.parameters.items()
-        ]
-        return super().get_params(ctx)
+        self.parameters = {parameter.name: parameter for parameter in parameters}
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
         words = [name.upper() if self.parameters[name].required else f"[{name.upper()}]" for name in self.positional]
@@ -202,30 +189,7 @@ def declared(operation: Operation, action: Action | None = None, *extra: Paramet
     def perform(invocation: Invocation, params: dict[str, Any]) -> int:
         return invocation.show(invocation.perform(operation.name, params))
 
+    command = operation.command
     return Command(
-        operation.name,
-        operation.function.__doc__ or "",
-        action or perform,
-        lambda: (*operation.command.parameters, *extra),
-        operation.positional,
+        command.name, command.description, action or perform, (*command.parameters, *extra), operation.positional
     )
-
-
-def with_file(operation: Operation, read: Callable[[str], Any]) -> Command:
-    """The command for an operation whose one positional parameter can also be `read` from a file or stdin."""
-    (name,) = operation.positional
-
-    def parameters() -> list[Parameter]:
-        optional = [structs.replace(parameter, required=False) for parameter in operation.command.parameters]
-        return [*optional, Parameter("file", description=f"Read the {name} from this file, or - for stdin.")]
-
-    def perform(invocation: Invocation, params: dict[str, Any]) -> int:
-        if name in params and "file" in params:
-            raise Refused(f"`{operation.name}` was given both {name} and a file.", fix="Give one.", code="usage")
-        if "file" in params:
-            params[name] = read(params.pop("file"))
-        elif params.get(name) == "-" or (name not in params and not sys.stdin.isatty()):
-            params[name] = read("-")
-        return invocation.show(invocation.perform(operation.name, params))
-
-    return Command(operation.name, operation.function.__doc__ or "", perform, parameters, [name], {"file": "-f"})

@@ -61,5 +61,5 @@ def _new_project(name: str | None) -> tuple[Path, str]:
 
 
 demo_command = Command(
-    "demo", "Write a small Unity project and build a scene in it, with no Editor.", _demo, lambda: [_FOLDER], ["folder"]
+    "demo", "Write a small Unity project and build a scene in it, with no Editor.", _demo, [_FOLDER], ["folder"]
 )

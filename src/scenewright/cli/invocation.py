@@ -102,7 +102,8 @@ class Invocation:
             terminal.say("\n".join(filter(None, (text, *images))))
             terminal.say("\n".join(reply.footer()), dim=True)
             if failure:
-                terminal.warn("\n".join(part for part in (failure.message, failure.fix) if part not in text))
+                verdict = f"{failure.message}\n{failure.fix}".splitlines()
+                terminal.warn("\n".join(line for line in verdict if line not in text))
         return failure.exit_code if failure else 0
 
     def fail(self, error: ScenewrightError) -> int:

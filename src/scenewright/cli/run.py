@@ -26,8 +26,7 @@ class UnityCommand(Command):
     def __init__(self, name: str) -> None:
         operation = get_operation(name)
         self.operation = operation.name
-        description = (operation.function.__doc__ or "") + _SYNTAX
-        super().__init__(name, description, self._perform, lambda: operation.command.parameters)
+        super().__init__(name, operation.command.description + _SYNTAX, self._perform, operation.command.parameters)
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
         return ["COMMAND", "[--KEY VALUE]...", "[OPTIONS]"]

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import gc
 import signal
+from typing import Literal
 
 from scenewright.operations.context import Options
 
-HANDLE_AFTER = 45.0
+Tools = Literal["default", "full", "contextforge"]
+HANDLE_AFTER = 45
 """Seconds. The least patient clients give up on a call after about 60."""
 
 
-def serve(options: Options, tools: str = "default", handle_after: float = HANDLE_AFTER) -> None:
-    """Speak MCP on stdin and stdout until stdin closes. `tools` is default, full or contextforge."""
+def serve(options: Options, tools: Tools = "default", handle_after: float = HANDLE_AFTER) -> None:
+    """Speak MCP on stdin and stdout until stdin closes."""
     # A thread that waits on stdin cannot be interrupted, so KeyboardInterrupt would hang until the next line.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Importing the SDK makes only long-lived objects: collecting among them slows the start and frees nothing.

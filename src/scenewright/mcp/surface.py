@@ -99,7 +99,8 @@ class Surface:
     def translate(self, tool: str, arguments: dict[str, Any]) -> Request:
         """A tool that policy keeps off the list is still passed on, so that the engine says why it is refused."""
         if tool not in self._operations:
-            raise unknown_tool(tool, [*self._operations, WAIT.name], "Unity's commands go through query or run.")
+            advice = "Whatever find_commands lists goes through query or run."
+            raise unknown_tool(tool, [*self._operations, WAIT.name], advice)
         if any(spelling(key) in _WITHHELD.get(tool, ()) and value for key, value in arguments.items()):
             fix = f"Use the file that its reply names, or run '{tool}' as a step of batch_execute."
             raise Refused(f"The '{tool}' tool only reads, so it takes no output path.", fix=fix, code="bad_argument")

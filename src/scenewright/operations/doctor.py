@@ -50,7 +50,7 @@ class Checkup(Result):
         if not failed:
             return None
         fixes = dict.fromkeys(check.fix for check in failed)
-        return Unreachable(failed[0].detail, fix=" ".join(fixes), code=failed[0].code)
+        return Unreachable(failed[0].detail, fix="\n".join(fixes), code=failed[0].code)
 
 
 @operation(Effect.READ, tool=False, step=False, timeout=600)
@@ -63,8 +63,12 @@ def doctor(
     """Find out why the Editor cannot be reached, and how to fix it."""
     if write and not self_test:
         raise Refused("--write is an option of the self-test.", fix="Add --self-test.", code="bad_argument")
-    if write or report:
-        ctx.options.policy.check(("doctor --write" if write else "doctor --report",), Effect.WRITE, granted=True)
+    if (write or report) and ctx.options.policy.read_only:
+        raise Refused(
+            f"'{'write' if write else 'report'}' of 'doctor' writes files, and this call may only read.",
+            fix="Leave it out, or use `scenewright doctor` or `run`, without --read-only.",
+            code="read_only",
+        )
     file = Path(report).expanduser() if report else None
     if file and (file.exists() or not file.parent.is_dir()):
         raise Refused(f"{file} exists, or its folder does not.", fix="Name a new file.", code="bad_argument")

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-ClientName = Literal["claude-code", "claude-desktop", "cursor", "vscode", "codex", "gemini", "windsurf"]
+ClientName = Literal["claude-code", "claude-desktop", "cursor", "vscode", "codex", "gemini", "gemini-cli", "windsurf"]
 
 
 class Client(NamedTuple):
@@ -39,7 +39,7 @@ def locate(name: ClientName, root: Path, platform: str, home: Path, environ: Map
             step = "Start Codex there and trust the project."
             patience = {"startup_timeout_sec": 60, "tool_timeout_sec": 300}
             return Client(root / ".codex/config.toml", root / ".agents/skills", step, "mcp_servers", patience)
-        case "gemini":
+        case "gemini" | "gemini-cli":
             step = "Start Gemini CLI there and trust the folder."
             return Client(root / ".gemini/settings.json", root / ".gemini/skills", step, variable="$")
         case "windsurf":

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from scenewright.cli.setup.clients import Client, ClientName, locate
-from scenewright.cli.setup.launch import is_temporary, launch_entry, pinned_project
+from scenewright.cli.setup.config import Config, write_atomically
+from scenewright.cli.setup.launch import is_temporary, launch_entry, pinned_project, serve_options
 from scenewright.core.catalog import Effect
 from scenewright.core.errors import Refused
 from scenewright.core.operation import operation
 from scenewright.core.results import Result
+from scenewright.mcp.server import Tools
 from scenewright.operations.context import Context
 from scenewright.operations.doctor import Checkup, examine
 
@@ -41,16 +43,15 @@ def setup(
     ctx: Context,
     client: Annotated[ClientName, "The MCP client."],
     skill: Annotated[bool, "Also install the agent skill that teaches the command line."] = False,
+    tools: Annotated[Tools | None, "The server's tools, as for `serve`."] = None,
     dry_run: Annotated[bool, "Show what would be written, and write nothing."] = False,
 ) -> SetupResult:
     """Add Scenewright to an MCP client's configuration, pinned to the project.
 
-    --read-only, --allow, --deny, --offline and --scene are passed on to the server.
+    The common options, such as --read-only, are passed on to the server.
     """
-    from scenewright.cli.setup.config import write_atomically
-
     found = locate(client, ctx.root, sys.platform, Path.home(), os.environ)
-    text, snippet = _configured(ctx, found)
+    text, snippet = _configured(ctx, found, serve_options(ctx.root, ctx.options, tools))
     files = {found.config: text.encode()} | (_skill(ctx, found) if skill else {})
     changed = [path for path, content in files.items() if not path.exists() or path.read_bytes() != content]
     if not dry_run:
@@ -62,12 +63,10 @@ def setup(
     return SetupResult(client, str(found.config), names, dry_run, snippet, found.next_step, examine(ctx))
 
 
-def _configured(ctx: Context, client: Client) -> tuple[str, str]:
+def _configured(ctx: Context, client: Client, options: list[list[str]]) -> tuple[str, str]:
     """The file's new text, and our part of it."""
-    from scenewright.cli.setup.config import Config
-
     config = Config(client.config, client.key)
-    entry: dict[str, Any] = {**client.defaults, **launch_entry(ctx.root, ctx.options, {})}
+    entry: dict[str, Any] = {**client.defaults, **launch_entry(options, {})}
     for word in (entry["command"], *entry["args"]):
         if client.variable in word:
             raise Refused(
@@ -79,7 +78,7 @@ def _configured(ctx: Context, client: Client) -> tuple[str, str]:
         text = config.read()
         earlier = config.entry(text)
         defaults = {key: value for key, value in client.defaults.items() if key not in earlier}
-        changes = defaults | launch_entry(ctx.root, ctx.options, earlier)
+        changes = defaults | launch_entry(options, earlier)
         edited = config.edit(text, changes)
     except ValueError as problem:
         raise Refused(
