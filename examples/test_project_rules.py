@@ -1,6 +1,6 @@
 """Rules that a project must keep, checked in CI with no Editor and no licence.
 
-pytest examples/test_project_rules.py --unity-project PROJECT --unity-offline --unity-read-only
+pytest examples/test_project_rules.py --unity-project=PROJECT --unity-offline --unity-read-only
 """
 
 from scenewright import expect

@@ -20,7 +20,7 @@ def test_it_waits_for_the_game(editor, game):
 
 def test_each_assertion_holds_only_when_it_is_true(any_editor):
     ball = {"name": "Ball", "position": [0, 0.1, 2], "components": {"Rigidbody": {"m_Mass": 2}}}
-    any_editor.add_objects([ball, {"name": "Ghost", "active": False}, "Twin", "Twin"])
+    any_editor.add_objects([ball, {"name": "Ghost", "active": False, "children": ["Hat"]}, "Twin", "Twin"])
     game = scenewright.connect(any_editor.project)
     ball, ghost, nobody, twin = (expect(game, name, timeout=0) for name in ("Ball", "Ghost", "Nobody", "Twin"))
     ball.to_exist()
@@ -33,6 +33,8 @@ def test_each_assertion_holds_only_when_it_is_true(any_editor):
     ball.to_have_value("Transform", "position", (0, 0.1, 2))
     twin.to_have_count(2)
     nobody.to_have_count(0)
+    for hat in ("Hat", "Ghost/Hat", "/Ghost/Hat"):
+        expect(game, hat, timeout=0).to_have_count(1)
     for false in (
         nobody.to_exist,
         ghost.not_to_exist,
@@ -41,6 +43,7 @@ def test_each_assertion_holds_only_when_it_is_true(any_editor):
         nobody.not_to_be_active,
         lambda: ghost.to_have_component("Rigidbody"),
         lambda: ball.not_to_have_component("Rigidbody"),
+        lambda: ball.not_to_have_component("rigidbody"),
         lambda: nobody.not_to_have_component("Rigidbody"),
         lambda: ball.to_have_value("Rigidbody", "mass", 3),
         lambda: ball.to_have_value("Rigidbody", "weight", 2),
@@ -55,6 +58,8 @@ def test_each_assertion_holds_only_when_it_is_true(any_editor):
 def test_a_result_is_a_target(game):
     ball = game.run("gameobject create", name="Ball")
     expect(game, ball).to_exist()
+    with pytest.raises(TypeError, match="name or path"):
+        expect(game, ball).to_have_count(0)
     game.run("gameobject delete", target=ball)
     expect(game, ball).not_to_exist()
 

@@ -83,11 +83,18 @@ def test_missing_evidence_does_not_hide_the_failure(start_editor, run):
     assert dict(report.sections)["Unity screenshot"].startswith("None could be taken")
 
 
+def test_a_failed_call_is_shown_at_the_users_line(editor, run):
+    source = "def test_it(unity): unity.run('gameobject delete', target='Nobody')"
+    failure = run(source, "--unity-project", editor.project).failures["test_it"]
+    assert "Could not resolve 'target'" in failure
+    assert failure.count(".py:") == 1
+
+
 def test_offline_with_the_project_named_in_the_ini_file(tmp_path, run):
     cli("demo", tmp_path / "Game")
     (tmp_path / "pytest.ini").write_text("[pytest]\nunity_project = Game\n", encoding="utf-8")
     source = "def test_edit(unity): unity.run('create_gameobject', name='Ball')\ndef test_log(unity_log): pass"
-    failures = run(source, "--unity-offline").failures
+    failures = run(source, "--unity-offline", "--rootdir", tmp_path / "Game").failures
     assert list(failures) == ["test_log"]
     assert "needs an Editor" in failures["test_log"]
     assert "Ball" in cli("hierarchy", "--project", tmp_path / "Game").out

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self, overload
 
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed, Unreachable
+from scenewright.core.objects import scene_path
 from scenewright.core.values import same
 from scenewright.operations.support.logs import BUFFER, Entry
 
@@ -94,11 +95,11 @@ class ObjectAssertions:
 
     def to_have_component(self, component: str) -> None:
         __tracebackhide__ = True
-        self._until(f"to have a {component}", self._components, lambda types: _short(component) in types)
+        self._until(f"to have a {component}", self._components, lambda types: _has(types, component))
 
     def not_to_have_component(self, component: str) -> None:
         __tracebackhide__ = True
-        self._until(f"not to have a {component}", self._components, lambda types: _short(component) not in types)
+        self._until(f"not to have a {component}", self._components, lambda types: not _has(types, component))
 
     def to_have_value(self, component: str | None, field: str, wanted: Any) -> Any:
         """A serialized field matches `wanted`: a value, the path of a referenced object, or a function that judges.
@@ -110,9 +111,11 @@ class ObjectAssertions:
         return self._until(claim, lambda: self._value(component, field), lambda seen: _matches(seen, wanted))
 
     def to_have_count(self, wanted: int | Callable[[int], bool]) -> None:
-        """How many objects have this name, or this path if it starts with a slash."""
+        """How many objects have this name, or this path from a root of the scene."""
         __tracebackhide__ = True
-        where = {"hierarchy-path" if str(self._target).startswith("/") else "name": self._target}
+        if not (path := scene_path(self._target)):
+            raise TypeError("to_have_count() counts by name or path. For one object, use to_exist() or not_to_exist().")
+        where = {"hierarchy-path": path} if "/" in self._target else {"name": self._target}
         self._until(
             f"count {_described(wanted)}",
             lambda: len(self._project.query("gameobject find", where)),
@@ -142,7 +145,7 @@ class ObjectAssertions:
             return None
 
     def _components(self) -> list[str]:
-        return [_short(component.type) for component in self._inspect().components]
+        return [component.type for component in self._inspect().components]
 
     def _value(self, component: str | None, field: str) -> Any:
         values = [value for each in self._inspect(component, field).components for value in each.fields.values()]
@@ -155,8 +158,9 @@ class ObjectAssertions:
         return values[0]
 
 
-def _short(type_name: str) -> str:
-    return type_name.rpartition(".")[2]
+def _has(types: list[str], wanted: str) -> bool:
+    """With or without a namespace, in any case: another spelling must not pass for an absence."""
+    return wanted.rpartition(".")[2].lower() in (name.rpartition(".")[2].lower() for name in types)
 
 
 @overload

@@ -52,6 +52,7 @@ def test_the_root_limits_editors_and_several_need_routing(forge, launch):
     refused = server.call("Unity_create_gameobject", name="B")
     assert refused.failed
     assert "_contextforgeUnity" in refused.text
+    assert "different projects" in server.call("Unity_create_gameobject", project="First", **route(second)).text
     assert not server.call("Unity_create_gameobject", name="C", **route(second, port=first.port)).failed
     assert [list(each.objects()) for each in (first, second, outside)] == [["/A"], ["/C"], []]
     assert second.journal("gameobject create")[0]["params"] == {"name": "C"}

@@ -104,7 +104,12 @@ class ContextForgeSurface(FullSurface):
             under = self._root and str(self._root)
             return Request("editors", {"under": under}, {"project": self.engine.options.project or under})
         # A project has one descriptor, so its path settles the Editor. A port can go stale at any reload.
-        project = str(self._target(route.get("projectPath") or self.project_in(tool, arguments)))
+        given = {route.get("projectPath") or None, self.project_in(tool, arguments)} - {None}
+        if len(given) > 1:
+            raise Refused(
+                f"'project' and '{_ROUTE.name}' name different projects.", fix="Give one.", code="bad_argument"
+            )
+        project = str(self._target(next(iter(given), None)))
         return (_table_request if tool in _TABLE else self.command_request)(tool, arguments, project)
 
     def differences(self, listed: dict[str, Command], seen: Command, catalog: Catalog) -> list[str]:

@@ -19,7 +19,7 @@ _VISIT: pytest.StashKey[Visit] = pytest.StashKey()
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("scenewright", "Unity (Scenewright)").addoption
-    add("--unity-project", metavar="PATH", help="the project's path, or a running project's name")
+    add("--unity-project", metavar="PATH", help="the project's path, or a running project's name; join it with =")
     add("--unity-port", metavar="N", type=int, help="picks one of two Editors on the same path")
     add("--unity-offline", action="store_true", help="work on the project's files, and allow writing to them")
     add("--unity-scene", metavar="PATH", help="the scene to read or edit")
@@ -35,7 +35,8 @@ def unity_options(pytestconfig: pytest.Config) -> dict[str, Any]:
     names = ("project", "port", "offline", "scene", "read_only", "timeout")
     options = {name: pytestconfig.getoption(f"unity_{name}") for name in names}
     if options["project"] is None and (configured := pytestconfig.getini("unity_project")):
-        options["project"] = pytestconfig.rootpath / Path(configured).expanduser()
+        folder = pytestconfig.inipath.parent if pytestconfig.inipath else pytestconfig.rootpath
+        options["project"] = folder / Path(configured).expanduser()
     return options
 
 
@@ -78,7 +79,13 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None]:
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+def pytest_runtest_makereport(
+    item: pytest.Item, call: pytest.CallInfo[None]
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    if call.excinfo and "unity" in getattr(item, "fixturenames", ()) and not item.config.getoption("fulltrace"):
+        from scenewright.pytest_plugin.visit import hide_our_frames
+
+        hide_our_frames(call.excinfo)
     report = yield
     if not report.passed and (visit := item.stash.get(_VISIT, None)):
         visit.has_verdict = True

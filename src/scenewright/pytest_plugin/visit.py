@@ -28,6 +28,15 @@ def plain_errors() -> Iterator[None]:
         raise pytest.fail.Exception(str(error), pytrace=False) from None
 
 
+def hide_our_frames(failure: pytest.ExceptionInfo[BaseException]) -> None:
+    """In a test, the traceback of an error of ours ends at the user's own line."""
+    if isinstance(failure.value, ScenewrightError):
+        last = failure.tb
+        while last.tb_next and last.tb_next.tb_frame.f_globals.get("__name__") != Project.__module__:
+            last = last.tb_next
+        last.tb_next = None
+
+
 class Visit:
     def __init__(self, project: Project, play_mode: str | None) -> None:
         self.log = LogWatch(project)
