@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from enum import StrEnum
-from functools import cached_property
 from typing import Any, Literal, Protocol
 
 from msgspec import Struct, structs
@@ -17,13 +16,13 @@ from scenewright.core.known import SETS_CONTEXT
 from scenewright.core.references import Ref, dig, leaves, rewrite
 
 
-class Call(Struct, frozen=True, dict=True):
+class Call(Struct, frozen=True):
     """A command with bound arguments. A value in them can be a Ref, and an object reference a Lookup."""
 
     command: Command
     args: dict[str, Any]
     needs: tuple[int, ...] = ()
-    """Earlier calls that must have succeeded, besides those that it refers to."""
+    """Earlier calls that must have succeeded. A call with none holds no Ref, which spares most calls a search."""
     nested: tuple[Call, ...] = ()
     """The operations of Pipeline's own `job batch`."""
 
@@ -34,11 +33,7 @@ class Call(Struct, frozen=True, dict=True):
         return self.command.effect_of(self.args)
 
     def references(self) -> list[Ref]:
-        return self._references
-
-    @cached_property
-    def _references(self) -> list[Ref]:
-        return [leaf for leaf in leaves(self.args) if type(leaf) is Ref]
+        return [leaf for leaf in leaves(self.args) if type(leaf) is Ref] if self.needs else []
 
 
 class Status(StrEnum):

@@ -79,8 +79,11 @@ def _bad(message: str, fix: str) -> Refused:
 
 
 def coerce(parameter: Parameter, value: Any, owner: str) -> Any:
+    # Most of a large batch's values are coordinates and names.
     if parameter.type == "number" and type(value) in (int, float) and not parameter.bounds and abs(value) < 1e300:
-        return value  # Most of a large batch's values are coordinates.
+        return value
+    if parameter.type == "string" and type(value) is str and not parameter.values:
+        return value
     if isinstance(value, Ref) or (isinstance(value, Lookup) and parameter.type in ("objectref", "any")):
         return value
     if value is BARE_FLAG and parameter.type != "boolean":
@@ -139,7 +142,11 @@ def _array(parameter: Parameter, value: Any, owner: str) -> list[Any]:
         value = [value["x"], value["y"], value["z"]]
     if not isinstance(value, list | tuple):
         raise TypeError
-    return [coerce(parameter.items, item, owner) for item in value] if parameter.items else _typed(_data(value))
+    if not parameter.items:
+        return _typed(_data(value))
+    if parameter.items.type == "any":  # Such as a batch's steps, each of which is bound in its turn.
+        return _typed(with_plain_references(value))
+    return [coerce(parameter.items, item, owner) for item in value]
 
 
 def _object(parameter: Parameter, value: Any, owner: str) -> dict[str, Any]:

@@ -62,6 +62,10 @@ class Command(Struct, frozen=True, dict=True):
     def by_spelling(self) -> dict[str, Parameter]:
         return index_parameters(self.parameters)
 
+    @cached_property
+    def object_parameters(self) -> tuple[str, ...]:
+        return tuple(parameter.name for parameter in self.parameters if parameter.type == "objectref")
+
     def effect_of(self, args: Mapping[str, Any]) -> Effect:
         """A capture or a menu listing is a read until it is given the parameter that makes it write."""
         if self.known and self.known.read_unless and not args.get(self.known.read_unless):

@@ -17,7 +17,7 @@ _NESTED = (dict, list, tuple)
 Segments = tuple[str | int, ...]
 
 
-class Ref(Struct, frozen=True):
+class Ref(Struct, frozen=True, gc=False):
     """Part of the result of an earlier call, which is named by its position in the list."""
 
     index: int

@@ -18,7 +18,7 @@ from scenewright.core.known import known_commands
 from scenewright.core.lock import project_lock
 from scenewright.core.paths import confine_paths
 from scenewright.core.policy import Policy
-from scenewright.core.references import parse_references
+from scenewright.core.references import Ref, leaves, parse_references
 from scenewright.core.results import Image, Result
 from scenewright.operations import get_operation
 from scenewright.operations.support.site import Site
@@ -223,7 +223,8 @@ class Context:
         for index, entry in enumerate(operations):
             operation = bind(_NESTED_OPERATION, entry if isinstance(entry, dict) else {})
             params = parse_references(operation.get("params", {}), position_of)
-            calls.append(self.prepare(operation["command"], params, catalog))
+            needs = tuple(leaf.index for leaf in leaves(params) if type(leaf) is Ref)
+            calls.append(structs.replace(self.prepare(operation["command"], params, catalog), needs=needs))
             positions |= {str(index): index, operation.get("id", str(index)): index}
         return tuple(calls)
 

@@ -64,7 +64,7 @@ class Chunk:
         self._link = link
         self._start = start
         self._room = capacity
-        self._bytes = 0
+        self._bytes, self._most_bytes = 0, link.dialect.body_limit // 2
         self._whole = whole
         """It cannot be split, so every call is taken."""
         self._fail_fast = fail_fast
@@ -75,7 +75,7 @@ class Chunk:
             return True
         if not fusable(call, self._link) or _weight(call) > self._room:
             return False
-        if self._bytes + _size(call) > self._link.dialect.body_limit // 2:
+        if self._bytes + _size(call) > self._most_bytes:
             return False
         if self._has_big_read and call.effect is not Effect.READ:
             return False  # If its result is cut, it is read again, and must then see the same scene.
@@ -90,7 +90,7 @@ class Chunk:
         if self._whole:
             call = self._by_id(call)
         self.operations.append({"command": call.command.wire, "params": encode(call, self._link, self._reference)})
-        depends = any(index >= self._start for index in call.needs) or bool(call.references())
+        depends = any(index >= self._start for index in call.needs)
         # If Unity turns it down, it runs alone, and that must be before the calls that follow it.
         doubtful = call.effect is not Effect.READ and call.command.name not in SCENE_EDITS
         self.stops_on_failure = self.stops_on_failure or depends or doubtful or (names_objects and self._restructures)
@@ -116,11 +116,9 @@ class Chunk:
     def _by_id(self, call: Call) -> Call:
         """Refer to an earlier object by its id and not its path, which others may share."""
         args = dict(call.args)
-        for parameter in call.command.parameters:
-            value = args.get(parameter.name)
-            by_path = parameter.type == "objectref" and isinstance(value, Ref) and value.path[-1] == "hierarchyPath"
-            if isinstance(value, Ref) and by_path:
-                args[parameter.name] = Ref(value.index, (*value.path[:-1], "instanceId"))
+        for key in call.command.object_parameters:
+            if isinstance(value := args.get(key), Ref) and value.path[-1:] == ("hierarchyPath",):
+                args[key] = Ref(value.index, (*value.path[:-1], "instanceId"))
         return structs.replace(call, args=args)
 
     def _reference(self, reference: Ref) -> str:

@@ -12,7 +12,7 @@ from scenewright.core.backend import Call
 from scenewright.core.catalog import Effect
 from scenewright.core.errors import Failed
 from scenewright.core.objects import ambiguous, names_asset, scene_path
-from scenewright.core.references import Lookup, leaves, rewrite
+from scenewright.core.references import Lookup, Ref, leaves, rewrite
 from scenewright.pipeline.ids import LiveId, lasting
 from scenewright.pipeline.names import Entry, NameIndex, Unsure, leaf_of
 
@@ -21,13 +21,13 @@ _VALUES = {"component set_field": "value", "component set_properties": "properti
 
 
 def _object_keys(call: Call) -> Iterator[tuple[str, bool]]:
-    """Each argument that can name objects, and whether it surely does."""
-    for parameter in call.command.parameters:
-        is_reference = parameter.type == "objectref"
-        if parameter.name not in call.args or (is_reference and names_asset(call.args[parameter.name])):
-            continue
-        if is_reference or _VALUES.get(call.command.name) == parameter.name:
-            yield parameter.name, is_reference
+    """Each argument that can name scene objects not made by this run, and whether it surely does."""
+    args = call.args
+    for key in call.command.object_parameters:
+        if key in args and type(args[key]) is not Ref and not names_asset(args[key]):
+            yield key, True
+    if (key := _VALUES.get(call.command.name, "")) in args:
+        yield key, False
 
 
 class Targets:

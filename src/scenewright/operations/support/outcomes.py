@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from scenewright.core.backend import Call
+from scenewright.core.known import SCENE_EDITS
 from scenewright.operations.audit import await_scan
 from scenewright.operations.compile import follow_compile
 from scenewright.operations.console import note_cleared, present_console
@@ -18,6 +19,8 @@ from scenewright.operations.test import follow_tests
 def present(ctx: Context, call: Call, value: Any) -> Any:
     """PNGs become images of the call, and the console reads as it does in the `console` operation."""
     name = call.command.name
+    if name in SCENE_EDITS:  # The bulk of a large batch, and never more than identities.
+        return value
     if name in ("console get", "console status") and isinstance(value, dict):
         return present_console(ctx, call.args, value)
     if name == "console clear":
