@@ -162,6 +162,15 @@ def test_a_file_that_cannot_be_edited_safely_is_left_alone(client, file, content
     assert '"serve", "--project"' in " ".join(done.json["error"]["fix"].split())
 
 
+def test_a_file_that_cannot_be_written_gives_the_entry_to_paste(root):
+    (config := saved(root, ".mcp.json", "{}")).chmod(stat.S_IRUSR)
+    (root / ".cursor").write_bytes(b"")
+    for client in ("claude-code", "cursor"):
+        done = cli("setup", client, "--skill", cwd=root)
+        assert (done.code, '"mcpServers"' in done.err) == (2, True)
+    assert (config.read_bytes(), list(root.rglob("SKILL.md"))) == (b"{}", [])
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="links and modes are POSIX's")
 def test_a_linked_private_file_stays_linked_and_private(root, tmp_path):
     real = saved(tmp_path, "dotfiles/mcp.json", "{}")

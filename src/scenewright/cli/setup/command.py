@@ -51,20 +51,16 @@ def setup(
     The common options, such as --read-only, are passed on to the server.
     """
     found = locate(client, ctx.root, sys.platform, Path.home(), os.environ)
-    text, snippet = _configured(ctx, found, serve_options(ctx.root, ctx.options, tools))
-    files = {found.config: text.encode()} | (_skill(ctx, found) if skill else {})
-    changed = [path for path, content in files.items() if not path.exists() or path.read_bytes() != content]
-    if not dry_run:
-        for path in changed:
-            write_atomically(path.resolve(), files[path])
+    edited, snippet = _configure(ctx, found, serve_options(ctx.root, ctx.options, tools), dry_run)
+    changed = [found.config] * edited + (_install_skill(ctx, found, dry_run) if skill else [])
     if is_temporary(Path(sys.prefix)):
         ctx.note("This installation is in a cache. To outlast a clean-up, use `uv tool install` and set up again.")
     names = [str(path) for path in changed]
     return SetupResult(client, str(found.config), names, dry_run, snippet, found.next_step, examine(ctx))
 
 
-def _configured(ctx: Context, client: Client, options: list[list[str]]) -> tuple[str, str]:
-    """The file's new text, and our part of it."""
+def _configure(ctx: Context, client: Client, options: list[list[str]], dry_run: bool) -> tuple[bool, str]:
+    """Whether the file needed a change, and our part of it."""
     config = Config(client.config, client.key)
     entry: dict[str, Any] = {**client.defaults, **launch_entry(options, {})}
     for word in (entry["command"], *entry["args"]):
@@ -80,7 +76,9 @@ def _configured(ctx: Context, client: Client, options: list[list[str]]) -> tuple
         defaults = {key: value for key, value in client.defaults.items() if key not in earlier}
         changes = defaults | launch_entry(options, earlier)
         edited = config.edit(text, changes)
-    except ValueError as problem:
+        if edited != text and not dry_run:
+            write_atomically(client.config, edited.encode())
+    except (OSError, ValueError) as problem:
         raise Refused(
             f"{client.config} was left as it is: {problem}.",
             fix=f"Mend it and run this again, or add this by hand:\n{config.snippet(entry)}",
@@ -88,14 +86,18 @@ def _configured(ctx: Context, client: Client, options: list[list[str]]) -> tuple
         ) from None
     if (before := pinned_project(earlier)) not in (None, str(ctx.root)):
         ctx.note(f"The entry was pinned to {before} until now.")
-    return edited, config.snippet(entry | {"args": changes["args"]})  # The user's own variables may be secrets.
+    return edited != text, config.snippet(entry | {"args": changes["args"]})  # The user's own `env` may be secret.
 
 
-def _skill(ctx: Context, client: Client) -> dict[Path, bytes]:
+def _install_skill(ctx: Context, client: Client, dry_run: bool) -> list[Path]:
     if client.skills is None:
         ctx.note("This client has no command line, so the skill was not installed.")
-        return {}
+        return []
     path, content = client.skills / "scenewright" / _SKILL.name, _SKILL.read_bytes()
-    if path.exists() and path.read_bytes().splitlines() != content.splitlines():
+    if not path.exists():
+        if not dry_run:
+            write_atomically(path, content)
+        return [path]
+    if path.read_bytes().splitlines() != content.splitlines():
         ctx.note(f"{path} differs from this version's skill and was kept. Delete it to get the new one.")
-    return {} if path.exists() else {path: content}
+    return []

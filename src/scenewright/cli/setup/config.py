@@ -63,7 +63,10 @@ class Config:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """The file keeps its permissions, since it may hold other servers' secrets."""
+    """The file keeps its permissions, since it may hold other servers' secrets. A link stays a link."""
+    path = path.resolve()
+    if path.exists() and not path.stat().st_mode & stat.S_IWUSR:  # As Perforce keeps a file that is not checked out.
+        raise ValueError("it is read-only")
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
