@@ -144,6 +144,35 @@ def test_deleting_clears_references_and_stubs(garage, level):
     oracle.assert_links_agree(garage / LEVEL)
 
 
+@pytest.mark.parametrize(("scene", "target"), [(LEVEL, "/Yard"), (LEVEL, "/Oak"), ("Assets/Car.prefab", "/Car/Front")])
+def test_a_duplicate_has_the_same_tree_and_deleting_it_restores_the_bytes(garage, level, scene, target):
+    project = level.using(scene=scene)
+    project.run("gameobject create", name="Flag", parent=target)
+    project.run("component add", target=target, type="Light")
+    before, below = (garage / scene).read_bytes(), [each for each in paths(project) if each.startswith(target)]
+    copy = project.run("gameobject duplicate", target=target, name="Copy")["hierarchyPath"]
+    assert paths(project)[-len(below) :] == [copy + each.removeprefix(target) for each in below]
+    assert value(project, copy, "Light", "m_Type") == "Point"
+    oracle.assert_links_agree(garage / scene)
+    project.run("gameobject delete", target=copy)
+    assert (garage / scene).read_bytes() == before
+
+
+def test_references_inside_a_duplicate_follow_it_and_others_stay(level):
+    level.run("gameobject duplicate", target="/Yard", name="Lot")
+    level.run("gameobject duplicate", target="/Yard/Lamp", name="Torch")
+    assert value(level, "/Lot/Lamp", "Engine", "follow")["hierarchyPath"] == "/Lot/Taxi"
+    assert value(level, "/Yard/Torch", "Engine", "follow")["hierarchyPath"] == "/Yard/Taxi"
+    with pytest.raises(Refused, match="Open the Editor"):
+        level.run("gameobject duplicate", target="/Red Car/Seat", name="Bench")
+
+
+def test_static_flags_are_set_and_overridden(garage, level):
+    for target in (level.run("gameobject create"), "/Red Car"):
+        level.run("gameobject set_static", target=target, static=True)
+        assert value(level, target, None, "m_StaticEditorFlags") == 2**31 - 1
+
+
 def test_parts_of_an_instance_are_removed_as_overrides(garage, level):
     before = oracle.contents(garage)
     level.run("component add", target="/Red Car/Spare/Hub", type="Light")

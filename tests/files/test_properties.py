@@ -24,7 +24,7 @@ def reversible_edit(rng, project, prefab):
     tree = project.hierarchy()
     is_prefab = tree.scene.endswith(".prefab")
     node = rng.choice(list(tree))
-    match rng.choice(["name", "active", "scale", "create", "add", "instantiate"]):
+    match rng.choice(["name", "active", "scale", "create", "add", "instantiate", "duplicate"]):
         case "name" if not (is_prefab and node in tree.roots):
             project.run("gameobject rename", target=node.id, name=random_name(rng))
             return step("gameobject rename", target=node.id, name=node.name)
@@ -38,6 +38,9 @@ def reversible_edit(rng, project, prefab):
         case "add":
             made = project.run("component add", target=node.id, type="AudioSource")
             return step("component remove", target=made["instanceId"])
+        case "duplicate" if not is_prefab and node in tree.roots:
+            made = project.run("gameobject duplicate", target=node.id, name=random_name(rng))
+            return step("gameobject delete", target=made["instanceId"])
         case "instantiate":
             made = project.run("prefab instantiate", prefab=prefab)
             project.run("gameobject set_parent", target=made, parent=node.id, world_position_stays=False)
@@ -72,6 +75,7 @@ def random_step(rng, ids):
             step("gameobject create", name=random_name(rng), parent=rng.choice([target, None])),
             step("prefab instantiate", prefab="Assets/Wheel.prefab"),
             step("gameobject delete", target=target),
+            step("gameobject duplicate", target=target, name=random_name(rng)),
             step("gameobject set_parent", target=target, parent=rng.choice([other, None]), world_position_stays=False),
             step("gameobject set_parent", target=target, parent=other),
             step("script attach", target=target, type="Engine"),

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from scenewright.files import known
 from scenewright.files.fields import Ref, portable
-from scenewright.files.graph import Component, GameObject, Object, Scene
+from scenewright.files.graph import Object, Scene, node_of
 from scenewright.files.text.document import Unreadable
 from scenewright.files.workspace import Snapshot
 
@@ -109,8 +109,7 @@ def identity(thing: Object | Asset) -> dict[str, Any]:
         global_id = _global_id(3 if storage == NATIVE else 1, guid, id, 0) if id else None
         return _identity(global_id, thing.path, guid or None, portable(id) or None, None, None, thing.type)
     scene = thing.scene
-    owner = thing.owner if isinstance(thing, Component) else thing
-    path = owner.path if isinstance(owner, GameObject) else None
+    path = node.path if (node := node_of(thing)) else None
     if scene.path.lower().endswith(".unity"):
         ids = (thing.source_id, thing.instance.document.id) if thing.instance else (thing.id, 0)
         return _identity(_global_id(2, scene.guid, *ids), None, None, None, thing.handle, path, thing.type)

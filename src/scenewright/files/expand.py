@@ -16,6 +16,7 @@ from scenewright.files.graph import (
     Object,
     Problem,
     Scene,
+    node_of,
 )
 from scenewright.files.text.document import Document, UnityFile, Unreadable
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from scenewright.files.workspace import Snapshot
 
 Kind = TypeVar("Kind", bound=Object)
+Additions = dict[int, tuple[int, int]]
 
 MAX_OBJECTS = 2_000_000
 MODEL_ROOT, MODEL_TRANSFORM = 919132149155446097, -8679921383154817045
@@ -30,23 +32,32 @@ _LAST = 1 << 62
 
 
 def build_scene(snapshot: "Snapshot", file: UnityFile) -> Scene:
-    scene = Scene(snapshot, file)
-    own = [each for each in file.documents.values() if not each.stripped]
+    scene, listing = Scene(snapshot, file), file.first("SceneRoots")
+    roots = add_objects(scene, list(file.documents.values()))
+    scene.roots = _ordered(scene, None, roots, listing.fields.get("m_Roots") if listing else None)
+    return scene
+
+
+def add_objects(scene: Scene, documents: list[Document]) -> list[GameObject]:
+    """Add what some of the file's documents hold to its graph. Those without a parent are left to the caller."""
+    own = [each for each in documents if not each.stripped]
     nodes = [adopt(scene, GameObject, each) for each in own if each.class_id == GAME_OBJECT]
     for node in nodes:
         _attach_listed(node)
     # Very old scenes, and instances of a prefab that was lost, hold their objects in full.
     written_out = {instance_id(node.fields) for node in nodes}
-    for document in own:
-        if document.class_id == PREFAB_INSTANCE and document.id not in written_out and _source(document).guid:
-            instance = expand_instance(scene, document)
-            nodes += [instance.root] if instance.root else []
-    for document in file.documents.values():
+    instances = [
+        expand_instance(scene, each)
+        for each in own
+        if each.class_id == PREFAB_INSTANCE and each.id not in written_out and _source(each).guid
+    ]
+    for document in documents:
         if document.stripped:
             _match_stub(scene, document)
-    _attach_added(scene, [each for each in own if each.id not in scene.objects and each.id not in scene.instances])
-    _link(scene, nodes)
-    return scene
+    unlisted = [each for each in own if each.id not in scene.objects and each.id not in scene.instances]
+    _attach_added(scene, unlisted, _additions(scene, instances, "m_AddedComponents"))
+    nodes += [each.root for each in instances if each.root]
+    return _link(scene, nodes, _additions(scene, instances, "m_AddedGameObjects"))
 
 
 def adopt(scene: Scene, kind: type[Kind], document: Document) -> Kind:
@@ -175,29 +186,21 @@ def _match_stub(scene: Scene, stub: Document) -> None:
 
 def _holder(scene: Scene, id: int) -> GameObject | None:
     """The node that a GameObject's or a component's id leads to."""
-    found = scene.get(id)
-    return (
-        found.owner
-        if isinstance(found, Component)
-        else found
-        if isinstance(found, GameObject)
-        else scene.hidden.get(id)
-    )
+    return node_of(scene.get(id)) or scene.hidden.get(id)
 
 
-def _additions(scene: Scene, key: str) -> dict[int, tuple[int, int]]:
+def _additions(scene: Scene, instances: list[Instance], key: str) -> Additions:
     """For each object that an instance lists as added: the index to insert it at, and its place in the list."""
     places = {}
-    for instance in scene.instances.values():
+    for instance in instances:
         for place, entry in enumerate(map(f.mapping, f.items(instance.modification.get(key)))):
             id, index = f.ref(entry.get("addedObject")).id, f.integer(entry.get("insertIndex"), -1)
             places[scene.aliases.get(id, id)] = (index if 0 <= index < _LAST else _LAST, place)
     return places
 
 
-def _attach_added(scene: Scene, documents: list[Document]) -> None:
+def _attach_added(scene: Scene, documents: list[Document], places: Additions) -> None:
     """Adopt what no GameObject lists: components added to instances, and objects such as the render settings."""
-    places = _additions(scene, "m_AddedComponents")
     for document in sorted(documents, key=lambda each: places.get(each.id, (_LAST, _LAST))):
         owner_id = f.ref(document.peek("m_GameObject")).id
         owner = _holder(scene, owner_id) if owner_id else None
@@ -211,19 +214,15 @@ def _attach_added(scene: Scene, documents: list[Document]) -> None:
             scene.problems.append(Problem(document.line, message, document.id))
 
 
-def _link(scene: Scene, nodes: list[GameObject]) -> None:
-    """Give each node its parent, and order the children as Unity does."""
+def _link(scene: Scene, nodes: list[GameObject], added: Additions) -> list[GameObject]:
+    """Give each node its parent, and order the children as Unity does. Returns those that have none."""
     families: defaultdict[GameObject | None, list[GameObject]] = defaultdict(list)
     for node in nodes:
         node.parent = _parent(node)
         families[node.parent].append(node)
     _break_loops(scene, nodes, families)
-    added = _additions(scene, "m_AddedGameObjects")
     for parent, children in families.items():
-        if parent is None:
-            listing = scene.file.first("SceneRoots")
-            scene.roots = _ordered(scene, None, children, listing.fields.get("m_Roots") if listing else None)
-        elif parent.instance:
+        if parent and parent.instance:
             places = {node: added.get(node.transform.id if node.transform else 0) for node in children}
             order = {node: place or (_root_order(node), 0) for node, place in places.items()}
             for node in sorted(children, key=order.__getitem__):
@@ -231,6 +230,7 @@ def _link(scene: Scene, nodes: list[GameObject]) -> None:
     for node in nodes:
         if node.document and node.transform:
             node.children = _ordered(scene, node, families.get(node, []), node.transform.fields.get("m_Children", []))
+    return families[None]
 
 
 def _parent(node: GameObject) -> GameObject | None:

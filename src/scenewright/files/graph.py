@@ -280,6 +280,11 @@ class Scene:
         return found
 
 
+def node_of(thing: Object | None) -> GameObject | None:
+    """A GameObject itself, or the one that a component is on."""
+    return thing.owner if isinstance(thing, Component) else thing if isinstance(thing, GameObject) else None
+
+
 def _is_at(node: GameObject, path: str) -> bool:
     for each in node.lineage():
         ending = "/" + each.name

@@ -10,7 +10,7 @@ from scenewright.core.references import Lookup
 from scenewright.files import known, settings
 from scenewright.files.assets import Asset, asset_at, asset_by_ref, main_of
 from scenewright.files.fields import Ref
-from scenewright.files.graph import Component, GameObject, Object, Scene, file_tag
+from scenewright.files.graph import GameObject, Object, Scene, file_tag, node_of
 from scenewright.files.paths import asset_path
 from scenewright.files.schema import is_a
 from scenewright.files.workspace import Snapshot
@@ -125,8 +125,7 @@ class Targets:
 
     def game_object(self, given: Any) -> GameObject:
         found = self.object(given)
-        node = found.owner if isinstance(found, Component) else found
-        if not isinstance(node, GameObject):
+        if (node := node_of(found)) is None:
             raise Refused(
                 f"{given!r} is a {found.type}, not a GameObject.", fix="Name a GameObject.", code="wrong_type"
             )

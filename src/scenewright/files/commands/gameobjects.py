@@ -23,6 +23,7 @@ Primitive = Literal["cube", "sphere", "capsule", "cylinder", "plane", "quad"]
 Triples = list[list[float]] | None
 
 MAX_COUNT = 10_000
+_ALL_FLAGS = (1 << 31) - 1
 _PRIMITIVES = {
     "cube": (10202, "BoxCollider"),
     "sphere": (10207, "SphereCollider"),
@@ -101,6 +102,17 @@ def create_many(
     for node, row in zip(nodes, rows, strict=True):
         move(session, node, *row)
     return [identity(node) for node in nodes]
+
+
+@command("gameobject duplicate")
+def duplicate(session: Session, target: Target, name: str) -> Any:
+    """Copy an object beside itself."""
+    node = session.targets.game_object(target)
+    if node.scene.is_prefab and node.parent is None:
+        raise Refused(f"{node.path} is the root of {node.scene.path}.", fix="Use `asset copy`.", code="prefab_root")
+    if tree.is_inside_instance(node):
+        raise needs_editor(f"{node.path} is part of a prefab instance, which is copied from the files only whole.")
+    return identity(tree.duplicate(session.edit(node.scene), node, checked_text(name)))
 
 
 @command("gameobject find")
@@ -232,6 +244,12 @@ def _set_value(session: Session, node: GameObject, key: str, value: str) -> Any:
 def set_active(session: Session, target: Target, active: bool) -> Any:
     """Switch an object on or off."""
     return _set_value(session, session.targets.game_object(target), "m_IsActive", str(int(active)))
+
+
+@command("gameobject set_static")
+def set_static(session: Session, target: Target, static: bool) -> Any:
+    """Set or clear all of an object's static flags."""
+    return _set_value(session, session.targets.game_object(target), "m_StaticEditorFlags", str(_ALL_FLAGS * static))
 
 
 @command("gameobject set_tag")

@@ -32,7 +32,8 @@ def command(name: str, **structured: tuple[Parameter, ...]) -> Callable[[Functio
     """`structured` gives the keys of object parameters."""
 
     def declare(function: Function) -> Function:
-        effect = Effect(known_commands()[name].effect)
+        known = known_commands().get(name)
+        effect = Effect(known.effect) if known else Effect.WRITE
         declared = Operation(function, name, effect).command
         keywords = {each.name.replace("_", "-"): each.name for each in declared.parameters}
         parameters = [

@@ -2,13 +2,14 @@
 
 import random
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from scenewright.core.errors import Refused
 from scenewright.files import fields as f
 from scenewright.files.expand import MODEL_ROOT, MODEL_TRANSFORM, index_overrides
 from scenewright.files.fields import Keys, Ref
-from scenewright.files.graph import MONO_BEHAVIOUR, TRANSFORMS, GameObject, Instance, Object, Scene
+from scenewright.files.graph import MONO_BEHAVIOUR, TRANSFORMS, GameObject, Instance, Object, Scene, node_of
 from scenewright.files.settings import Version
 from scenewright.files.text.document import Document
 
@@ -42,14 +43,22 @@ class Editor:
         self.documents = scene.file.documents
         self.reordered: set[GameObject | None] = set()
         """Parents whose children's `m_RootOrder` is out of date; None stands for the scene."""
-        self._stubs = {target: stub for stub, target in scene.aliases.items()}
-        self.loose_stubs = [id for id, each in self.documents.items() if each.stripped and id not in scene.aliases]
+        self._stubs: dict[int, int] = {}
+        self.loose_stubs: list[int] = []
+        self.note_stubs(self.documents.values())
         self._deleted: set[int] = set()
         self._released: set[int] = set()
         self._is_modern = not any("\n  m_PrefabInternal:" in each.text for each in self.documents.values())
         self.listing = scene.file.first("SceneRoots")
         self.numbers_siblings = not self.listing and _has_root_order(scene, version)
         """Whether this file orders siblings by `m_RootOrder`, as files did before Unity 2022.3."""
+
+    def note_stubs(self, documents: Iterable[Document]) -> None:
+        for id in (each.id for each in documents if each.stripped):
+            if id in self.scene.aliases:
+                self._stubs[self.scene.aliases[id]] = id
+            else:
+                self.loose_stubs.append(id)
 
     def require_modern(self) -> None:
         require_modern_project(self.version)
@@ -136,6 +145,8 @@ class Editor:
             holder = f.lookup(thing.document.edit(), tuple(above))
             self.release(f.lookup(holder, (last,)) or "")
             holder[last] = value
+            if not above and "references" in holder:  # Unity writes the managed references after every field.
+                holder["references"] = holder.pop("references")
         else:
             self._override(thing, keys, value)
         if renamed:
@@ -145,7 +156,7 @@ class Editor:
         assert thing.instance
         path, target, modification = f.join_path(keys), self.source_ref(thing), self.modification(thing.instance)
         listed = thing.overrides.get(path)
-        is_root = thing.instance.root in (thing, getattr(thing, "owner", None))
+        is_root = thing.instance.root is node_of(thing)
         if listed and self._is_inherited(thing, keys, value) and not (is_root and _ALWAYS_LISTED.fullmatch(path)):
             self.drop_overrides(thing, [path])
             return

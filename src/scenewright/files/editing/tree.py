@@ -4,11 +4,21 @@ from typing import Any
 
 from scenewright.core.errors import Refused
 from scenewright.files import fields as f
-from scenewright.files.editing.editor import Editor, needs_editor, null
-from scenewright.files.expand import adopt, attach, expand_instance, instance_id, listed_component
+from scenewright.files.editing.editor import Editor, local_ids, needs_editor, null
+from scenewright.files.expand import add_objects, adopt, attach, expand_instance, instance_id, listed_component
 from scenewright.files.fields import Ref
-from scenewright.files.graph import PREFAB_INSTANCE, RECT_TRANSFORM, SCENE_ROOTS, Component, GameObject, Object, Scene
+from scenewright.files.graph import (
+    ID_MASK,
+    PREFAB_INSTANCE,
+    RECT_TRANSFORM,
+    SCENE_ROOTS,
+    Component,
+    GameObject,
+    Object,
+    Scene,
+)
 from scenewright.files.layouts import defaults
+from scenewright.files.text.document import clone
 from scenewright.files.text.writer import Text
 
 Part = tuple[str, dict[str, Any]]
@@ -105,6 +115,37 @@ def instantiate(editor: Editor, prefab: Scene, guid: str, name: str, parent: Gam
                 editor.set(transform_of(root), (key, axis), value)
     place(editor, root, parent)
     return root
+
+
+def duplicate(editor: Editor, node: GameObject, name: str) -> GameObject:
+    """Copy a node and all below it to the end of its siblings. References among the copies stay among them."""
+    editor.require_modern()
+    editor.settle()
+    things = [thing for each in node.walk() for thing in (each, *each.components)]
+    originals = dict.fromkeys(each.instance.document if each.instance else each.document for each in things)
+    ids = dict(zip((each.id for each in originals if each), editor.new_ids(len(originals)), strict=True))
+    for id in sorted({id for each in originals if each for id in local_ids(each)}):
+        stub = editor.documents.get(id)
+        if stub and stub.stripped and (owner := instance_id(stub.fields)) in ids:
+            ids[id] = (id ^ owner ^ ids[owner]) & ID_MASK if editor.scene.is_prefab else editor.new_ids(1)[0]
+    top = node.instance.document.id if node.instance else transform_of(node).id
+    copies = []
+    for id, new_id in ids.items():
+        original = editor.documents[id]
+        values = clone(original.fields)
+        for _, written in f.references(values):
+            if not (target := f.ref(written)).guid and target.id in ids:
+                written["fileID"] = str(ids[target.id])
+        if id == top:
+            holder, key = (values["m_Modification"], "m_TransformParent") if node.instance else (values, "m_Father")
+            holder[key] = null()
+        copies.append(editor.add_document(original.class_id, new_id, original.kind, values, stripped=original.stripped))
+    copy = add_objects(editor.scene, copies)[0]
+    editor.note_stubs(copies)
+    _index(copy)
+    editor.set(copy, ("m_Name",), Text(name))
+    place(editor, copy, node.parent)
+    return copy
 
 
 def place(editor: Editor, node: GameObject, parent: GameObject | None) -> None:

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from scenewright.files import fields as f
 from scenewright.files.fields import Keys, Ref
-from scenewright.files.graph import SCENE_ROOTS, Component, GameObject, Instance, Object, Scene
+from scenewright.files.graph import SCENE_ROOTS, Component, GameObject, Instance, Object, Scene, node_of
 from scenewright.files.insight import links as ln
 from scenewright.files.insight.compare import Comparison, Difference, shown
 from scenewright.files.insight.results import Change, ChangeKind
@@ -100,7 +100,7 @@ class SceneChanges:
         """Where a new instance differs from its prefab, apart from the name and pose that its own entry tells."""
         if copy.source is None or not copy.overrides or copy.instance is None:
             return
-        is_root = ln.node_of(copy) is copy.instance.root
+        is_root = node_of(copy) is copy.instance.root
         set_here = _overridden_keys(copy)
         for each in Comparison(copy.source.scene, self._new).fields(copy.source.fields, copy.fields):
             if each.keys in set_here and not (is_root and each.keys[0] in (*_POSE, "m_Name")):

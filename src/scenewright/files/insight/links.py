@@ -8,7 +8,8 @@ from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed
 from scenewright.files import fields as f
 from scenewright.files.fields import Keys, Ref
-from scenewright.files.graph import MODIFICATIONS, PREFAB_INSTANCE, Component, GameObject, Instance, Object, Scene
+from scenewright.files.graph import MODIFICATIONS, PREFAB_INSTANCE, GameObject, Instance, Object, Scene
+from scenewright.files.graph import node_of as node_of
 from scenewright.files.insight.results import Place
 from scenewright.files.text.document import Document, Unreadable, require_text
 from scenewright.files.workspace import Snapshot
@@ -134,10 +135,6 @@ def field_name(values: dict[str, Any], keys: Keys) -> str:
         keys = (old_style, *keys[4:]) if old_style else keys[3:]
         keys = keys[:-1] if keys[-1] == "m_Texture" else keys
     return f.join_path(keys)
-
-
-def node_of(holder: Object | None) -> GameObject | None:
-    return holder.owner if isinstance(holder, Component) else holder if isinstance(holder, GameObject) else None
 
 
 def place(scene: Scene, line: int, holder: Object | None, field: str | None = None) -> Place:
