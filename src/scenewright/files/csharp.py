@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+from scenewright.files.source import decode
+
 _NOISE = re.compile(
     r"""//[^\n]*+|/\*[\s\S]*?(?:\*/|\Z)|^[ \t]*+#[^\n]*+"""
     r"""|@\$?"(?:[^"]|"")*+"|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)++'""",
@@ -28,7 +30,7 @@ class Declaration:
     requires: list[str]
     is_single: bool
     fields: dict[str, str] = field(default_factory=dict)
-    """The type of each serialized field, as written."""
+    """The type of each field that is saved by value, as written."""
     members: dict[str, int] = field(default_factory=dict)
     """An enum's names and values; empty if one of them is computed."""
 
@@ -38,7 +40,7 @@ class Declaration:
 
 
 def outline(path: str, source: bytes) -> list[Declaration]:
-    code = _NOISE.sub(" ", source.decode("utf-8-sig", "replace"))
+    code = _NOISE.sub(" ", decode(source))
     found: list[Declaration] = []
     scopes: list[Declaration | str | None] = []  # A type, a namespace's name, or any other block.
     for statement, sign in _STATEMENT.findall(code):
@@ -77,7 +79,7 @@ def _add_members(owner: Declaration, attributes: str, body: str, sign: str) -> N
         owner.members = _enum_members(body)
         return
     declared = _FIELD.fullmatch(body)
-    if declared is None or "NonSerialized" in attributes:
+    if declared is None or "NonSerialized" in attributes or "SerializeReference" in attributes:
         return
     modifiers, kind, names = declared[1].split(), "".join(declared[2].split()), declared[3]
     is_marked = "SerializeField" in attributes

@@ -11,6 +11,8 @@ Keys = tuple[str | int, ...]
 
 SIZE = "Array.size"
 MAX_ARRAY = 100_000
+MANAGED = ("references", "RefIds")
+MANAGED_KEY = re.compile(r"managedReferences\[(-?\d+)\]")
 
 _INTEGER = re.compile(r"-?[0-9]{1,20}")
 _STEP = re.compile(r"Array\.data\[([0-9]{1,9})\]|\[([0-9]{1,9})\]|(Array\.size$|managedReferences\[-?\d+\]|[^.\[]+)")
@@ -75,6 +77,14 @@ def references(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, Flow]]:
                 yield from references(item, (*keys, key))
 
 
+def walk(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, Any]]:
+    """`value` and everything under it, with the keys that lead there. A reference is not entered."""
+    yield keys, value
+    if isinstance(value, list | dict) and not is_ref(value):
+        for key, item in enumerate(value) if isinstance(value, list) else value.items():
+            yield from walk(item, (*keys, key))
+
+
 def split_path(path: str) -> Keys:
     """`items.Array.data[0].name`, or `items[0].name`, as `("items", 0, "name")`. A length ends in `SIZE`."""
     return tuple(name or int(index or short) for index, short, name in _STEP.findall(path))
@@ -84,12 +94,33 @@ def join_path(keys: Keys) -> str:
     return ".".join(f"Array.data[{key}]" if isinstance(key, int) else key for key in keys)
 
 
+def managed_id(value: Any) -> str | None:
+    """The id in a `[SerializeReference]` field. The values that it stands for are listed at the document's end."""
+    return text(value["rid"]) if isinstance(value, dict) and list(value) == ["rid"] else None
+
+
+def managed_places(fields: dict[str, Any]) -> dict[str | None, Keys]:
+    """Where the type and data of each managed reference are stored, by its id."""
+    return {text(mapping(entry).get("rid")): (*MANAGED, at) for at, entry in enumerate(items(lookup(fields, MANAGED)))}
+
+
 def stored_keys(fields: dict[str, Any], keys: Keys) -> Keys:
-    """Where a property is stored: `managedReferences[rid]` lives in the document's `references` list."""
-    if keys and isinstance(keys[0], str) and keys[0].startswith("managedReferences["):
-        for index, entry in enumerate(items(lookup(fields, ("references", "RefIds")))):
-            if keys[0] == f"managedReferences[{mapping(entry).get('rid')}]":
-                return ("references", "RefIds", index, "data", *keys[1:])
+    """Where a property is stored, which may be in a managed reference: behind its field, or `managedReferences[id]`."""
+    if not keys or MANAGED[0] not in fields:
+        return keys
+    places, named = managed_places(fields), MANAGED_KEY.fullmatch(str(keys[0]))
+    stored = (*places[named[1]], "data") if named and named[1] in places else keys[:1]
+    for key in keys[1:]:
+        place = key != "rid" and places.get(managed_id(lookup(fields, stored)))
+        stored = (*place, "data", key) if place else (*stored, key)
+    return stored
+
+
+def property_keys(fields: dict[str, Any], keys: Keys) -> Keys:
+    """A property as an override names it: a managed reference's member goes by that reference's id."""
+    stored = stored_keys(fields, keys)
+    if stored[:2] == MANAGED and stored[3:4] == ("data",):
+        return (f"managedReferences[{lookup(fields, (*stored[:3], 'rid'))}]", *stored[4:])
     return keys
 
 
@@ -120,7 +151,10 @@ def pack(values: list[Any], width: int) -> str:
 def overlay(holder: Any, keys: Keys, value: Any) -> Any:
     """`holder` with a prefab override applied. Missing keys are made; one that cannot fit is stale, and ignored."""
     if not keys:
-        return value if isinstance(holder, str) or (is_ref(holder) and is_ref(value)) else holder
+        fits = (
+            isinstance(holder, str) or (is_ref(holder) and is_ref(value)) or (managed_id(holder) and managed_id(value))
+        )
+        return value if fits else holder
     key = keys[0]
     if isinstance(key, str) and key != SIZE:
         holder = holder or {}

@@ -147,14 +147,32 @@ class Object:
             target = f.ref(written)
             if target.id and not target.guid and self.source:
                 written["fileID"] = str(self.instance.id_of(self.source.scene.aliases.get(target.id, target.id)))
+        self._retype_managed(values)
+        managed = f.managed_places(values)
         # Arrays are resized, outermost first, before their items are set.
         for path in sorted(self.overrides, key=lambda path: (not path.endswith(f.SIZE), len(path))):
             keys, entry = f.stored_keys(values, f.split_path(path)), self.overrides[path]
-            if keys and len(keys) < 50:
-                points = f.is_ref(f.lookup(values, keys)) or f.ref(entry.get("objectReference")).id
-                value = f.ref(entry.get("objectReference")).written() if points else f.text(entry.get("value"))
-                values = f.overlay(values, keys, value) if isinstance(keys[0], str) and keys[0] != f.SIZE else values
+            if 0 < len(keys) < 50 and isinstance(keys[0], str) and keys[0] != f.SIZE:
+                held, target = f.lookup(values, keys), f.ref(entry.get("objectReference"))
+                value: Any = f.text(entry.get("value"))
+                if f.is_ref(held) or target.id:
+                    value = target.written()
+                elif f.managed_id(held) or (not held and value in managed):
+                    value = {"rid": value}
+                values = f.overlay(values, keys, value)
         return values
+
+    def _retype_managed(self, values: dict[str, Any]) -> None:
+        """An override of `managedReferences[id]` itself makes that object, of the type `Assembly Namespace.Class`."""
+        for path, override in self.overrides.items():
+            if named := f.MANAGED_KEY.fullmatch(path):
+                assembly, _, name = f.text(override.get("value")).partition(" ")
+                namespace = name.partition("`")[0].rpartition(".")[0]
+                kind = {"class": name[len(namespace) :].lstrip("."), "ns": namespace, "asm": assembly}
+                entries = f.items(f.lookup(values, f.MANAGED))
+                if not any(f.lookup(each, ("rid",)) == named[1] and each.get("type") == kind for each in entries):
+                    entries = [*entries, {"rid": named[1], "type": kind, "data": {}}]
+                    values["references"] = {"RefIds": entries}
 
     def origins(self, keys: Keys) -> list[Origin]:
         """Every place that sets the value at `keys` or a part of it. The first one for a property wins."""
@@ -162,7 +180,10 @@ class Object:
             line = self.document.line_of(f.stored_keys(self.document.fields, keys))
             return [Origin(self.scene.path, line, f.join_path(keys), False)]
         assert self.instance
-        wanted = (path for path in self.overrides if f.split_path(path)[: len(keys)] == keys)
+        inside = f.walk(f.lookup(self.fields, f.stored_keys(self.fields, keys)))
+        keys = f.property_keys(self.fields, keys)
+        starts = {keys, *((f"managedReferences[{id}]",) for _, each in inside if (id := f.managed_id(each)))}
+        wanted = (path for path in self.overrides if starts & {(at := f.split_path(path))[: len(keys)], at[:1]})
         found = [Origin(self.scene.path, self.instance.line_of(self.overrides[path]), path, True) for path in wanted]
         return found + (self.source.origins(keys) if self.source else [])
 

@@ -30,6 +30,8 @@ BUILTINS = {
 
 URP = "com.unity.render-pipelines.universal"
 HDRP = "com.unity.render-pipelines.high-definition"
+HDRP_LIT_SHADER = "6e4ae4064600d784cac1e41a9e6f2e59"
+HDRP_MATERIAL_VERSION = "da692e001514ec24dbc4cca1949ff7e8"
 HDRP_LIT_MATERIAL = "73c176f402d2c2f4d929aa5da7585d17"
 URP_LIT_SHADER = "933532a4fcc9baf4fa0491de14d08ed7"
 URP_UNLIT_SHADER = "650dd9526735d5b46b79224bc6e94025"
@@ -75,6 +77,7 @@ _SCRIPTS = {
         "172515602e62fb746b5d573b38a5fe58": "Volume",
         "d7fd9488000d3734a9e00ee676215985": "VolumeProfile",
     },
+    HDRP: {HDRP_MATERIAL_VERSION: "AssetVersion"},
     URP: {
         URP_MATERIAL_VERSION: "AssetVersion",
         "a79441f348de89743a2939f4d699eac1": "UniversalAdditionalCameraData",
@@ -102,6 +105,7 @@ PACKAGE_SCRIPTS = {guid: (name, package) for package, scripts in _SCRIPTS.items(
 
 PACKAGE_ASSETS = {
     HDRP_LIT_MATERIAL: f"Packages/{HDRP}/Runtime/RenderPipelineResources/Material/DefaultHDMaterial.mat",
+    HDRP_LIT_SHADER: f"Packages/{HDRP}/Runtime/Material/Lit/Lit.shader",
     URP_LIT_SHADER: f"Packages/{URP}/Shaders/Lit.shader",
     URP_UNLIT_SHADER: f"Packages/{URP}/Shaders/Unlit.shader",
     URP_LIT_MATERIAL: f"Packages/{URP}/Runtime/Materials/Lit.mat",

@@ -1,7 +1,7 @@
 """What the project's settings say: its Unity version, render pipeline, tags, layers and build scenes."""
 
 import re
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from scenewright.files import fields as f
 from scenewright.files import known
@@ -34,11 +34,22 @@ def render_pipeline(snapshot: Snapshot) -> Literal["built-in", "URP", "HDRP", "c
     guid = f.ref(f.lookup(quality, level)).guid or f.ref(default).guid
     if not guid:
         return "built-in"
-    asset = snapshot.read(snapshot.guids.path(guid) or "") or b""
-    installed = snapshot.dependencies.keys() | snapshot.packages.keys()
-    if known.URP_PIPELINE_ASSET.encode() in asset:
+    asset, packages = snapshot.read(snapshot.guids.path(guid) or ""), installed(snapshot)
+    if known.URP_PIPELINE_ASSET.encode() in (asset or b""):
         return "URP"
-    return "HDRP" if known.HDRP in installed else "URP" if known.URP in installed else "custom"
+    if known.HDRP in packages or known.URP in packages:
+        return "HDRP" if known.HDRP in packages else "URP"
+    # A project that went back to the built-in pipeline often still names the asset that it deleted.
+    return "custom" if asset or any(".render-pipelines." in name for name in packages) else "built-in"
+
+
+def locked_packages(snapshot: Snapshot) -> dict[str, Any]:
+    return f.mapping(snapshot.json("Packages/packages-lock.json").get("dependencies"))
+
+
+def installed(snapshot: Snapshot) -> set[str]:
+    """The names of the project's packages, on disk or not."""
+    return {*snapshot.dependencies, *snapshot.packages, *locked_packages(snapshot)}
 
 
 def tags(snapshot: Snapshot) -> list[str]:

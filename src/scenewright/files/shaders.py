@@ -6,9 +6,11 @@ from typing import NamedTuple
 from scenewright.files import known
 from scenewright.files.assets import IMPORTED
 from scenewright.files.fields import Ref
+from scenewright.files.source import decode
 from scenewright.files.workspace import Snapshot
 
 STANDARD, URP_LIT, URP_UNLIT = "Standard", "Universal Render Pipeline/Lit", "Universal Render Pipeline/Unlit"
+HDRP_LIT = "HDRP/Lit"
 
 _NAME = re.compile(r'\bShader\s+"([^"]+)"')
 _PROPERTY = re.compile(r'(\w+)\s*\(\s*"[^"]*"\s*,\s*(\w+)\s*(?:\(([^)]*)\))?\s*\)\s*=\s*(\([^)]*\)|"[^"]*"|[-+.\deE]+)')
@@ -26,8 +28,11 @@ class Property(NamedTuple):
 class Shader(NamedTuple):
     name: str
     ref: Ref
-    properties: dict[str, Property] | None
-    """None if the shader's source is not at hand."""
+    properties: dict[str, Property]
+    is_whole: bool = True
+    """False if it may have more properties than these."""
+    package: str = ""
+    """The render pipeline that it comes with."""
 
 
 def _declare(textures: str, floats: str, ranges: str, colors: dict[str, tuple[float, ...]]) -> dict[str, Property]:
@@ -71,11 +76,27 @@ KNOWN_SHADERS = (
             "_Cutoff=0.5 _Metallic=0 _OcclusionStrength=1 _Smoothness=0.5",
             {"_BaseColor": _WHITE, "_Color": _WHITE, "_EmissionColor": _BLACK, "_SpecColor": (0.2, 0.2, 0.2, 1.0)},
         ),
+        package=known.URP,
     ),
     Shader(
         URP_UNLIT,
         Ref(4800000, known.URP_UNLIT_SHADER, IMPORTED),
         _declare("_BaseMap _MainTex", _URP_SURFACE, "_Cutoff=0.5", {"_BaseColor": _WHITE, "_Color": _WHITE}),
+        package=known.URP,
+    ),
+    Shader(
+        HDRP_LIT,
+        Ref(4800000, known.HDRP_LIT_SHADER, IMPORTED),
+        _declare(
+            "_BaseColorMap _EmissiveColorMap _MainTex _MaskMap _NormalMap",
+            f"{_BLENDING} _AlphaCutoffEnable=0 _NormalScale=1 _StencilRefDepth=8 _StencilRefGBuffer=10 _StencilRefMV=40"
+            " _StencilWriteMask=6 _StencilWriteMaskDepth=8 _StencilWriteMaskGBuffer=14 _StencilWriteMaskMV=40"
+            " _SurfaceType=0 _ZTestDepthEqualForOpaque=3 _ZTestGBuffer=4",
+            "_Metallic=0 _Smoothness=0.5",
+            {"_BaseColor": _WHITE, "_Color": _WHITE, "_EmissiveColor": _BLACK},
+        ),
+        is_whole=False,
+        package=known.HDRP,
     ),
 )
 
@@ -85,8 +106,9 @@ def shader_by_ref(snapshot: Snapshot, target: Ref) -> Shader:
         return found
     path = snapshot.guids.path(target.guid) or ""
     source = snapshot.derive(path, _read_source) if path.lower().endswith(".shader") else None
-    name, properties = source or (snapshot.guids.label(target) or f"guid:{target.guid}", None)
-    return Shader(name, target, properties)
+    if source is None:
+        return Shader(snapshot.guids.label(target) or f"guid:{target.guid}", target, {}, is_whole=False)
+    return Shader(source[0], target, source[1])
 
 
 def shaders_named(snapshot: Snapshot, name: str) -> list[Shader]:
@@ -98,7 +120,7 @@ def shaders_named(snapshot: Snapshot, name: str) -> list[Shader]:
 
 
 def _read_source(path: str, data: bytes) -> tuple[str, dict[str, Property]] | None:
-    source = re.sub(r'("[^"\n]*")|//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)', r"\1", data.decode("utf-8", "replace"))
+    source = re.sub(r'("[^"\n]*")|//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)', r"\1", decode(data))
     name = _NAME.search(source)
     properties = {
         key: Property(_TYPES.get(kind.lower(), "Texture"), _numbers(default), _numbers(bounds))

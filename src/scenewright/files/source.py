@@ -1,5 +1,6 @@
 """Where a project's files come from. Paths are relative to the project and use `/`."""
 
+import json
 import os
 import time
 from collections.abc import Hashable, Mapping
@@ -63,6 +64,11 @@ class DiskSource:
         if abs(time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns)) < _CLOCK_STEP_NS:
             return None
         return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def decode(data: bytes) -> str:
+    """The text of a file that is only read, such as a script."""
+    return data.decode(json.detect_encoding(data), "replace")
 
 
 def _is_loop(entry: os.DirEntry[str]) -> bool:

@@ -29,6 +29,7 @@ _SHAPES = {
     ("m_Center", "m_Extent"): "Bounds",
 }
 VECTORS = ("Vector2", "Vector3", "Vector4", "Quaternion", "Color", "Rect")
+_MAX_DEPTH = 50
 _PACKED_WIDTHS = {"bool": 1, "byte": 1, "sbyte": 1, "short": 2, "ushort": 2, "long": 8, "ulong": 8}
 
 
@@ -43,6 +44,8 @@ def property_type(stored: Any, declared: str | None, keys: Keys) -> str:
         return "Array"
     if f.is_ref(stored):
         return "ObjectReference"
+    if f.managed_id(stored):
+        return "ManagedReference"
     if isinstance(stored, dict):
         shape = _SHAPES.get(tuple(stored), "Generic")
         is_rotation = declared == "Quaternion" or str(keys[-1]).endswith("Rotation")
@@ -76,6 +79,8 @@ class Reader:
 
     def __init__(self, owner: Object, *, arrays: bool = False) -> None:
         self.owner, self.schema, self._arrays = owner, Schema(owner), arrays
+        self._managed = f.managed_places(owner.fields)
+        self._shown: set[str] = set()
 
     def visible(self) -> list[str]:
         unnamed = {"m_Name"} if self.owner.fields.get("m_Name") == "" else set()
@@ -99,6 +104,7 @@ class Reader:
 
     def read(self, keys: Keys) -> Any:
         """The JSON value at `keys`, which must exist."""
+        self._shown.clear()
         return self._convert(self.stored(keys), keys)
 
     def describe(self, keys: Keys) -> dict[str, Any]:
@@ -110,7 +116,7 @@ class Reader:
             "propertyType": {"Array": "Generic", "Color32": "Color"}.get(kind, kind),
             "isArray": kind == "Array",
             "arrayLength": len(stored) if isinstance(stored, list) else None,
-            "value": self._convert(stored, keys),
+            "value": self.read(keys),
         }
 
     def _convert(self, stored: Any, keys: Keys) -> Any:
@@ -130,7 +136,18 @@ class Reader:
                 return f.portable(f.integer(stored))
             case "Float":
                 return number(stored)
+            case "ManagedReference":
+                return self._managed_object(stored["rid"], keys)
         return self._structure(kind, stored, keys) if isinstance(stored, dict) else stored
+
+    def _managed_object(self, id: str, keys: Keys) -> Any:
+        """Its class and id, and its members the first time that it occurs: they may lead back to it."""
+        entry = f.mapping(f.lookup(self.owner.fields, self._managed[id]) if id in self._managed else None)
+        if not (kind := f.lookup(entry, ("type", "class"))):
+            return None
+        members = {} if id in self._shown or len(keys) > _MAX_DEPTH else f.mapping(entry.get("data"))
+        self._shown.add(id)
+        return {"$type": kind, "$id": id} | self._structure("Generic", members, keys)
 
     def _structure(self, kind: str, stored: dict[str, Any], keys: Keys) -> Any:
         if kind == "LayerMask":

@@ -169,3 +169,12 @@ def test_a_project_that_git_does_not_have_is_refused(small, ignored):
         small.commit()
     done = small.run("diff", "--json")
     assert (done.code, done.json["error"]["code"]) == (2, "no_repository")
+
+
+def test_a_new_object_is_told_with_what_is_not_at_its_default(committed):
+    project = scenewright.connect(committed.root, offline=True, scene=SCENE)
+    crate = project.run("gameobject create", name="Crate")
+    project.run("gameobject set_tag", target=crate, tag="Player")
+    body = project.run("component add", target=crate, type="Rigidbody")
+    project.run("component set_field", target=body, field="m_Mass", value=3)
+    assert rows(committed) == [SCENE, "added /Crate (Rigidbody; m_TagString Player; m_Mass 3)"]

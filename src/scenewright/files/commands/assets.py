@@ -16,6 +16,7 @@ from scenewright.files.editing.session import Session
 from scenewright.files.graph import MONO_BEHAVIOUR
 from scenewright.files.paths import asset_path, require_inside
 from scenewright.files.schema import family, is_a
+from scenewright.files.source import decode
 from scenewright.files.text.document import UnityFile, parse_meta, require_text
 
 _NAMED_AFTER_FILE = (".mat", ".asset", ".prefab", ".anim", ".controller", ".physicmaterial", ".physicsmaterial2d")
@@ -101,14 +102,9 @@ def read_text(session: Session, path: str, max_bytes: int = 1048576) -> Any:
         raise Failed(f"There is no file {path}.", fix="`asset find` lists assets.", code="not_found")
     if len(data) > max_bytes:
         raise Refused(f"{path} has {len(data):,} bytes, more than max-bytes.", fix="Raise max-bytes.", code="too_large")
-    is_wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))
-    if not is_wide:
-        require_text(path, data)
-    return {
-        "assetPath": path,
-        "bytes": len(data),
-        "contents": data.decode("utf-16" if is_wide else "utf-8-sig", "replace"),
-    }
+    contents = decode(data)
+    require_text(path, contents.encode())
+    return {"assetPath": path, "bytes": len(data), "contents": contents}
 
 
 @command("asset find")

@@ -2,25 +2,35 @@
 
 import re
 from pathlib import PurePosixPath
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from scenewright.core.catalog import did_you_mean
 from scenewright.core.errors import Refused
 from scenewright.core.materials import require_applied
 from scenewright.core.operation import Target
 from scenewright.files import fields as f
-from scenewright.files import known
+from scenewright.files import known, settings
 from scenewright.files.assets import IMPORTED, asset_at, follow, identity, main_object
 from scenewright.files.commands.registry import Confirm, command
 from scenewright.files.editing.assign import checked_text, float_text, same_number
 from scenewright.files.editing.editor import needs_editor, null
 from scenewright.files.editing.pointing import reference_to
 from scenewright.files.editing.session import Session
+from scenewright.files.editing.tree import common_fields
 from scenewright.files.fields import Ref
 from scenewright.files.graph import MONO_BEHAVIOUR, Object
 from scenewright.files.layouts import defaults
 from scenewright.files.scripts import SCRIPT_ID
-from scenewright.files.shaders import KNOWN_SHADERS, STANDARD, URP_LIT, Property, Shader, shader_by_ref, shaders_named
+from scenewright.files.shaders import (
+    HDRP_LIT,
+    KNOWN_SHADERS,
+    STANDARD,
+    URP_LIT,
+    Property,
+    Shader,
+    shader_by_ref,
+    shaders_named,
+)
 from scenewright.files.text.document import PREAMBLE, Document, UnityFile, clone
 from scenewright.files.text.parser import Flow
 from scenewright.files.values import number
@@ -28,9 +38,43 @@ from scenewright.files.values import number
 _LISTS = {"Texture": "m_TexEnvs", "Int": "m_Ints", "Float": "m_Floats", "Color": "m_Colors"}
 _LISTS_BY_TYPE = _LISTS | {"Range": "m_Floats", "Vector": "m_Colors"}
 # The Editor changes keywords, the queue and the blend values together with these.
-_SURFACE_SWITCHES = ("_Mode", "_Surface", "_Blend", "_AlphaClip", "_WorkflowMode")
-_URP_MATERIAL_VERSIONS = (((6000, 3), 10), ((6000, 0), 9), ((2022, 2), 7), ((2021, 2), 5), ((2020, 2), 4), ((0, 0), 1))
+_SURFACE_SWITCHES = ("_Mode", "_Surface", "_Blend", "_AlphaClip", "_WorkflowMode", "_SurfaceType", "_AlphaCutoffEnable")
 _HEX_COLOR = re.compile(r"#((?:[0-9a-fA-F]{2}){3,4})")
+
+
+class _Pipeline(NamedTuple):
+    name: str
+    opaque: dict[str, Any]
+    """What an opaque material has besides its properties."""
+    version_script: str
+    versions: dict[settings.Version, int]
+    """The version of its materials from each Unity version on, the newest first."""
+
+
+_PIPELINES = {
+    known.URP: _Pipeline(
+        "URP",
+        {"stringTagMap": {"RenderType": "Opaque"}},
+        known.URP_MATERIAL_VERSION,
+        {(6000, 3): 10, (6000, 0): 9, (2022, 2): 7, (2021, 2): 5, (2020, 2): 4, (0, 0): 1},
+    ),
+    known.HDRP: _Pipeline(
+        "HDRP",
+        {
+            "m_ValidKeywords": ["_DISABLE_SSR_TRANSPARENT", "_NORMALMAP_TANGENT_SPACE"],
+            "m_CustomRenderQueue": "2225",
+            "disabledShaderPasses": [
+                "MOTIONVECTORS",
+                "TransparentDepthPrepass",
+                "TransparentDepthPostpass",
+                "TransparentBackface",
+                "RayTracingPrepass",
+            ],
+        },
+        known.HDRP_MATERIAL_VERSION,
+        {(2022, 2): 13, (2021, 3): 12},
+    ),
+}
 
 
 def new_material(session: Session, path: str, shader_name: str | None) -> bytes:
@@ -38,49 +82,40 @@ def new_material(session: Session, path: str, shader_name: str | None) -> bytes:
     shader = _shader(session, shader_name)
     class_id, values = defaults("Material", session.version)
     values |= {"m_Name": checked_text(PurePosixPath(path).stem), "m_Shader": shader.ref.written()}
-    for name, declared in sorted((shader.properties or {}).items()):
+    for name, declared in sorted(shader.properties.items()):
         values["m_SavedProperties"].setdefault(_LISTS_BY_TYPE[declared.type], []).append({name: _default(declared)})
     documents = {2100000: Document.new(path, class_id, 2100000, "Material", values)}
-    if _is_urp(shader):
-        values["stringTagMap"] = {"RenderType": "Opaque"}
+    if shader.package:
+        values |= clone(_PIPELINES[shader.package].opaque)
         id = session.random.getrandbits(62) + (1 << 32)
-        documents[id] = Document.new(path, MONO_BEHAVIOUR, id, "MonoBehaviour", _urp_version(session))
+        documents[id] = Document.new(path, MONO_BEHAVIOUR, id, "MonoBehaviour", _asset_version(session, shader))
     return UnityFile(path, PREAMBLE, documents).render()
 
 
-def _urp_version(session: Session) -> dict[str, Any]:
-    """Without this hidden object, URP takes the material for an old one and upgrades it."""
-    links = ("m_CorrespondingSourceObject", "m_PrefabInstance", "m_PrefabAsset", "m_GameObject")
-    values = (
-        {"m_ObjectHideFlags": "11"} | {key: null() for key in links} | defaults("MonoBehaviour", session.version)[1]
-    )
-    version = next(number for since, number in _URP_MATERIAL_VERSIONS if session.version >= since)
-    return values | {
-        "m_Script": Ref(SCRIPT_ID, known.URP_MATERIAL_VERSION, IMPORTED).written(),
-        "version": str(version),
-    }
-
-
-def _is_urp(shader: Shader) -> bool:
-    return shader.ref.guid in (known.URP_LIT_SHADER, known.URP_UNLIT_SHADER)
+def _asset_version(session: Session, shader: Shader) -> dict[str, Any]:
+    """Without this hidden object, a render pipeline takes the material for an old one and upgrades it."""
+    pipeline = _PIPELINES[shader.package]
+    version = next((number for since, number in pipeline.versions.items() if session.version >= since), None)
+    if version is None:
+        raise needs_editor(f"In this version of Unity, a material for {shader.name} cannot be made from the files.")
+    values = common_fields() | {"m_ObjectHideFlags": "11", "m_GameObject": null()}
+    values |= defaults("MonoBehaviour", session.version)[1]
+    return values | {"m_Script": Ref(SCRIPT_ID, pipeline.version_script, IMPORTED).written(), "version": str(version)}
 
 
 def _shader(session: Session, name: str | None) -> Shader:
-    pipeline = session.render_pipeline
-    name = name or {"built-in": STANDARD, "URP": URP_LIT}.get(pipeline)
+    name = name or {"built-in": STANDARD, "URP": URP_LIT, "HDRP": HDRP_LIT}.get(session.render_pipeline)
     if name is None:
-        raise needs_editor(
-            f"The project's render pipeline ({pipeline}) has a lit shader that only the Editor can set up."
-        )
+        raise needs_editor("The project has a custom render pipeline, whose lit shader only the Editor knows.")
     found = shaders_named(session, name)
     if len(found) != 1:
         names = [each.name for each in KNOWN_SHADERS]
         message = f"The shader {name!r} is not one of {', '.join(names)}, nor declared by exactly one .shader file."
         raise Refused(message, fix=f"{did_you_mean(name, names)}Open the Editor for others.", code="needs_editor")
-    if _is_urp(found[0]) and pipeline != "URP" and known.URP not in (*session.dependencies, *session.packages):
-        raise Refused(
-            f"The project does not have URP, so it lacks {name!r}.", fix="Leave out 'shader'.", code="bad_argument"
-        )
+    package = found[0].package
+    if package and _PIPELINES[package].name != session.render_pipeline and package not in settings.installed(session):
+        message = f"The project does not have {_PIPELINES[package].name}, so it lacks {name!r}."
+        raise Refused(message, fix="Leave out 'shader'.", code="bad_argument")
     return found[0]
 
 
@@ -125,10 +160,9 @@ def _inherited(session: Session, material: Object) -> dict[str, tuple[str, Objec
 
 
 def _declared(shader: Shader, saved: dict[str, tuple[str, Object, f.Keys]]) -> dict[str, Property]:
-    """What the shader declares or, where that cannot be read, what the material has saved."""
-    if shader.properties is None:
-        return {name: Property(kind) for name, (kind, *_) in saved.items()}
-    return shader.properties
+    """What the shader declares and, where that is not wholly known, what the material has saved."""
+    others = {} if shader.is_whole else {name: Property(kind) for name, (kind, *_) in saved.items()}
+    return others | shader.properties
 
 
 def _keywords(material: Object) -> list[str]:

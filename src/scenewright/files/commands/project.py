@@ -101,7 +101,7 @@ def list_packages(
     """List the packages of the manifest and its lock file, and the embedded ones."""
     if scope != "installed":
         raise needs_editor("Only an Editor can ask the registry what is available.")
-    locked = f.mapping(session.json("Packages/packages-lock.json").get("dependencies"))
+    locked = project_settings.locked_packages(session)
     embedded = {name for name, folder in session.packages.items() if folder.startswith("Packages/")}
     direct = session.dependencies.keys() | embedded
     found = []

@@ -107,6 +107,7 @@ class _Assignment:
             raise Refused(
                 message, fix="Use the gameobject and component commands, or open the Editor.", code="needs_editor"
             )
+        keys = f.property_keys(self._owner.fields, keys)
         # An item is set through its array, which may be packed into one string.
         whole = keys[:-1] if isinstance(keys[-1], int) or keys[-1] == f.SIZE else keys
         current = self._reader.stored(whole)
@@ -149,7 +150,7 @@ class _Assignment:
         item = clone(items[-1]) if items else self._schema.blank(self._schema.type_at((*keys, 0)))
         if item is None:
             raise needs_editor(f"{f.join_path(keys)} is empty, and the files do not tell what its items are.")
-        if "'rid':" in repr(item):
+        if any(f.managed_id(each) for _, each in f.walk(item)):
             raise needs_editor(f"{f.join_path(keys)} holds managed references, which cannot be made from the files.")
         for _, written in f.references(item):
             target = f.ref(written)
@@ -164,6 +165,15 @@ class _Assignment:
             return stored
         if kind == "ObjectReference":
             return reference_to(self._session, self._owner, value, stored, declared)
+        if kind == "ManagedReference":
+            if value != self._reader.read(keys):
+                fix = f"Set its members one by one, as {f.join_path(keys)}.<member>, or open the Editor."
+                raise Refused(
+                    f"{f.join_path(keys)} is a managed reference, which the files cannot replace.",
+                    fix=fix,
+                    code="needs_editor",
+                )
+            return stored
         if kind == "Array" and isinstance(value, list) and isinstance(stored, list):
             if len(value) > f.MAX_ARRAY:
                 raise Refused(f"An array can have {f.MAX_ARRAY:,} items.", fix="Open the Editor.", code="too_large")
@@ -240,7 +250,7 @@ class _Assignment:
                 scaled = {axis: self._number(each, keys) * factor for axis, each in axes.items()}
                 new[key] = self._convert(scaled, stored[key], (*keys, key))
         else:
-            names = [name for name in stored if name not in ("serializedVersion", "rid")]
+            names = [name for name in stored if name != "serializedVersion"]
             for name, part in self._parts(value, names, kind, keys).items():
                 new[name] = self._convert(part, stored[name], (*keys, name))
         return new

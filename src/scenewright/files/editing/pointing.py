@@ -1,6 +1,5 @@
 """Works out the reference to store in a field, and refuses a target of the wrong type."""
 
-import re
 from contextlib import suppress
 from typing import Any
 
@@ -13,6 +12,7 @@ from scenewright.files.editing.session import Session
 from scenewright.files.fields import Ref
 from scenewright.files.graph import MONO_BEHAVIOUR, Component, GameObject, Object
 from scenewright.files.schema import family, is_a
+from scenewright.files.text.document import parse_meta
 
 _SINGLE_SPRITE = 21300000
 
@@ -93,8 +93,23 @@ def _fitted(session: Session, target: Object | Asset, wanted: str) -> Object | A
 
 
 def _sprite(session: Session, texture: Asset) -> Asset:
-    meta = session.read(f"{texture.path}.meta") or b""
-    if not (re.search(rb"\n  spriteMode: 1\b", meta) and re.search(rb"\n  textureType: 8\b", meta)):
-        fix = "Name a sprite of a sheet as guid:<guid>:<fileId>, or open the Editor."
-        raise Refused(f"{texture.path} is not imported as a single sprite.", fix=fix, code="wrong_type")
-    return Asset(texture.path, texture.ref._replace(id=_SINGLE_SPRITE), "Sprite")
+    """A texture's only sprite. Unity 6 imports even one sprite as a sheet."""
+    sprites = _sprites(session, f"{texture.path}.meta") if texture.ref.guid else {}
+    if not sprites:
+        raise Refused(f"{texture.path} is not imported as a sprite.", fix="Open the Editor.", code="wrong_type")
+    if len(sprites) > 1:
+        raise ambiguous(str(texture.path), ((f"guid:{texture.ref.guid}:{id}", name) for id, name in sprites.items()))
+    return Asset(texture.path, texture.ref._replace(id=next(iter(sprites))), "Sprite")
+
+
+def _sprites(session: Session, meta: str) -> dict[int, str]:
+    """Their names by fileID. Before Unity 2019 the ids were in a table of their own."""
+    importer = f.mapping(parse_meta(meta, session.read(meta) or b"").get("TextureImporter"))
+    if importer.get("textureType") != "8":
+        return {}
+    if importer.get("spriteMode") != "2":
+        return {_SINGLE_SPRITE: ""}
+    table = {f.text(name): id for id, name in f.mapping(importer.get("fileIDToRecycleName")).items()}
+    sheet = map(f.mapping, f.items(f.lookup(importer, ("spriteSheet", "sprites"))))
+    named = ((f.text(each.get("name")), each.get("internalID")) for each in sheet)
+    return {id: name for name, own in named if (id := f.integer(own or table.get(name)))}

@@ -33,7 +33,7 @@ def create(editor: Editor, name: str, parent: GameObject | None, parts: list[Par
     editor.require_modern()
     own_id, *ids = editor.new_ids(len(parts) + 2)
     class_id, values = defaults("GameObject", editor.version)
-    values = _common() | values | {"m_Name": Text(name)}
+    values = common_fields() | values | {"m_Name": Text(name)}
     node = adopt(editor.scene, GameObject, editor.add_document(class_id, own_id, "GameObject", values))
     for part, id in zip([("Transform", {}), *parts], ids, strict=True):
         add_component(editor, node, part, id)
@@ -43,7 +43,7 @@ def create(editor: Editor, name: str, parent: GameObject | None, parts: list[Par
     return node
 
 
-def _common() -> dict[str, Any]:
+def common_fields() -> dict[str, Any]:
     return {"m_ObjectHideFlags": "0"} | {
         key: null() for key in ("m_CorrespondingSourceObject", "m_PrefabInstance", "m_PrefabAsset")
     }
@@ -65,7 +65,7 @@ def add_component(editor: Editor, node: GameObject, part: Part, id: int | None =
     kind, changes = part
     id = id or editor.new_ids(1)[0]
     class_id, values = defaults(kind, editor.version)
-    values = _common() | {"m_GameObject": Ref(editor.local_id(node)).written()} | values | changes
+    values = common_fields() | {"m_GameObject": Ref(editor.local_id(node)).written()} | values | changes
     component = adopt(editor.scene, Component, editor.add_document(class_id, id, kind, values))
     attach(component, node)
     if node.document:

@@ -12,9 +12,11 @@ from scenewright.files.graph import SCENE_ROOTS, Component, GameObject, Instance
 from scenewright.files.insight import links as ln
 from scenewright.files.insight.compare import Comparison, Difference, shown
 from scenewright.files.insight.results import Change, ChangeKind
+from scenewright.files.layouts import layouts
 from scenewright.files.workspace import Snapshot
 
 _REMOVALS = ("m_RemovedComponents", "m_RemovedGameObjects")
+_TOLD_OTHERWISE = ("serializedVersion", "m_Name", "m_IsActive")
 _POSE = {"m_LocalPosition": "(0, 0, 0)", "m_LocalRotation": "(0, 0, 0, 1)", "m_LocalScale": "(1, 1, 1)"}
 
 
@@ -83,14 +85,16 @@ class SceneChanges:
         if not node.active:
             yield "inactive"
         if not node.instance:
-            yield from filter(None, map(self._settings, node.components))
+            yield from filter(None, map(self._settings, (node, *node.components)))
 
     def _settings(self, added: Object) -> str | None:
-        """A script's own fields and a material's colour, or else the references that are set."""
+        """The references that are set, a script's own fields, a material's colour, and what is not at its default."""
         values = {key: value for key, value in added.fields.items() if key not in ln.STRUCTURE and key != "m_Script"}
         parts = {ln.field_name(values, keys): each for keys, each in f.references(values) if f.ref(each).id}
         if added.script.id:
             parts = {key: value for key, value in values.items() if not key.startswith("m_")} | parts
+        elif isinstance(added, GameObject | Component) and added.kind != "Transform":
+            parts |= {key: values[key] for key in _changed_defaults(added) if key in values}
         for entry in map(f.mapping, f.items(f.lookup(values, ("m_SavedProperties", "m_Colors")))):
             parts |= {key: value for key, value in entry.items() if key in ("_BaseColor", "_Color")}
         told = [f"{key} {self._shown(self._new, value)}"[:150] for key, value in list(parts.items())[:8]]
@@ -181,6 +185,14 @@ class SceneChanges:
                 kind: ChangeKind = "added" if values[0] is None else "removed" if values[1] is None else "changed"
                 note = f"override of part {id}"
                 yield self._change(kind, new.root, 0, path, before=values[0], after=values[1], note=note)
+
+
+def _changed_defaults(added: Object) -> Iterator[str]:
+    layout = layouts().get(added.kind)
+    for key, usual in layout.fields.items() if layout else ():
+        value = added.fields.get(key)
+        if key not in _TOLD_OTHERWISE and value != usual and not any(f.references(usual)):
+            yield key
 
 
 def _twin(node: GameObject, scene: Scene) -> Object | None:

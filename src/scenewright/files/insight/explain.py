@@ -1,6 +1,5 @@
 """Says where an object's values come from, why its references are null, and what its events call."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from scenewright.core.deadline import Deadline
@@ -51,7 +50,9 @@ class Explainer:
             return Explanation(origins)
         outside = (at for at, _ in f.references(value, keys) if _CALLS[0] not in at[len(keys) :])
         nulls = list(filter(None, (self._null(holder, at) for at in outside)))
-        listeners = [self._listener(holder, at, call) for at, call in _calls(value, keys)]
+        listeners = [
+            self._listener(holder, at, f.mapping(call)) for at, call in f.walk(value, keys) if at[-3:-1] == _CALLS
+        ]
         return Explanation(origins, nulls or None, listeners or None)
 
     def _null(self, holder: Object, keys: Keys) -> Null | None:
@@ -108,12 +109,3 @@ class Explainer:
 
 def _ref_at(holder: Object, keys: Keys) -> f.Ref:
     return f.ref(f.lookup(holder.fields, f.stored_keys(holder.fields, keys)))
-
-
-def _calls(value: Any, keys: Keys) -> Iterator[tuple[Keys, dict[str, Any]]]:
-    """The listeners of every UnityEvent under a value."""
-    if keys[-3:-1] == _CALLS:
-        yield keys, f.mapping(value)
-    elif not isinstance(value, str):
-        for key, item in enumerate(value) if isinstance(value, list) else value.items():
-            yield from _calls(item, (*keys, key))

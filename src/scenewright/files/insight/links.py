@@ -134,7 +134,7 @@ def field_name(values: dict[str, Any], keys: Keys) -> str:
         old_style = f.text(f.lookup(values, (*keys[:3], "first", "name")))
         keys = (old_style, *keys[4:]) if old_style else keys[3:]
         keys = keys[:-1] if keys[-1] == "m_Texture" else keys
-    return f.join_path(keys)
+    return f.join_path(f.property_keys(values, keys))
 
 
 def place(scene: Scene, line: int, holder: Object | None, field: str | None = None) -> Place:

@@ -10,7 +10,7 @@ from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Refused
 from scenewright.files import fields as f
 from scenewright.files.assets import Asset
-from scenewright.files.fields import Keys, Ref
+from scenewright.files.fields import Ref
 from scenewright.files.graph import GameObject, Object, Scene
 from scenewright.files.insight import links as ln
 from scenewright.files.insight.git import Repository
@@ -141,16 +141,8 @@ def _guid_strings(scene: Scene) -> Iterator[ln.Link]:
     """The build's scenes and Addressables name an asset by its GUID as text."""
     for document in scene.file.documents.values():
         if "  guid: " in document.text or "GUID" in document.text:
-            for keys, guid in _texts(document.fields, ()):
-                holder = scene.objects.get(document.id)
-                if holder and scene.snapshot.guids.path(guid):
-                    yield ln.Link(scene, document, keys, holder, f.join_path(keys), Ref(0, guid))
-
-
-def _texts(value: Any, keys: Keys) -> Iterator[tuple[Keys, str]]:
-    if isinstance(value, str):
-        if len(value) == 32 and str(keys[-1]).lower().endswith("guid"):
-            yield keys, value.lower()
-    elif not f.is_ref(value):
-        for key, item in enumerate(value) if isinstance(value, list) else value.items():
-            yield from _texts(item, (*keys, key))
+            for keys, value in f.walk(document.fields):
+                if len(guid := f.text(value).lower()) == 32 and str(keys[-1]).lower().endswith("guid"):
+                    holder = scene.objects.get(document.id)
+                    if holder and scene.snapshot.guids.path(guid):
+                        yield ln.Link(scene, document, keys, holder, f.join_path(keys), Ref(0, guid))
