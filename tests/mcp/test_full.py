@@ -58,7 +58,7 @@ def test_json_values_are_not_typed_as_strings(full, editor):
 
 
 def test_names_are_unique_and_each_reaches_its_own_command(full, editor):
-    names = ("bake.all", "bake_all", "find_assets", "studio.art bake_lods", "x" * 80)
+    names = ("bake.all", "bake_all", "find_assets", "studio.art bake_lods", "check", "x" * 80)
     for name in names:
         editor.add_command(name, result=f"ran {name}", description="Ours")
     tools = full.tools()

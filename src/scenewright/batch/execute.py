@@ -21,12 +21,12 @@ def batch_execute(
     ctx: Context,
     commands: Annotated[list[Any] | None, "Steps: {tool, params, id?, for_each?}."] = None,
     file: Annotated[str | None, "Or a batch file in the project."] = None,
-    fail_fast: bool = False,
+    fail_fast: Annotated[bool, "Stop at the first failure."] = False,
     atomic: Annotated[bool, "All or nothing."] = False,
-    dry_run: bool = False,
+    dry_run: Annotated[bool, "Report the plan, and change nothing."] = False,
     save: Annotated[bool, "Save scenes at the end."] = False,
-    parallel: bool = False,
-    max_parallelism: int | None = None,
+    parallel: Annotated[bool, "Only echoed: steps always run in order."] = False,
+    max_parallelism: Annotated[int | None, "Only echoed."] = None,
 ) -> BatchResult:
     """Run up to 10,000 steps in order, far faster than separate calls.
 
@@ -64,6 +64,8 @@ def batch_execute(
 
 
 def _read_file(ctx: Context, file: str) -> dict[str, Any]:
+    if "\0" in file:
+        raise bad_batch("The file's name holds a null character.", "Give its path in the project.")
     path = (ctx.root / file.replace("\\", "/")).resolve()
     if not path.is_relative_to(ctx.root):
         raise Refused(f"{file!r} is outside the project.", fix="Give a path inside it.", code="outside_project")

@@ -63,7 +63,7 @@ def playtest(
         '{"key":"W","hold":1}, {"pointer":[x,y]}, {"delay":1}, {"capture":"game"}, '
         '{"expect":{target,component,field,equals|not_equals|greater_than|less_than|contains|changed,timeout}}',
     ],
-    allow_errors: bool = False,
+    allow_errors: Annotated[bool, "Pass although the game logs errors."] = False,
 ) -> Playtest:
     """Play, run steps, restore. Returns the values seen, logged errors (which fail it) and a screenshot."""
     from scenewright.batch.moves import Session, read_moves

@@ -77,7 +77,7 @@ def audit(
     categories: Annotated[list[str] | None, "Such as Code."] = None,
     severity: Annotated[str | None, "Only this one."] = None,
     text: Annotated[str | None, "Only findings with this."] = None,
-    limit: Annotated[int, "", range(1, 100_001)] = 50,
+    limit: Annotated[int, "How many to show.", range(1, 100_001)] = 50,
     offset: Annotated[int, "Above 0, pages the last scan.", range(2**31)] = 0,
 ) -> Audit:
     """Scan the project with Project Auditor and list its findings."""

@@ -42,13 +42,13 @@ def capture(
     ctx: Context,
     view: Annotated[Literal["game", "scene", "editor", "asset"] | None, "Default game."] = None,
     asset: Annotated[str | None, "Its path."] = None,
-    width: Annotated[int | None, "", _EDGE] = None,
-    height: Annotated[int | None, "", _EDGE] = None,
+    width: Annotated[int | None, "In pixels.", _EDGE] = None,
+    height: Annotated[int | None, "In pixels.", _EDGE] = None,
     size: Annotated[int | None, "Longest edge.", _EDGE] = None,
-    camera: Annotated[str | None, ""] = None,
-    source: Annotated[Literal["screen", "camera", "preview", "icon"] | None, ""] = None,
+    camera: Annotated[str | None, "Its name."] = None,
+    source: Annotated[Literal["screen", "camera", "preview", "icon"] | None, "For a view, or for an asset."] = None,
     output: Annotated[str | None, "Save to this file."] = None,
-    overwrite: Annotated[bool, ""] = False,
+    overwrite: Annotated[bool, "Replace the file."] = False,
 ) -> Capture:
     """Take a PNG of a view, the Editor window or an asset."""
     view = view or ("asset" if asset else "game")

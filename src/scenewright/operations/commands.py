@@ -74,7 +74,9 @@ def run(
 
 
 def _run(ctx: Context, name: str, params: dict[str, Any], *, follow: bool, reads_only: bool) -> Result:
-    if name in MODULES and not get_operation(name).tool:
+    is_ours = name in MODULES and not get_operation(name).tool
+    # A project's own command can have such a name. `run` then reaches that, and `query` ours.
+    if is_ours and (reads_only or not (ctx.live and ctx.catalog.find(name))):
         return _run_operation(ctx, name, params, reads_only)
     if ctx.options.timeout is None and not follow:
         ctx.deadline.seconds = min(ctx.deadline.seconds, get_operation("query").timeout)

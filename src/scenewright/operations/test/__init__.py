@@ -29,8 +29,8 @@ def test(
     ctx: Context,
     mode: Annotated[Literal["editor", "editmode", "playmode", "all"], ""] = "editor",
     filter: Annotated[str | None, "Part of the name."] = None,
-    filter_type: Annotated[Literal["TestName", "Assembly", "Category"] | None, ""] = None,
-    include_explicit: Annotated[bool, ""] = False,
+    filter_type: Annotated[Literal["TestName", "Assembly", "Category"] | None, "What filter matches."] = None,
+    include_explicit: Annotated[bool, "Also run Explicit tests."] = False,
     save: Annotated[bool, "Save changed scenes first."] = False,
     junit: Annotated[str | None, "Write a report to this file."] = None,
 ) -> TestReport:
