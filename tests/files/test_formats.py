@@ -114,3 +114,17 @@ def test_a_script_is_read_as_windows_saves_it(garage, level, encoding):
     put(garage, "Assets/Icon.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
     with pytest.raises(Refused, match="binary"):
         level.query("asset read_text", path="Icon.png")
+
+
+def test_objects_on_the_bones_of_a_model_keep_their_bone_and_their_order(garage, level):
+    model = instance(50, handmade.TREE, [(handmade.MODEL_TRANSFORM, "m_RootOrder", 0)])
+    model += handmade.stub(51, 1234, handmade.TREE, 50) + handmade.stub(52, 5678, handmade.TREE, 50)
+    put(garage, LEVEL, HEAD + model + node(60, "Hat", father=51, order=3) + node(70, "Shoe", father=52, order=5))
+    with pytest.raises(Refused, match="part of a model"):
+        level.run("gameobject duplicate", target="/Tree/Hat", name="Cap")
+    level.run("gameobject delete", target="/Tree/Hat")
+    assert oracle.documents(garage / LEVEL)[71]["m_RootOrder"] == "5"
+    level.run("gameobject set_parent", target="/Tree/Shoe", parent="/Tree", world_position_stays=False)
+    saved = oracle.documents(garage / LEVEL)
+    above = saved[int(saved[71]["m_Father"]["fileID"])]
+    assert above["m_CorrespondingSourceObject"]["fileID"] == str(handmade.MODEL_TRANSFORM)

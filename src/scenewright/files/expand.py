@@ -238,8 +238,7 @@ def _parent(node: GameObject) -> GameObject | None:
     if transform is None:
         scene.problems.append(Problem(node.line, "it has no Transform", node.id))
         return None
-    link = node.instance.modification.get("m_TransformParent") if node.instance else transform.fields.get("m_Father")
-    id = f.ref(link).id
+    id = node.parent_id
     document = scene.file.documents.get(id)
     parent = _holder(scene, id) if document and document.class_id in TRANSFORMS else None
     if id and parent is None:

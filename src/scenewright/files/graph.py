@@ -232,6 +232,13 @@ class GameObject(Object):
         return self.instance
 
     @property
+    def parent_id(self) -> int:
+        """The fileID of the transform that the file puts this object under, or its whole instance."""
+        if self.instance:
+            return f.ref(self.instance.modification.get("m_TransformParent")).id
+        return f.ref(self.transform.fields.get("m_Father")).id if self.transform else 0
+
+    @property
     def path(self) -> str:
         return "/" + "/".join(reversed([each.name for each in self.lineage()]))
 

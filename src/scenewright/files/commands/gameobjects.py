@@ -112,6 +112,8 @@ def duplicate(session: Session, target: Target, name: str) -> Any:
         raise Refused(f"{node.path} is the root of {node.scene.path}.", fix="Use `asset copy`.", code="prefab_root")
     if tree.is_inside_instance(node):
         raise needs_editor(f"{node.path} is part of a prefab instance, which is copied from the files only whole.")
+    if node.parent_id in node.scene.hidden:
+        raise needs_editor(f"{node.path} hangs on a part of a model, where the files cannot place a copy.")
     return identity(tree.duplicate(session.edit(node.scene), node, checked_text(name)))
 
 
@@ -208,7 +210,7 @@ def set_parent(session: Session, target: Target, parent: Target = None, world_po
         raise Refused(
             f"{above.path} is {node.path} or lies below it.", fix="Choose another parent.", code="bad_argument"
         )
-    if above is node.parent:
+    if above is node.parent and (tree.is_inside_instance(node) or node.parent_id not in node.scene.hidden):
         return identity(node)
     if tree.is_inside_instance(node):
         message = f"{node.path} is part of a prefab instance, where Unity cannot move it."

@@ -197,7 +197,8 @@ class Editor:
     def settle(self) -> None:
         """Finish what single steps put off, so that each costs no pass over the file."""
         for parent in self.reordered if self.numbers_siblings else ():
-            self._renumber(parent.children if parent else self.scene.roots)
+            if not (parent and parent.unexpanded):  # A model's own children count too, and are not known.
+                self._renumber(parent.children if parent else self.scene.roots)
         self.reordered.clear()
         unused = {id for id in self._released if id in self.documents and self.documents[id].stripped}
         if self._deleted or unused:
