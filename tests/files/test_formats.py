@@ -128,3 +128,9 @@ def test_objects_on_the_bones_of_a_model_keep_their_bone_and_their_order(garage,
     saved = oracle.documents(garage / LEVEL)
     above = saved[int(saved[71]["m_Father"]["fileID"])]
     assert above["m_CorrespondingSourceObject"]["fileID"] == str(handmade.MODEL_TRANSFORM)
+
+
+def test_a_repeated_key_is_copied_as_it_stands(garage, level):
+    put(garage, LEVEL, HEAD + node(10, "Twice", components=[12]) + handmade.engine(12, 10) + "  seats: 6\n")
+    level.run("gameobject duplicate", target="/Twice", name="Copy")
+    assert (garage / LEVEL).read_text().count("\n  seats: 6\n") == 2

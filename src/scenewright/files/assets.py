@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 from scenewright.files import known
 from scenewright.files.fields import Ref, portable
-from scenewright.files.graph import Object, Scene, node_of
+from scenewright.files.graph import PREFAB_ASSET_ID, Object, Scene, node_of
 from scenewright.files.text.document import Unreadable
 from scenewright.files.workspace import Snapshot
 
 NATIVE, IMPORTED = 2, 3
+SCENE_ASSET_ID = 102900000
 
 _KINDS = {  # The main object's type and fileID. An id of 0 can only be had from the file or from the importer.
     "png jpg jpeg tga psd tif tiff bmp gif exr hdr": ("Texture2D", 2800000, IMPORTED),
@@ -22,7 +23,7 @@ _KINDS = {  # The main object's type and fileID. An id of 0 can only be had from
     "compute": ("ComputeShader", 7200000, IMPORTED),
     "asmdef": ("AssemblyDefinitionAsset", 5897886265953266890, IMPORTED),
     "inputactions": ("InputActionAsset", -944628639613478452, IMPORTED),
-    "unity": ("SceneAsset", 102900000, IMPORTED),
+    "unity": ("SceneAsset", SCENE_ASSET_ID, IMPORTED),
     "prefab fbx obj blend dae": ("GameObject", 0, IMPORTED),
     "mat": ("Material", 2100000, NATIVE),
     "anim": ("AnimationClip", 7400000, NATIVE),
@@ -92,7 +93,7 @@ def asset_by_ref(snapshot: Snapshot, target: Ref) -> Object | Asset | None:
     if path is None:
         return Asset(None, target, "Object")
     main = asset_at(snapshot, path, target.guid)
-    if target.id in (main.ref.id, 100100000):
+    if target.id in (main.ref.id, PREFAB_ASSET_ID):
         return main
     if (main.ref.type == NATIVE or path.lower().endswith(".prefab")) and (inside := main_object(snapshot, path)):
         found = inside.scene.get(target.id)

@@ -121,11 +121,10 @@ def expand_instance(scene: Scene, document: Document) -> Instance:
 
 
 def index_overrides(instance: Instance) -> None:
-    aliases = instance.prefab.aliases if instance.prefab else {}
     instance.overrides = {}
     for entry in map(f.mapping, f.items(instance.modification.get("m_Modifications"))):
-        target = f.ref(entry.get("target")).id
-        instance.overrides.setdefault(aliases.get(target, target), {})[f.text(entry.get("propertyPath"))] = entry
+        target = instance.unstubbed(f.ref(entry.get("target")).id)
+        instance.overrides.setdefault(target, {})[f.text(entry.get("propertyPath"))] = entry
 
 
 def _inherit(scene: Scene, instance: Instance, kind: type[Kind], source_id: int, class_id: int, name: str) -> Kind:
@@ -175,11 +174,10 @@ def _match_stub(scene: Scene, stub: Document) -> None:
         scene.problems.append(Problem(stub.line, f"the prefab instance of this {stub.kind} is missing", stub.id))
         return
     source = f.ref(stub.fields.get("m_CorrespondingSourceObject") or stub.fields.get("m_PrefabParentObject")).id
-    prefab = instance.prefab
-    id = instance.id_of(prefab.aliases.get(source, source) if prefab else source)
+    id = instance.id_of(source)
     if id in scene.objects:
         scene.aliases[stub.id] = id
-    elif prefab is None or not (prefab.is_complete or prefab.get(source)):
+    elif instance.hides(source):
         unexpanded = (node for node in instance.root.walk() if node.unexpanded)
         scene.hidden[stub.id] = next(unexpanded, instance.root)
 

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 GAME_OBJECT, TRANSFORM, MONO_BEHAVIOUR, RECT_TRANSFORM, PREFAB_INSTANCE, SCENE_ROOTS = 1, 4, 114, 224, 1001, 1660057539
 TRANSFORMS = (TRANSFORM, RECT_TRANSFORM)
 MODIFICATIONS = ("m_Modification", "m_Modifications")
+PREFAB_ASSET_ID = 100100000
+"""The fileID by which an instance names its whole prefab."""
 ID_MASK = (1 << 63) - 1
 _FEW = 8
 _SAVED_AS_BEHAVIOUR = {92: "GUILayer", 124: "FlareLayer"}
@@ -68,9 +70,17 @@ class Instance:
             self._places = {id(entry): index for index, entry in enumerate(entries)}
         return self.document.line_of((*MODIFICATIONS, self._places.get(id(override), len(entries))))
 
+    def unstubbed(self, source_id: int) -> int:
+        """The id of one of the prefab's objects, given that or the id of a stub that the prefab has for it."""
+        return self.prefab.aliases.get(source_id, source_id) if self.prefab else source_id
+
+    def hides(self, source_id: int) -> bool:
+        """Whether the prefab may have this object although it cannot be seen, as inside a model."""
+        return self.prefab is None or not (self.prefab.is_complete or self.prefab.get(source_id))
+
     def id_of(self, source_id: int) -> int:
         """The id here of one of the prefab's objects. In a scene Unity has none, so ours only has to be unique."""
-        return (source_id ^ self.document.id * (1 if self.in_prefab else 0x9E3779B97F4A7C15)) & ID_MASK
+        return (self.unstubbed(source_id) ^ self.document.id * (1 if self.in_prefab else 0x9E3779B97F4A7C15)) & ID_MASK
 
 
 class Object:
@@ -145,8 +155,8 @@ class Object:
         values: dict[str, Any] = clone(self.source.fields) if self.source else {}
         for _, written in f.references(values):
             target = f.ref(written)
-            if target.id and not target.guid and self.source:
-                written["fileID"] = str(self.instance.id_of(self.source.scene.aliases.get(target.id, target.id)))
+            if target.id and not target.guid:
+                written["fileID"] = str(self.instance.id_of(target.id))
         self._retype_managed(values)
         managed = f.managed_places(values)
         # Arrays are resized, outermost first, before their items are set.

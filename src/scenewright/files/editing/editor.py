@@ -178,8 +178,7 @@ class Editor:
         if source is None or thing.instance is None or original is None:  # A model's root is active.
             return bool(keys == ("m_IsActive",) and value == "1")
         if f.is_ref(original) and (target := f.ref(original)).id and not target.guid:
-            inherited = thing.instance.id_of(source.scene.aliases.get(target.id, target.id))
-            return self.scene.aliases.get(f.ref(value).id) == inherited
+            return self.scene.aliases.get(f.ref(value).id) == thing.instance.id_of(target.id)
         return bool(original == value)
 
     def drop_overrides(self, thing: Object, paths: list[str]) -> None:

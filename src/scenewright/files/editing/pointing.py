@@ -7,7 +7,7 @@ from scenewright.core.errors import Refused
 from scenewright.core.objects import ambiguous, object_reference
 from scenewright.files import fields as f
 from scenewright.files.assets import IMPORTED, NATIVE, Asset, follow, main_of
-from scenewright.files.editing.editor import needs_editor, null, require_certain
+from scenewright.files.editing.editor import NESTED_PREFABS, needs_editor, null, require_certain
 from scenewright.files.editing.session import Session
 from scenewright.files.fields import Ref
 from scenewright.files.graph import MONO_BEHAVIOUR, Component, GameObject, Object
@@ -50,7 +50,7 @@ def reference_to(session: Session, owner: Object, given: Any, stored: Any, decla
 def _external(session: Session, path: str | None, target: Ref) -> Any:
     if not target.guid:
         raise needs_editor(f"{path} has no .meta file yet, so nothing can point at it.")
-    is_old_prefab = session.version < (2018, 3) and (path or "").lower().endswith(".prefab")
+    is_old_prefab = session.version < NESTED_PREFABS and (path or "").lower().endswith(".prefab")
     return (target._replace(type=NATIVE) if is_old_prefab else target).written()
 
 

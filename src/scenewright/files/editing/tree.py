@@ -4,11 +4,13 @@ from typing import Any
 
 from scenewright.core.errors import Refused
 from scenewright.files import fields as f
+from scenewright.files.assets import IMPORTED
 from scenewright.files.editing.editor import Editor, local_ids, needs_editor, null
 from scenewright.files.expand import add_objects, adopt, attach, expand_instance, instance_id, listed_component
 from scenewright.files.fields import Ref
 from scenewright.files.graph import (
     ID_MASK,
+    PREFAB_ASSET_ID,
     PREFAB_INSTANCE,
     RECT_TRANSFORM,
     SCENE_ROOTS,
@@ -103,7 +105,7 @@ def instantiate(editor: Editor, prefab: Scene, guid: str, name: str, parent: Gam
         "serializedVersion": "2",
         "m_Modification": modification | {key: [] for key in lists},
     }
-    values["m_SourcePrefab"] = Ref(100100000, guid, 3).written()
+    values["m_SourcePrefab"] = Ref(PREFAB_ASSET_ID, guid, IMPORTED).written()
     document = editor.add_document(PREFAB_INSTANCE, editor.new_ids(1)[0], "PrefabInstance", values)
     root = expand_instance(editor.scene, document).root
     assert root

@@ -8,6 +8,7 @@ from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Refused
 from scenewright.files import fields as f
 from scenewright.files import known
+from scenewright.files.assets import SCENE_ASSET_ID
 from scenewright.files.graph import TRANSFORMS, Component, Scene
 from scenewright.files.insight import links as ln
 from scenewright.files.insight.conflicts import conflicts
@@ -24,7 +25,6 @@ _NOT_TEXT = {
     "lfs_pointer": "Git LFS pointers",
     "not_unity_yaml": "files in other formats",
 }
-_SCENE_ASSET_ID = 102900000
 _INDEX = re.compile(r"\[\d+\]")
 
 
@@ -189,7 +189,7 @@ def _build_scenes(scene: Scene) -> Iterator[ln.Link]:
     if document := scene.file.first("EditorBuildSettings"):
         for index, entry in enumerate(map(f.mapping, f.items(document.fields.get("m_Scenes")))):
             if entry.get("enabled") == "1" and scene.snapshot.is_folder(f.text(entry.get("path"))) is None:
-                keys, target = ("m_Scenes", index), f.Ref(_SCENE_ASSET_ID, f.text(entry.get("guid")) or "none")
+                keys, target = ("m_Scenes", index), f.Ref(SCENE_ASSET_ID, f.text(entry.get("guid")) or "none")
                 yield ln.Link(scene, document, keys, scene.get(document.id), f.join_path(keys), target)
 
 

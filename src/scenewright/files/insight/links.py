@@ -8,17 +8,17 @@ from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed
 from scenewright.files import fields as f
 from scenewright.files.fields import Keys, Ref
-from scenewright.files.graph import MODIFICATIONS, PREFAB_INSTANCE, GameObject, Instance, Object, Scene
+from scenewright.files.graph import MODIFICATIONS, PREFAB_ASSET_ID, PREFAB_INSTANCE, GameObject, Instance, Object, Scene
 from scenewright.files.graph import node_of as node_of
 from scenewright.files.insight.results import Place
 from scenewright.files.text.document import Document, Unreadable, require_text
 from scenewright.files.workspace import Snapshot
 
 GRAPHS = (".unity", ".prefab")
-NATIVE = (".mat", ".asset", ".controller", ".overridecontroller", ".anim", ".mixer", ".playable")
+NATIVE_FILES = (".mat", ".asset", ".controller", ".overridecontroller", ".anim", ".mixer", ".playable")
 TEXT_ASSETS = (
     *GRAPHS,
-    *NATIVE,
+    *NATIVE_FILES,
     *(".brush", ".flare", ".fontsettings", ".giparams", ".guiskin", ".lighting", ".mask", ".physicmaterial"),
     *(".physicsmaterial", ".physicsmaterial2d", ".preset", ".rendertexture", ".scenetemplate", ".shadervariants"),
     *(".signal", ".spriteatlas", ".spriteatlasv2", ".terrainlayer", ".vfx"),
@@ -28,7 +28,6 @@ OTHER_TEXT = (".meta", ".asmdef", ".asmref", ".json", ".shadergraph", ".shadersu
 CODE = (".cs", ".shader", ".hlsl", ".cginc", ".compute", ".inputactions")
 READ_AT_REVISION = (*TEXT_ASSETS, *OTHER_TEXT, *CODE)
 SETTINGS = "ProjectSettings"
-PREFAB_ASSET_ID = 100100000
 NAMED_GUID = re.compile(rb"""(?:guid|GUID|Guid)\\?"?[:=] ?\\?"?([0-9a-fA-F]{32})""")
 
 PREFAB_KEYS = ("m_SourcePrefab", "m_ParentPrefab")
@@ -106,19 +105,16 @@ def _instance_links(scene: Scene, document: Document) -> Iterator[Link]:
         return
     for index, entry in enumerate(map(f.mapping, f.items(f.lookup(document.fields, MODIFICATIONS)))):
         target = f.ref(entry.get("objectReference"))
-        if target.id and (holder := overridden(scene, instance, f.ref(entry.get("target")).id)):
+        if target.id and (holder := _overridden(scene, instance, f.ref(entry.get("target")).id)):
             keys = f.split_path(f.text(entry.get("propertyPath")))
             if _fits(holder, keys):
                 where = (*MODIFICATIONS, index, "objectReference")
                 yield Link(scene, document, where, holder, field_name({}, keys), target)
 
 
-def overridden(scene: Scene, instance: Instance, source_id: int) -> Object | None:
+def _overridden(scene: Scene, instance: Instance, source_id: int) -> Object | None:
     """The object that an override is for: the instance's root if it cannot be seen, None if the override is stale."""
-    prefab = instance.prefab
-    found = scene.objects.get(instance.id_of(prefab.aliases.get(source_id, source_id) if prefab else source_id))
-    is_unseen = prefab is None or not (prefab.is_complete or prefab.get(source_id))
-    return found or (instance.root if is_unseen else None)
+    return scene.objects.get(instance.id_of(source_id)) or (instance.root if instance.hides(source_id) else None)
 
 
 def _fits(holder: Object, keys: Keys) -> bool:

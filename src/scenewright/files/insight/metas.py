@@ -7,6 +7,7 @@ from scenewright.files.guids import read_guid
 from scenewright.files.insight.findings import Findings
 from scenewright.files.insight.presence import IGNORED, Presence
 from scenewright.files.insight.results import Place
+from scenewright.files.text.document import LFS_POINTER
 from scenewright.files.workspace import is_hidden
 
 _GUID = re.compile(r"[0-9a-f]{32}")
@@ -40,7 +41,7 @@ def _guid_line(meta: bytes) -> int:
 
 
 def _report_bad_guid(meta: str, data: bytes, findings: Findings) -> None:
-    if data.startswith(b"version https://git-lfs"):
+    if data.startswith(LFS_POINTER):
         findings.skip("Git LFS pointers", Place(meta, 1))
     else:
         problem = "its GUID is not 32 hexadecimal digits" if read_guid(meta, data) else "it has no GUID"

@@ -4,10 +4,9 @@ import re
 from pathlib import Path
 
 from scenewright.files import fields as f
+from scenewright.files.assets import NATIVE
 from scenewright.files.fields import Ref
 from scenewright.files.workspace import MANIFEST, Snapshot
-
-NATIVE_ASSET = 2
 
 _TOOLS = re.compile(
     r"com\.unity\.(modules\..+|ide\..+|toolchain\..+|sysroot.*|collab-proxy|multiplayer\.center|pipeline"
@@ -29,7 +28,7 @@ def may_hold(package: str, target: Ref, is_prefab: bool) -> bool:
     if _TOOLS.fullmatch(package):
         return False
     if _CODE.fullmatch(package):
-        return not is_prefab and target.type != NATIVE_ASSET
+        return not is_prefab and target.type != NATIVE
     return not (is_prefab and _NO_PREFABS.fullmatch(package))
 
 

@@ -13,12 +13,13 @@ from typing import NamedTuple
 
 from scenewright.files import fields as f
 from scenewright.files import known
+from scenewright.files.assets import NATIVE
 from scenewright.files.fields import Ref
-from scenewright.files.graph import Scene
+from scenewright.files.graph import PREFAB_ASSET_ID, Scene
 from scenewright.files.guids import read_guid
 from scenewright.files.insight import packages
 from scenewright.files.insight.git import Former, GitError, Repository
-from scenewright.files.insight.links import NATIVE, PREFAB_ASSET_ID, PREFAB_KEYS, SETTINGS, readable
+from scenewright.files.insight.links import NATIVE_FILES, PREFAB_KEYS, SETTINGS, readable
 from scenewright.files.scripts import SCRIPT_ID
 from scenewright.files.workspace import MANIFEST, Snapshot
 
@@ -179,7 +180,7 @@ class Presence:
 
     def _part_doubt(self, path: str, target: Ref) -> Doubt | None:
         """Only in Unity's own formats is every object written out. Importers make up the ids of the rest."""
-        if target.id == PREFAB_ASSET_ID or not path.lower().endswith((".prefab", *NATIVE)):
+        if target.id == PREFAB_ASSET_ID or not path.lower().endswith((".prefab", *NATIVE_FILES)):
             return None
         asset = readable(self.snapshot, path)
         if asset is None or asset.get(target.id) or target.id in asset.instances or target.id in asset.hidden:
@@ -200,7 +201,7 @@ class Presence:
             return Doubt(True, f"no script of {assembly} has the GUID {target.guid}, which was that of {name}")
         if any(packages.may_hold(package, target, is_prefab) for package in self.absent):
             return IN_PACKAGE
-        if self._is_partial and not (is_prefab or is_script or target.type == packages.NATIVE_ASSET):
+        if self._is_partial and not (is_prefab or is_script or target.type == NATIVE):
             return LEFT_OUT
         return Doubt(True, f"no asset of the project or its packages has the GUID {target.guid}")
 

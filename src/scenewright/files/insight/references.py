@@ -11,7 +11,7 @@ from scenewright.core.errors import Refused
 from scenewright.files import fields as f
 from scenewright.files.assets import Asset
 from scenewright.files.fields import Ref
-from scenewright.files.graph import GameObject, Object, Scene
+from scenewright.files.graph import PREFAB_ASSET_ID, GameObject, Object, Scene
 from scenewright.files.insight import links as ln
 from scenewright.files.insight.git import Repository
 from scenewright.files.insight.presence import History, Presence
@@ -69,7 +69,7 @@ class _Search:
         guid = self._snapshot.guid(scene.path)
         if guid and not scene.path.lower().endswith(".unity"):
             ids = {each.id for each in parts} | {stub for stub in scene.aliases if scene.get(stub) in parts}
-            used_by += self._users(guid, ids | {ln.PREFAB_ASSET_ID} if found in scene.roots else ids, scene.path)
+            used_by += self._users(guid, ids | {PREFAB_ASSET_ID} if found in scene.roots else ids, scene.path)
         return f"{scene.path}:{ln.object_name(found)}", used_by, uses
 
     def _users(self, guid: str, ids: set[int] | None, own: str | None) -> list[Use]:

@@ -10,6 +10,7 @@ from scenewright.files.text import writer
 from scenewright.files.text.parser import ParseError, Parser, Span
 
 PREAMBLE = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
+LFS_POINTER = b"version https://git-lfs"
 
 _HEADER = re.compile(r"--- !u!(\d{1,10}) &(-?\d{1,20})( stripped)? *\r?\n(\w[^:\n]*):")
 _CONFLICT = re.compile(r"\n(?:<{7}|>{7})[ \r\n]")
@@ -214,7 +215,7 @@ def clone(value: Any) -> Any:
 
 def require_text(path: str, data: bytes) -> None:
     """Refuse binary files and Git LFS pointers, by name."""
-    if data.startswith(b"version https://git-lfs"):
+    if data.startswith(LFS_POINTER):
         fix = "Run `git lfs pull` to fetch the real file."
         raise Unreadable(path, 1, "this is a Git LFS pointer, not the asset", code="lfs_pointer", fix=fix)
     if b"\0" in data[:8000]:

@@ -33,6 +33,12 @@ class Flow(dict[str, Any]):
     __slots__ = ()
 
 
+class RepeatedKey(str):
+    """`name (7)` for a map's seventh entry, if an earlier one has that name, as in old materials and after merges."""
+
+    __slots__ = ()
+
+
 class Span(NamedTuple):
     """Where an entry lies: `start` is its key or dash, `value` and `end` enclose its value."""
 
@@ -92,7 +98,7 @@ class Parser:
             key = line[1]
             key = self._unquote(key, line.start()) if key[:1] in ("'", '"') else intern(key)
             if key in result:
-                key = f"{key} ({len(result) + 1})"  # Old materials repeat a key.
+                key = RepeatedKey(f"{key} ({len(result) + 1})")
             self._advance(line, 3)
             result[key] = self._value(line[2], line.start(2), indent, depth, under_key=True)
             if self._track:

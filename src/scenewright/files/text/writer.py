@@ -4,7 +4,7 @@ import re
 from collections import defaultdict, deque
 from typing import Any
 
-from scenewright.files.text.parser import Flow, Parser, Span
+from scenewright.files.text.parser import Flow, Parser, RepeatedKey, Span
 
 _NEEDS_QUOTES = re.compile(r"""^[\s,\[\]{}#&*!|>'"%@`]|^[-?:](?: |$)|: | #|[: ]$""")
 _UNPRINTABLE = re.compile(r"[^ -~]")
@@ -54,6 +54,7 @@ def _is_block(value: Any) -> bool:
 
 def entry(key: str | int, value: Any, indent: int, newline: str) -> str:
     """Write `key: value`, or `- value` for an index, as if the cursor stood at column `indent`."""
+    key = key.rpartition(" (")[0] if isinstance(key, RepeatedKey) else key
     head = "-" if isinstance(key, int) else f"{scalar(key)}:"
     if not _is_block(value):
         return f"{head} {_inline(value)}"
