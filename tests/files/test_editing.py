@@ -135,6 +135,21 @@ def test_reparenting_keeps_the_world_pose(level):
     assert pose["properties"]["m_LocalScale"] == pytest.approx([2, 2, 2])
 
 
+def test_reparenting_needs_only_the_poses_below_the_shared_ancestor(level):
+    rig = level.run("gameobject create", name="Rig", parent="/Oak")
+    level.run("gameobject create_many", name="Arm", count=2, parent=rig, positions=[[1, 0, 0], [4, 0, 0]])
+    arm = level.run("gameobject set_parent", target="/Oak/Rig/Arm2", parent="/Oak/Rig/Arm1")
+    assert value(level, arm, "Transform", "m_LocalPosition") == {"x": 3, "y": 0, "z": 0}
+
+
+def test_a_moved_file_keeps_its_permissions(garage, level):
+    put(garage, "Assets/Tools/build.sh", "true", "3" * 32)
+    (garage / "Assets/Tools/build.sh").chmod(0o755)
+    mode = (garage / "Assets/Tools/build.sh").stat().st_mode
+    level.run("asset move", asset="Tools", destination="Bin")
+    assert (garage / "Assets/Bin/build.sh").stat().st_mode == mode
+
+
 def test_deleting_clears_references_and_stubs(garage, level):
     level.run("gameobject create", name="Flag", parent="/Yard/Taxi/Front")
     level.run("gameobject delete", target="/Yard/Taxi")

@@ -220,11 +220,12 @@ def move(session: Session, asset: Target, destination: Annotated[str, "The whole
     contents = _contents(session, source)
     _duplicate(session, source, destination, new_guids=False)
     _remove(session, contents)
-    scenes = {path: destination + path.removeprefix(source) for path, _ in contents}
-    session.targets.follow_moves(scenes)
+    moves = {path: destination + path.removeprefix(source) for path, _ in contents}
+    session.moved_from |= {new: session.moved_from.pop(old, old) for old, new in moves.items()}
+    session.targets.follow_moves(moves)
     for index, entry in enumerate(map(f.mapping, f.items(session.settings("EditorBuildSettings").get("m_Scenes")))):
-        if (path := f.text(entry.get("path"))) in scenes:
-            session.edit_settings("EditorBuildSettings")["m_Scenes"][index]["path"] = scenes[path]
+        if (path := f.text(entry.get("path"))) in moves:
+            session.edit_settings("EditorBuildSettings")["m_Scenes"][index]["path"] = moves[path]
     return _identity(session, destination)
 
 

@@ -227,8 +227,11 @@ def set_parent(session: Session, target: Target, parent: Target = None, world_po
 
 
 def _kept_pose(node: GameObject, parent: GameObject | None) -> Pose | None:
-    pose, old, new = pose_of(node), poses_above(node.parent), poses_above(parent)
-    if old is not None and new is not None and all(each == Pose() for each in old + new):
+    pose, old, new = pose_of(node), poses_above(node.parent, parent), poses_above(parent, node.parent)
+    is_laid_out = pose is None and any(
+        tree.transform_of(each).class_id == RECT_TRANSFORM for each in (node.parent, parent) if each
+    )
+    if old is not None and new is not None and not is_laid_out and all(each == Pose() for each in old + new):
         return None
     if pose is None or old is None or new is None:
         message = f"The world position of {node.path} depends on UI layout or on a model, which the files do not tell."

@@ -1,6 +1,7 @@
 """The arithmetic of Unity's transforms."""
 
 import math
+from itertools import takewhile
 from typing import NamedTuple
 
 from scenewright.files import fields as f
@@ -27,9 +28,11 @@ def pose_of(node: GameObject) -> Pose | None:
         return None
 
 
-def poses_above(parent: GameObject | None) -> list[Pose] | None:
-    """The poses from `parent` up to its root, or None if one is unknown."""
-    lineage = list(parent.lineage()) if parent else []
+def poses_above(parent: GameObject | None, other: GameObject | None = None) -> list[Pose] | None:
+    """The poses from `parent` up to its root, without those that `other` is under too. None if one is unknown."""
+    # Inside a model, two objects can be under the same node here and yet on different bones.
+    shared = {node for node in other.lineage() if not node.unexpanded} if other else set()
+    lineage = list(takewhile(lambda node: node not in shared, parent.lineage())) if parent else []
     poses = [pose for node in lineage if (pose := pose_of(node))]
     inside_model = any(node.unexpanded for node in lineage)
     return poses if len(poses) == len(lineage) and not inside_model else None

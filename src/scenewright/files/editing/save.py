@@ -33,11 +33,10 @@ def save(session: Session, guard: Callable[[], None]) -> list[str]:
     for path, data in changes.items():
         if data is not None and path in session.edited:
             _check(session, path, data)
-    root = session.workspace.root
-    with writer_lock(root):
+    with writer_lock(session.workspace.root):
         guard()
         originals = {path: _unchanged(session, path) for path in changes}
-        _apply(root, {path: changes[path] for path in _in_order(session, changes)}, session.folders, originals)
+        _apply(session, {path: changes[path] for path in _in_order(session, changes)}, originals)
     return sorted(changes)
 
 
@@ -113,7 +112,8 @@ def _in_order(session: Session, changes: Changes) -> list[str]:
     return [*ordered, *sorted(path for path, data in changes.items() if data is None)]
 
 
-def _apply(root: Path, changes: Changes, folders: dict[str, bool], originals: Changes) -> None:
+def _apply(session: Session, changes: Changes, originals: Changes) -> None:
+    root, folders = session.workspace.root, session.folders
     undo: list[Callable[[], object]] = []
     try:
         for folder in sorted(path for path, exists in folders.items() if exists and not (root / path).is_dir()):
@@ -123,6 +123,9 @@ def _apply(root: Path, changes: Changes, folders: dict[str, bool], originals: Ch
             for leftover in parent.glob(_STAGED.format("*")):  # From a save that was killed.
                 leftover.unlink()
         staged = {path: _stage(root / path, data, undo) for path, data in changes.items() if data is not None}
+        for path, file in staged.items():
+            if path in session.moved_from and (root / session.moved_from[path]).is_file():
+                shutil.copymode(root / session.moved_from[path], file)
         for path in changes:
             _swap(root / path, staged.get(path))
             undo.append(partial(_restore, root / path, originals[path]))

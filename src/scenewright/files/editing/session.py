@@ -37,6 +37,8 @@ class Session(Snapshot):
         """New contents, or None for a file to delete. Edited documents join it in `flush`."""
         self.folders: dict[str, bool] = {}
         """Folders to make (True) or to remove."""
+        self.moved_from: dict[str, str] = {}
+        """Where each moved file is on disk, so that it keeps its permissions."""
         self.edits = 0
         """Grows with every change."""
         self.editors: dict[str, Editor] = {}
