@@ -173,6 +173,18 @@ def test_a_duplicate_has_the_same_tree_and_deleting_it_restores_the_bytes(garage
     assert (garage / scene).read_bytes() == before
 
 
+def test_mcp_for_unity_steps_duplicate_and_mark_static(garage, level):
+    level.batch(
+        [
+            step("manage_gameobject", action="duplicate", target="Lamp", position=[0, 2, 0], parent=None),
+            step("manage_gameobject", action="modify", target="Lamp_Copy", is_static=True),
+        ]
+    )
+    assert value(level, "/Lamp_Copy", "Transform", "m_LocalPosition") == {"x": 0, "y": 2, "z": 0}
+    (copy,) = (each for each in oracle.documents(garage / LEVEL).values() if each.get("m_Name") == "Lamp_Copy")
+    assert int(copy["m_StaticEditorFlags"]) > 0
+
+
 def test_references_inside_a_duplicate_follow_it_and_others_stay(level):
     level.run("gameobject duplicate", target="/Yard", name="Lot")
     level.run("gameobject duplicate", target="/Yard/Lamp", name="Torch")

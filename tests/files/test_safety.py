@@ -10,6 +10,7 @@ import pytest
 import scenewright
 from scenewright.core.errors import Failed, Refused, ScenewrightError
 from scenewright.files.editing.guards import writer_lock
+from tests.cli_runner import cli
 from tests.files import oracle
 from tests.files.handmade import LEVEL, put
 from tests.files.test_editing import step
@@ -155,6 +156,8 @@ def test_a_dry_run_shows_the_diff(level, unchanged):
     assert "-  m_Name: Yard\n+  m_Name: Lot" in diff
     assert "--- a/Assets/Car.prefab.meta" in level.run("asset delete", asset="Car.prefab", dry_run=True)["diff"]
     level.batch(PAINTED_CUBE, dry_run=True)
+    rename = ("run", "gameobject", "rename", "--target", "/Yard", "--name", "Lot", "--dry-run")
+    assert "+  m_Name: Lot" in cli(*rename, "--offline", "--scene", LEVEL, cwd=level.path).out.splitlines()
 
 
 def test_a_batch_that_names_no_scene_makes_no_assets_either(garage, unchanged):

@@ -32,6 +32,8 @@ class CommandResult(Result):
             return value.text(budget)
         if value is None:
             return f"{self.command}: done."
+        if isinstance(value, dict) and value.get("dryRun") and isinstance(diff := value.get("diff"), str):
+            return bounded_json(f"Dry run: nothing was changed.\n{diff}", budget)
         return bounded_json(value, budget)
 
     def failure(self) -> ScenewrightError | None:

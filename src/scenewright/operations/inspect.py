@@ -73,9 +73,8 @@ def inspect(
 def _explained(ctx: Context, target: Any, kind: str | None, field: str | None) -> Inspection:
     """The files also know where each value comes from."""
     from scenewright.files.backend import FileBackend
-    from scenewright.files.graph import GameObject
+    from scenewright.files.graph import GameObject, node_of
     from scenewright.files.insight.explain import Explainer
-    from scenewright.files.insight.links import node_of
 
     assert isinstance(ctx.backend, FileBackend)
     session = ctx.backend.session

@@ -49,7 +49,7 @@ def create(
     ensure_tag(plan, tag)
     pose = _pose(position, rotation, scale)
     holder = targets.parent(plan, parent)
-    changes = _changes(plan, set_active, tag, layer, is_static or None)
+    changes = _changes(set_active, tag, layer, is_static or None)
     used_again = plan.referenced or changes or components_to_add or component_properties or save_as_prefab
     if prefab_path and not save_as_prefab:
         made = _instantiate(plan, name, _prefab(plan, prefab_path), holder, pose)
@@ -76,11 +76,7 @@ def _pose(position: Any, rotation: Any, scale: Any) -> dict[str, Any]:
     return {key: vector(key, value) for key, value in given.items() if value is not None}
 
 
-def _changes(
-    plan: Plan, active: bool | None, tag: str | None, layer: str | None, static: bool | None
-) -> list[tuple[str, Any]]:
-    if static is not None:
-        plan.ctx.editor("'is_static'")
+def _changes(active: bool | None, tag: str | None, layer: str | None, static: bool | None) -> list[tuple[str, Any]]:
     given = {"active": active, "tag": "Untagged" if tag == "" else tag, "layer": layer or None, "static": static}
     return [(f"gameobject set_{key}", {key: value}) for key, value in given.items() if value is not None]
 
@@ -150,7 +146,7 @@ def modify(
         raise bad("'name' and 'new_name' give two different new names.", "Keep one.")
     ensure_tag(plan, tag)
     found = targets.one(plan, target, search_method)
-    changes = _changes(plan, set_active, tag, layer, is_static)
+    changes = _changes(set_active, tag, layer, is_static)
     if parent is not None:
         changes.insert(0, ("gameobject set_parent", {"parent": targets.parent(plan, parent)}))
     if renamed := new_name or name:

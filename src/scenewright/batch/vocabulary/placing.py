@@ -30,7 +30,6 @@ def duplicate(
     if position is not None and offset is not None:
         raise bad("'position' and 'offset' both say where the copy goes.", "Keep one.")
     position, offset = vector("position", plan.known(position)), vector("offset", plan.known(offset))
-    plan.ctx.editor("'duplicate'")
     holder = targets.parent(plan, parent)
     source = targets.only(plan, subject(target, name), search_method)
     new_name = new_name or f"{name_of(source)}_Copy"

@@ -8,8 +8,16 @@ from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed
 from scenewright.files import fields as f
 from scenewright.files.fields import Keys, Ref
-from scenewright.files.graph import MODIFICATIONS, PREFAB_ASSET_ID, PREFAB_INSTANCE, GameObject, Instance, Object, Scene
-from scenewright.files.graph import node_of as node_of
+from scenewright.files.graph import (
+    MODIFICATIONS,
+    PREFAB_ASSET_ID,
+    PREFAB_INSTANCE,
+    GameObject,
+    Instance,
+    Object,
+    Scene,
+    node_of,
+)
 from scenewright.files.insight.results import Place
 from scenewright.files.text.document import Document, Unreadable, require_text
 from scenewright.files.workspace import Snapshot
