@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from scenewright.cli import terminal
-from scenewright.core.errors import OutcomeUnknown, ScenewrightError
+from scenewright.core.errors import OutcomeUnknown, Refused, ScenewrightError
 from scenewright.core.policy import Policy
 from scenewright.core.results import dumps
 
@@ -25,6 +25,7 @@ class Invocation:
         self.json = json
         self.cancel = threading.Event()
         self._given: dict[str, Any] = {}
+        self._started = False
 
     def set(self, name: str, value: Any) -> None:
         """Take a common option. Lists add up, so that a later --deny never lifts an earlier one."""
@@ -50,6 +51,7 @@ class Invocation:
     def perform(self, name: str, params: Mapping[str, Any], **overrides: Any) -> Reply:
         """Run an operation in a thread, so that Ctrl-C cancels it instead of tearing it apart mid-write."""
         engine, ended = self.engine, threading.Event()
+        self._started = True
         outcome: list[Reply | ScenewrightError] = []
 
         def work(progress: terminal.ProgressDisplay) -> None:
@@ -83,13 +85,19 @@ class Invocation:
                     return worker.join()
             except KeyboardInterrupt:
                 if self.cancel.is_set():
-                    raise OutcomeUnknown(
-                        "Quit before the call had wound down, so Unity may still be doing it.",
-                        fix="Check with `scenewright status` before repeating it.",
-                        code="cancelled",
-                    ) from None
+                    raise
                 self.cancel.set()
                 terminal.warn("Cancelling. Press Ctrl-C again to quit without waiting.")
+
+    def interruption(self) -> ScenewrightError:
+        """What it means that Ctrl-C ended the command at this point."""
+        if not self._started:
+            return Refused("Interrupted before anything ran.", fix="Run the command again.", code="cancelled")
+        return OutcomeUnknown(
+            "Quit before the call had wound down, so Unity may have done it, or still be doing it.",
+            fix="Check with `scenewright status` before repeating it.",
+            code="cancelled",
+        )
 
     def show(self, reply: Reply) -> int:
         """Print a reply and return its exit code."""

@@ -67,4 +67,4 @@ def _dispatch(words: list[str], invocation: Invocation) -> int:
         path = problem.ctx.command_path if problem.ctx else "scenewright"
         raise Refused(problem.format_message(), fix=f"See `{path} --help`.", code="usage") from None
     except click.Abort:
-        raise Refused("Interrupted before anything ran.", fix="Run the command again.", code="cancelled") from None
+        raise invocation.interruption() from None
