@@ -6,10 +6,13 @@ import subprocess
 import sys
 import sysconfig
 import time
+from collections import defaultdict
 from contextlib import ExitStack
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
+
+import psutil
 
 from benchmarks.client import Server
 from benchmarks.peer import Peer
@@ -124,9 +127,13 @@ class Bench(ExitStack):
         steps = creates(1000)
         many = {"name": "Cube", "primitive": "cube", "count": 1000, "positions": [[x, 0, 0] for x in range(1000)]}
 
-        def ours(*call):
+        editor, editor_seconds = psutil.Process(self._editor.pid), defaultdict(list)
+
+        def ours(tool, arguments):
             self._empty_scene()
-            took = milliseconds(self._servers[0].call, *call)
+            before = sum(editor.cpu_times()[:2])
+            took = milliseconds(self._servers[0].call, tool, arguments)
+            editor_seconds[tool].append(sum(editor.cpu_times()[:2]) - before)
             assert len(self._editor.state()["scenes"][0]["objects"]) == len(steps)
             return took
 
@@ -145,7 +152,9 @@ class Bench(ExitStack):
         )
         self._set_tick(0)
         yield timing("1,000 `manage_gameobject` creates with positions, 16 ms tick", [batch, peer])
-        yield timing("The same, ours as one `gameobject create_many`", [at_once, peer])
+        work = [statistics.median(editor_seconds["batch_execute"]) * 1000]
+        yield compare("Of that, the simulated Editor's own CPU time", work, lambda _: f"{work[0]:.0f} ms")
+        yield timing("The same creates, ours as one `gameobject create_many`", [at_once, peer])
 
     def command_line(self):
         run = partial(milliseconds, subprocess.run, check=True, capture_output=True)

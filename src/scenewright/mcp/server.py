@@ -23,5 +23,6 @@ def serve(options: Options, tools: Tools = "default", handle_after: float = HAND
 
     service = Service(options, tools, handle_after)
     gc.freeze()
+    gc.set_threshold(10_000)  # A batch keeps all its steps alive, so frequent collections only walk them.
     gc.enable()
     service.run_on_stdio()

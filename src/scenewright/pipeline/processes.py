@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from typing import NamedTuple
 import psutil
 
 _PROGRAMS = ("Unity", "Unity.exe")
+_process = lru_cache(maxsize=64)(psutil.Process)  # Making one costs as much as asking it, on every call.
 
 
 class Launch(NamedTuple):
@@ -33,7 +35,7 @@ def is_alive(pid: int) -> bool:
     if sys.platform == "win32":  # It has no zombies, and asking for a status lists every process.
         return psutil.pid_exists(pid)
     try:
-        return pid > 0 and psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+        return pid > 0 and _process(pid).status() != psutil.STATUS_ZOMBIE
     except psutil.Error as problem:
         return isinstance(problem, psutil.AccessDenied)
 
