@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from benchmarks import peer
+from benchmarks.environments import CACHE, install
 from benchmarks.side_by_side import HEADER, Bench
 
 SIDE_BY_SIDE = ("start", "reads", "requests", "creates", "command_line", "memory")
@@ -27,14 +28,14 @@ def main():
     parser.add_argument(
         "--peer",
         type=Path,
-        default=Path.home() / ".cache" / "scenewright" / "mcp-for-unity",
+        default=CACHE / "mcp-for-unity",
         help=f"the virtual environment for {peer.REQUIREMENT}, made if it is missing",
     )
     options = parser.parse_args()
     print(f"{platform.system()}, {os.cpu_count()} cores, Python {platform.python_version()}. Times: median (p95).")
 
     if parts := [part for part in SIDE_BY_SIDE if part in options.only]:
-        peer.install(options.peer)
+        install(options.peer, peer.REQUIREMENT)
         with tempfile.TemporaryDirectory() as folder, Bench(options.peer, Path(folder), options.rounds) as bench:
             print_table(HEADER, (row for part in parts for row in getattr(bench, part)()))
     for part in ALONE:

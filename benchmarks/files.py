@@ -1,7 +1,6 @@
 """The file backend: reading a real scene beside unityparser, one save for many edits, growth, and the cache.
 
-It needs a real project, `SCENEWRIGHT_BENCH_PROJECT`, whose largest scene it uses. unityparser pins an old PyYAML, so
-it runs from its own environment, `SCENEWRIGHT_BENCH_UNITYPARSER`; without one that figure is left out.
+It needs a real project, `SCENEWRIGHT_BENCH_PROJECT`, whose largest scene it uses.
 """
 
 import os
@@ -9,7 +8,6 @@ import re
 import shutil
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 import tracemalloc
@@ -18,11 +16,11 @@ from pathlib import Path
 from unittest import mock
 
 import scenewright
+from benchmarks.environments import CACHE, install
 from scenewright.files.text.parser import Parser
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
 PROJECT = Path(os.environ.get("SCENEWRIGHT_BENCH_PROJECT", CORPUS / "nova-shader"))
-UNITYPARSER = Path(os.environ.get("SCENEWRIGHT_BENCH_UNITYPARSER", Path.home() / ".cache/scenewright/unityparser"))
 _LOAD = """import sys, time, unityparser
 started = time.process_time()
 unityparser.UnityDocument.load_yaml(sys.argv[1])
@@ -54,11 +52,9 @@ def against_unityparser(root, scene):
     ours = seconds(lambda: cold(root, scene).hierarchy(), rounds=7)
     size = (root / scene).stat().st_size / 1e6
     figures = {f"`hierarchy` of a {size:.1f} MB scene, nothing cached": f"{ours * 1000:.0f} ms"}
-    python = UNITYPARSER / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
-    if python.exists():
-        theirs = float(subprocess.check_output([python, "-c", _LOAD, root / scene]))
-        figures["unityparser loading it"] = f"{theirs:.1f} s, {theirs / ours:.0f} times as long"
-    return figures
+    python = install(CACHE / "unityparser", "unityparser==4.0.0")  # It pins an old PyYAML.
+    theirs = float(subprocess.check_output([python, "-c", _LOAD, root / scene]))
+    return figures | {"unityparser loading it": f"{theirs:.1f} s, {theirs / ours:.0f} times as long"}
 
 
 def edits(count):

@@ -4,16 +4,14 @@ import json
 import os
 import socket
 import subprocess
-import sys
 import time
-import venv
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from benchmarks.client import Server
+from benchmarks.environments import SCRIPTS
 
 REQUIREMENT = "mcpforunityserver==10.3.0"
-_SCRIPTS = "Scripts" if sys.platform == "win32" else "bin"
 _OFFLINE = {
     "UNITY_MCP_DISABLE_TELEMETRY": "1",
     "DISABLE_TELEMETRY": "1",
@@ -24,16 +22,10 @@ _OFFLINE = {
 }
 
 
-def install(folder):
-    if not any((folder / _SCRIPTS).glob("mcp-for-unity*")):
-        venv.create(folder, with_pip=True)
-        subprocess.run([folder / _SCRIPTS / "python", "-m", "pip", "install", "--quiet", REQUIREMENT], check=True)
-
-
 class Peer(ExitStack):
     def __init__(self, installation, home):
         super().__init__()
-        self._scripts = installation / _SCRIPTS
+        self._scripts = installation / SCRIPTS
         self._project = home / "Demo"
         status = home / ".unity-mcp"
         for folder in (self._project / "Assets", status):

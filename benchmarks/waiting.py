@@ -52,8 +52,3 @@ def _added(editor: SimulatedEditor) -> dict[str, list[float]]:
         game.play("stopped")
         clock("build", lambda: game.run("build run", confirm=True, follow=True), work)
     return added
-
-
-if __name__ == "__main__":
-    for label, figure in measure().items():
-        print(f"{label}: {figure}")

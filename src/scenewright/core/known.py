@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+BUILTIN_TAGS = ("Untagged", "Respawn", "Finish", "EditorOnly", "MainCamera", "Player", "GameController")
+
 SCENE_EDITS = frozenset(
     {f"gameobject {verb}" for verb in ("create", "create_many", "delete", "rename", "duplicate")}
     | {f"gameobject set_{what}" for what in ("transform", "parent", "active", "tag", "layer", "static")}

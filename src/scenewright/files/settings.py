@@ -3,13 +3,13 @@
 import re
 from typing import Any, Literal, NamedTuple
 
+from scenewright.core.known import BUILTIN_TAGS
 from scenewright.files import fields as f
 from scenewright.files import known
 from scenewright.files.workspace import Snapshot
 
 Version = tuple[int, int]
 
-BUILTIN_TAGS = ("Untagged", "Respawn", "Finish", "EditorOnly", "MainCamera", "Player", "GameController")
 _BUILTIN_LAYERS = ["Default", "TransparentFX", "Ignore Raycast", "", "Water", "UI"]
 _ASSUMED_VERSION = (6000, 0)
 

@@ -8,7 +8,7 @@ from scenewright.batch.plan import Later, Plan
 from scenewright.batch.vocabulary.values import answer, bad, page
 from scenewright.core.catalog import spelling
 from scenewright.core.errors import Failed, Refused
-from scenewright.files import settings
+from scenewright.core.known import BUILTIN_TAGS
 
 _USER_LAYERS = range(8, 32)
 _CONSOLE_BUFFER = 2000
@@ -51,7 +51,7 @@ def _tags(plan: Plan) -> set[str]:
 
 def ensure_tag(plan: Plan, tag: str | None) -> None:
     # The step that would have added it may fail, so it is not taken for added: adding it again does no harm.
-    if tag and tag not in settings.BUILTIN_TAGS and tag not in _tags(plan):
+    if tag and tag not in BUILTIN_TAGS and tag not in _tags(plan):
         _change(plan, {"add-tags": [tag]})
 
 
@@ -61,7 +61,7 @@ def add_tag(plan: Plan, tag_name: str) -> dict[str, Any]:
 
 
 def remove_tag(plan: Plan, tag_name: str) -> dict[str, Any]:
-    if tag_name in settings.BUILTIN_TAGS or tag_name not in _values(plan.read("settings.tags_layers get"))["tags"]:
+    if tag_name in BUILTIN_TAGS or tag_name not in _values(plan.read("settings.tags_layers get"))["tags"]:
         raise Failed(f"The project has no tag {tag_name!r} of its own.", fix="Check its name.", code="not_found")
     _change(plan, {"remove-tags": [tag_name]})
     _tags(plan).discard(tag_name)
@@ -70,6 +70,8 @@ def remove_tag(plan: Plan, tag_name: str) -> dict[str, Any]:
 
 def _layers(plan: Plan) -> dict[int, str]:
     """Pipeline lists the layers' names without their numbers, which the settings file has."""
+    from scenewright.files import settings
+
     listed = _values(plan.read("settings.tags_layers get"))["layers"]
     if isinstance(listed, dict):
         return {int(index): name for index, name in listed.items() if name}

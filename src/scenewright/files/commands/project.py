@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from scenewright.core.catalog import Parameter
 from scenewright.core.errors import Refused
+from scenewright.core.known import BUILTIN_TAGS
 from scenewright.files import fields as f
 from scenewright.files import settings as project_settings
 from scenewright.files.commands.registry import Confirm, command
@@ -39,7 +40,7 @@ def set_tags_layers(session: Session, settings: dict[str, Any], confirm: Confirm
         raise Refused(
             "Changing tags or layers needs confirmation.", fix="Pass confirm=true.", code="needs_confirmation"
         )
-    if "" in added or set(removed) & set(project_settings.BUILTIN_TAGS):
+    if "" in added or set(removed) & set(BUILTIN_TAGS):
         raise Refused(
             "A tag cannot be empty, and Unity's own cannot be removed.", fix="Name another.", code="bad_argument"
         )
@@ -47,7 +48,7 @@ def set_tags_layers(session: Session, settings: dict[str, Any], confirm: Confirm
     if not (isinstance(values.get("tags"), list) and len(f.items(values.get("layers"))) == 32):
         raise needs_editor("ProjectSettings/TagManager.asset is not in the form that Unity writes.")
     kept = [tag for tag in values["tags"] if tag not in removed]
-    new = [tag for tag in dict.fromkeys(added) if tag not in (*kept, *project_settings.BUILTIN_TAGS)]
+    new = [tag for tag in dict.fromkeys(added) if tag not in (*kept, *BUILTIN_TAGS)]
     values["tags"] = [*kept, *map(checked_text, new)]
     for layer in settings.get("set-layers", []):
         values["layers"][layer["index"]] = checked_text(layer.get("name", ""))
