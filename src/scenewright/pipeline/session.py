@@ -22,6 +22,8 @@ from scenewright.pipeline.transport import Lost, NotSent, request
 T = TypeVar("T")
 _LIMITED_ATTEMPTS = 4
 _DIAGNOSIS_INTERVAL = 0.5
+_LEAST_TIME = 0.2
+"""An attempt begun with fewer seconds left would be cut off, and hide a known cause behind an unknown outcome."""
 
 
 class Session:
@@ -70,6 +72,8 @@ class Session:
             if patience.over:
                 self._check_hope(error, deadline)
                 patience = Deadline(_DIAGNOSIS_INTERVAL)
+            if deadline.remaining < _LEAST_TIME:
+                break
         if deadline.cancelled:
             raise Unreachable("The call was cancelled before the Editor answered.", code="cancelled")
         raise error or self.absence()
