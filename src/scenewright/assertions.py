@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, Self, overload
 
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed, Unreachable
+from scenewright.core.known import CONSOLE_BUFFER
 from scenewright.core.objects import scene_path
 from scenewright.core.values import same
-from scenewright.operations.support.logs import BUFFER, Entry
+from scenewright.operations.support.logs import Entry
 
 if TYPE_CHECKING:
     from scenewright.operations.inspect import Inspection
@@ -202,10 +203,10 @@ class LogWatch:
 
     def entries(self) -> list[Entry]:
         """Everything logged so far, oldest first."""
-        page = self._project.console(since=str(self._cursor), limit=BUFFER)
+        page = self._project.console(since=str(self._cursor), limit=CONSOLE_BUFFER)
         self._cursor = page.cursor
         self._entries += page.entries
-        self._overflowed |= page.dropped and sum(entry.count for entry in page.entries) >= BUFFER
+        self._overflowed |= page.dropped and sum(entry.count for entry in page.entries) >= CONSOLE_BUFFER
         return list(self._entries)
 
     def allow(self, message: str | re.Pattern[str]) -> None:
@@ -237,8 +238,8 @@ class LogWatch:
             raise AssertionError("\n".join(["Unity logged errors that were not expected:", *unexpected[:20]]))
         if overflowed and not self._is_allowed(""):
             raise AssertionError(
-                f"Unity logged more than the {BUFFER} entries that it keeps, and errors may be among those lost. "
-                "Log less, or call `entries()` on the way."
+                f"Unity logged more than the {CONSOLE_BUFFER} entries that it keeps, and errors may be among those "
+                "lost. Log less, or call `entries()` on the way."
             )
 
     def _is_allowed(self, message: str) -> bool:

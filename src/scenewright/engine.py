@@ -13,6 +13,7 @@ from scenewright.core.catalog import Effect
 from scenewright.core.deadline import Deadline, Progress
 from scenewright.core.errors import MISSHAPEN, Failed, Refused, ScenewrightError, unreadable
 from scenewright.core.results import Image, Result, plain
+from scenewright.core.wording import some
 from scenewright.operations import get_operation
 from scenewright.operations.context import Context, Options
 from scenewright.operations.support.site import Site
@@ -55,8 +56,7 @@ class Reply(Struct, frozen=True):
         if self.unsaved:
             lines.append("The scene has unsaved changes. `scene save` saves it.")
         if self.written:
-            more = f" and {len(self.written) - 8} more" if len(self.written) > 8 else ""
-            lines.append(f"Saved {', '.join(self.written[:8])}{more}.")
+            lines.append(f"Saved {some(self.written, 8)}.")
         if self.project:
             lines.append(f"Project: {self.project}" + (f" ({self.backend})" if self.backend else ""))
         return lines

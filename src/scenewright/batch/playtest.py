@@ -9,9 +9,9 @@ from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed, OutcomeUnknown, ScenewrightError
 from scenewright.core.operation import operation
 from scenewright.core.results import Record, Result, dumps, plain
+from scenewright.core.wording import listing
 from scenewright.operations.context import Context
 from scenewright.operations.support.logs import Entry, ErrorWatch, logged_lines
-from scenewright.operations.support.wording import listing
 
 if TYPE_CHECKING:
     from scenewright.batch.moves import Session

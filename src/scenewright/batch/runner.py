@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from functools import reduce
 from typing import Any
 
 from scenewright.batch.plan import Barrier, Later, Mode, Plan, Queue
@@ -13,7 +14,7 @@ from scenewright.core.backend import Outcome, Status
 from scenewright.core.catalog import Effect, did_you_mean
 from scenewright.core.errors import Failed, Refused, ScenewrightError, Unreachable
 from scenewright.core.known import SETS_CONTEXT, known_commands
-from scenewright.core.references import Lookup, Ref, Segments, dig, path_text, rewrite
+from scenewright.core.references import Lookup, Ref, dig, member, path_text, rewrite
 from scenewright.core.results import Result, plain
 from scenewright.operations import MODULES, get_operation
 from scenewright.operations.context import Context
@@ -157,8 +158,8 @@ class Runner:
 
     def _filled(self, result: Any) -> Any:
         def fill(leaf: Any) -> Any:
-            if type(leaf) is Ref:
-                return _peek(self.queue.outcomes[leaf.index].value, leaf.path)
+            if type(leaf) is Ref:  # Not `dig`: here nothing is a fair answer.
+                return reduce(member, leaf.path, self.queue.outcomes[leaf.index].value)
             return leaf.compute() if type(leaf) is Later else leaf
 
         return rewrite(result, fill)
@@ -244,13 +245,3 @@ class Runner:
 def _unwrapped(result: dict[str, Any]) -> Any:
     """`run` and `query` give the command's own result, fused or not."""
     return result["result"] if result.keys() == {"command", "result"} else result
-
-
-def _peek(value: Any, path: Segments) -> Any:
-    """As `dig`, where nothing is a fair answer."""
-    for segment in path:
-        if isinstance(segment, int):
-            value = value[segment] if isinstance(value, list) and segment < len(value) else None
-        else:
-            value = value.get(segment) if isinstance(value, dict) else None
-    return value

@@ -12,9 +12,9 @@ from scenewright.cli.invocation import Invocation
 from scenewright.core.catalog import Parameter
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Unreachable
+from scenewright.core.known import CONSOLE_BUFFER
 from scenewright.operations import get_operation
 from scenewright.operations.console import Console
-from scenewright.operations.support.logs import BUFFER
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -49,7 +49,7 @@ def _replies(invocation: Invocation, params: dict[str, Any]) -> Iterator[Reply]:
     reply, absence = invocation.perform("console", params), None
     yield reply
     for _ in until.polls(_POLL):
-        after = {"since": cast(Console, reply.result).cursor, "limit": BUFFER}
+        after = {"since": cast(Console, reply.result).cursor, "limit": CONSOLE_BUFFER}
         try:
             reply, absence = invocation.perform("console", params | after, timeout=until.within(60).seconds), None
         except Unreachable as error:

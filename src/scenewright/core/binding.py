@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from scenewright.core.catalog import Command, Kind, Parameter, did_you_mean, index_parameters, spelling
-from scenewright.core.errors import Refused
+from scenewright.core.errors import bad_argument
 from scenewright.core.objects import object_reference, with_plain_references
 from scenewright.core.references import Lookup, Ref
 
@@ -47,7 +47,7 @@ def _bind(parameters: dict[str, Parameter], given: Mapping[str, Any], owner: str
     for key, value in given.items():
         parameter, per_second = _parameter(parameters, str(key), owner)
         if parameter.name in args:
-            raise _bad(f"'{owner}' was given '{parameter.name}' twice.", "Keep one spelling of it.")
+            raise bad_argument(f"'{owner}' was given '{parameter.name}' twice.", "Keep one spelling of it.")
         if value is None and not (parameter.required and parameter.type == "any"):
             continue
         if per_second != 1:
@@ -55,7 +55,7 @@ def _bind(parameters: dict[str, Parameter], given: Mapping[str, Any], owner: str
         args[parameter.name] = coerce(parameter, value, owner)
     for parameter in parameters.values():
         if parameter.required and parameter.name not in args:
-            raise _bad(f"'{owner}' needs '{parameter.name}'.", _usage(parameters))
+            raise bad_argument(f"'{owner}' needs '{parameter.name}'.", _usage(parameters))
     return args
 
 
@@ -66,16 +66,12 @@ def _parameter(parameters: dict[str, Parameter], key: str, owner: str) -> tuple[
     if spelt in _TIMEOUT_UNITS and "timeout" in parameters:
         return parameters["timeout"], _TIMEOUT_UNITS[spelt]
     suggestion = did_you_mean(key, (parameter.name for parameter in parameters.values()))
-    raise _bad(f"'{owner}' has no parameter {key!r}.", suggestion + _usage(parameters))
+    raise bad_argument(f"'{owner}' has no parameter {key!r}.", suggestion + _usage(parameters))
 
 
 def _usage(parameters: dict[str, Parameter]) -> str:
     names = ", ".join(parameter.name for parameter in parameters.values())
     return f"Its parameters are: {names}." if names else "It takes no parameters."
-
-
-def _bad(message: str, fix: str) -> Refused:
-    return Refused(message, fix=fix, code="bad_argument")
 
 
 def coerce(parameter: Parameter, value: Any, owner: str) -> Any:
@@ -87,17 +83,17 @@ def coerce(parameter: Parameter, value: Any, owner: str) -> Any:
     if isinstance(value, Ref) or (isinstance(value, Lookup) and parameter.type in ("objectref", "any")):
         return value
     if value is BARE_FLAG and parameter.type != "boolean":
-        raise _bad(f"'{parameter.name}' of '{owner}' was given no value.", "Put the value after it.")
+        raise bad_argument(f"'{parameter.name}' of '{owner}' was given no value.", "Put the value after it.")
     try:
         converted = _CONVERTERS[parameter.type](parameter, value, owner)
     except (ValueError, TypeError, OverflowError, RecursionError) as problem:
         where = f" ({problem})" if isinstance(problem, json.JSONDecodeError) else ""
         expected = f"one of {', '.join(parameter.values)}" if parameter.values else _EXPECTED[parameter.type]
         shown = _BRIEF.repr(value)
-        raise _bad(f"'{parameter.name}' of '{owner}' cannot be {shown}{where}.", f"Give {expected}.") from None
+        raise bad_argument(f"'{parameter.name}' of '{owner}' cannot be {shown}{where}.", f"Give {expected}.") from None
     if parameter.bounds and not parameter.bounds[0] <= converted <= parameter.bounds[1]:
         low, high = parameter.bounds
-        raise _bad(f"'{parameter.name}' of '{owner}' cannot be {converted}.", f"Give {low} to {high}.")
+        raise bad_argument(f"'{parameter.name}' of '{owner}' cannot be {converted}.", f"Give {low} to {high}.")
     return converted
 
 
@@ -175,9 +171,9 @@ def _any(_parameter: Parameter, value: Any, _owner: str) -> Any:
 def _data(value: Any, depth: int = 0) -> Any:
     """The value, if JSON can carry its keys and every later step can walk it."""
     if depth > _DEEPEST:
-        raise _bad(f"A value is nested more than {_DEEPEST} levels deep.", "Flatten it.")
+        raise bad_argument(f"A value is nested more than {_DEEPEST} levels deep.", "Flatten it.")
     if isinstance(value, dict) and not all(isinstance(key, str) for key in value):
-        raise _bad("A value has a key that is not text, which JSON cannot carry.", "Use strings as keys.")
+        raise bad_argument("A value has a key that is not text, which JSON cannot carry.", "Use strings as keys.")
     if isinstance(value, _NESTED):
         for item in value.values() if isinstance(value, dict) else value:
             if isinstance(item, _NESTED):

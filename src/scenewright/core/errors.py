@@ -55,6 +55,10 @@ class OutcomeUnknown(ScenewrightError):
     default_code = "outcome_unknown"
 
 
+def bad_argument(message: str, fix: str) -> Refused:
+    return Refused(message, fix=fix, code="bad_argument")
+
+
 MISSHAPEN = (LookupError, TypeError, AttributeError, ValueError)
 """What taking a result apart raises when it has a shape that we did not foresee."""
 

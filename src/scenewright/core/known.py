@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+CONSOLE_BUFFER = 2000
+"""The number of entries that Pipeline keeps."""
 BUILTIN_TAGS = ("Untagged", "Respawn", "Finish", "EditorOnly", "MainCamera", "Player", "GameController")
 
 SCENE_EDITS = frozenset(

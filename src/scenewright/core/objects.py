@@ -10,6 +10,7 @@ from typing import Any
 
 from scenewright.core.errors import Refused
 from scenewright.core.references import Ref
+from scenewright.core.wording import some
 
 FILE_ID_PREFIX = "file:"
 _LONGEST_ID = len(f"instanceId:{2**64}")
@@ -89,9 +90,10 @@ def scene_path(reference: Any) -> str | None:
 def ambiguous(wanted: str, matches: Iterable[tuple[str, str]]) -> Refused:
     """The refusal for a name or path that fits several objects, given as (id, path)."""
     found = [f"{identifier} ({path})" for identifier, path in matches]
-    listed = ", ".join(found[:20]) + (f" and {len(found) - 20} more" if len(found) > 20 else "")
     return Refused(
-        f"{wanted!r} matches {len(found)} objects: {listed}.", fix="Name one by its id.", code="ambiguous_object"
+        f"{wanted!r} matches {len(found)} objects: {some(found, 20)}.",
+        fix="Name one by its id.",
+        code="ambiguous_object",
     )
 
 

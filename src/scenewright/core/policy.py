@@ -36,6 +36,13 @@ class Policy(Struct, frozen=True):
                 code="denied",
             )
 
+    def permits(self, names: tuple[str, ...], effect: Effect, *, granted: bool = False) -> bool:
+        try:
+            self.check(names, effect, granted=granted)
+        except Refused:
+            return False
+        return True
+
 
 def _first_match(globs: tuple[str, ...], names: Iterable[str]) -> str | None:
     for glob in globs:

@@ -74,15 +74,18 @@ def path_text(path: Segments) -> str:
     return "".join(f"[{segment}]" if isinstance(segment, int) else f".{segment}" for segment in path)
 
 
+def member(value: Any, segment: str | int) -> Any:
+    """One item or key of a result, or None if it has no such thing."""
+    if isinstance(segment, int):
+        return value[segment] if isinstance(value, list) and segment < len(value) else None
+    return value.get(segment) if isinstance(value, dict) else None
+
+
 def dig(result: Any, path: Segments) -> Any:
     """The part of a result that a reference names. A null fails, since it would read as "omitted"."""
     value = result
     for depth, segment in enumerate(path):
-        if isinstance(segment, int):
-            found = value[segment] if isinstance(value, list) and segment < len(value) else None
-        else:
-            found = value.get(segment) if isinstance(value, dict) else None
-        if found is None:
+        if (found := member(value, segment)) is None:
             raise Failed(
                 f"The earlier result has nothing at {path_text(path[: depth + 1])}: {_contents(value)}.",
                 fix="Correct the reference.",

@@ -7,6 +7,7 @@ from typing import Any
 from scenewright.core.errors import Failed, Refused
 from scenewright.core.objects import ambiguous, live_id, object_reference
 from scenewright.core.references import Lookup
+from scenewright.core.wording import some
 from scenewright.files import known, settings
 from scenewright.files.assets import Asset, asset_at, asset_by_ref, main_of
 from scenewright.files.fields import Ref
@@ -20,7 +21,6 @@ _GLOBAL_ID = re.compile(r"GlobalObjectId_V1-(\d)-(\w+)-([0-9]{1,20})-([0-9]{1,20
 _GUID = re.compile(r"(?:guid:)?([0-9a-fA-F]{32})(?::(-?[0-9]{1,20}))?")
 _INSIDE = re.compile(r"(.+?\.(?:prefab|unity)):(.+)", re.IGNORECASE | re.DOTALL)
 _BUILTINS = {f"{known.BUILTIN_FILES[guid]}:{name}": Ref(id, guid) for (guid, id), (name, _) in known.BUILTINS.items()}
-_LISTED = 10
 
 
 class Targets:
@@ -235,7 +235,3 @@ class Targets:
         near = list(dict.fromkeys(node.path for each in names for node in scenes[0].by_name.get(each, ())))
         fix = f"Did you mean {some(near)}?" if near else "Paths start at a scene root; `hierarchy` shows them."
         raise Failed(f"There is no object at {path} in {scenes[0].path}.", fix=fix, code="not_found")
-
-
-def some(names: list[str]) -> str:
-    return ", ".join(names[:_LISTED]) + (f" and {len(names) - _LISTED} more" if len(names) > _LISTED else "")

@@ -79,7 +79,7 @@ class ContextForgeSurface(FullSurface):
     def fixed_tools(self) -> list[Json]:
         tools = []
         for name, row in _TABLE.items():
-            if self.permits((row.operation,), Effect.READ, granted=True):
+            if self.policy.permits((row.operation,), Effect.READ, granted=True):
                 parameters = row.parameters if row.operation == "editors" else (*row.parameters, _ROUTE)
                 command = Command(name, row.description, effect=Effect.READ)
                 tools.append(tool_definition(name, command, object_schema(parameters)))

@@ -13,6 +13,7 @@ from typing import Any
 
 from scenewright.core.catalog import Catalog, Command, Parameter, spelling
 from scenewright.core.errors import Refused, ScenewrightError, Unreachable
+from scenewright.core.wording import some
 from scenewright.engine import Engine
 from scenewright.mcp.schemas import Json, pipeline_schema
 from scenewright.mcp.surface import PROJECT, UNITY_INSTANCE, Request, Surface, split_routing, unknown_tool
@@ -40,7 +41,7 @@ class FullSurface(Surface):
         return self.fixed_tools() + [
             self.define(name, command, pipeline_schema(command, self.routing_for(command)))
             for name, command in listed.items()
-            if self.permits(command.names, command.effect_of({}))
+            if self.policy.permits(command.names, command.effect_of({}))
         ]
 
     def has_news(self) -> bool:
@@ -98,9 +99,8 @@ class FullSurface(Surface):
         # The name is looked up as this Editor would, so another command may answer to it.
         if context.live and command is catalog.find(seen.name) and (changed := self.differences(listed, seen, catalog)):
             self._wanted = str(context.root)
-            more = f" and {len(changed) - 5} more" if len(changed) > 5 else ""
             raise Refused(
-                f"The Editor's catalog differs from the listed tools, in {', '.join(changed[:5])}{more}. Nothing ran.",
+                f"The Editor's catalog differs from the listed tools, in {some(changed, 5)}. Nothing ran.",
                 fix=RELIST,
                 code="catalog_changed",
             )

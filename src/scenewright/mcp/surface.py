@@ -87,7 +87,7 @@ class Surface:
         tools = []
         for name, command in self._operations.items():
             effect = Effect.READ if name == "batch_execute" else command.effect  # A batch can be all reads.
-            if self.permits(command.names, effect, granted=True):
+            if self.policy.permits(command.names, effect, granted=True):
                 own = (each for each in command.parameters if each.name not in _WITHHELD.get(name, ()))
                 tools.append(self.define(name, command, object_schema([*own, *_SHOWN.get(name, (PROJECT,))])))
         return [*tools, wait_tool()]
@@ -111,13 +111,6 @@ class Surface:
         return tool_definition(
             name, structs.replace(command, effect=Effect.READ) if self.policy.read_only else command, schema
         )
-
-    def permits(self, names: tuple[str, ...], effect: Effect, *, granted: bool = False) -> bool:
-        try:
-            self.policy.check(names, effect, granted=granted)
-        except Refused:
-            return False
-        return True
 
 
 def wait_tool() -> Json:

@@ -10,9 +10,9 @@ from scenewright.core.catalog import Effect
 from scenewright.core.errors import Failed, OutcomeUnknown, Refused, ScenewrightError
 from scenewright.core.operation import operation
 from scenewright.core.results import Record, Result
+from scenewright.core.wording import clipped, counted, fitting
 from scenewright.operations.context import Context
 from scenewright.operations.support.waiting import DOUBT, Wait
-from scenewright.operations.support.wording import clipped, counted, fitting
 
 _SEVERITIES = ("error", "critical", "major", "moderate", "warning", "minor", "info")
 _FIXES = {

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from scenewright.core.catalog import Effect
-from scenewright.core.errors import Failed, Refused
+from scenewright.core.errors import Failed, Refused, bad_argument
 from scenewright.core.operation import operation
 from scenewright.core.paths import asset_path
 from scenewright.core.results import Result
@@ -74,20 +74,18 @@ def capture(
     return Capture(view, image.path, image.width, image.height, reply.get("source"))
 
 
-def _bad(message: str, fix: str) -> Refused:
-    return Refused(message, fix=fix, code="bad_argument")
-
-
 def _check(view: str, given: dict[str, Any]) -> None:
     for name, value in given.items():
         if value is not None and name not in _TAKES[view]:
-            raise _bad(f"'{name}' does not apply to the {view} view.", "Leave it out, or choose another view.")
+            raise bad_argument(f"'{name}' does not apply to the {view} view.", "Leave it out, or choose another view.")
     if view == "asset" and not given["asset"]:
-        raise _bad("The asset view needs 'asset'.", "Give a path such as Assets/Hero.prefab.")
+        raise bad_argument("The asset view needs 'asset'.", "Give a path such as Assets/Hero.prefab.")
     if given["source"] and given["source"] not in _SOURCES[view]:
-        raise _bad(f"The {view} view has no source {given['source']!r}.", f"Give {' or '.join(_SOURCES[view])}.")
+        raise bad_argument(
+            f"The {view} view has no source {given['source']!r}.", f"Give {' or '.join(_SOURCES[view])}."
+        )
     if given["camera"] and given["source"] == "screen":
-        raise _bad("The source 'screen' shows every camera.", "Leave out 'camera' or 'source'.")
+        raise bad_argument("The source 'screen' shows every camera.", "Leave out 'camera' or 'source'.")
 
 
 def _target(ctx: Context, output: str, overwrite: bool) -> Path:
@@ -99,7 +97,7 @@ def _target(ctx: Context, output: str, overwrite: bool) -> Path:
         )
     path = Path(output).expanduser().resolve()
     if path.suffix.lower() != ".png":
-        raise _bad(f"{output!r} is no name for a PNG.", "End it in .png.")
+        raise bad_argument(f"{output!r} is no name for a PNG.", "End it in .png.")
     if path.exists() and not overwrite:
         raise Refused(f"{path} exists.", fix="Pass `overwrite`, or name another file.", code="exists")
     return path

@@ -12,6 +12,7 @@ from scenewright.core.errors import Failed, OutcomeUnknown, ScenewrightError
 from scenewright.core.lock import STATE_FOLDER
 from scenewright.core.operation import operation
 from scenewright.core.results import Result
+from scenewright.core.wording import clipped, counted, listing
 from scenewright.operations.context import Context
 from scenewright.operations.support.compile_errors import (
     CompileError,
@@ -23,7 +24,6 @@ from scenewright.operations.support.compile_errors import (
 )
 from scenewright.operations.support.logs import Entry, ErrorWatch, logged_lines
 from scenewright.operations.support.waiting import DOUBT, Wait, editor_state, is_busy
-from scenewright.operations.support.wording import clipped, counted, listing
 
 _RELOAD_PATIENCE = 30.0
 _TRIGGERS = 3

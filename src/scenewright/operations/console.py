@@ -8,9 +8,11 @@ from typing import Annotated, Any, Literal
 
 from scenewright.core.catalog import Effect
 from scenewright.core.errors import Failed, Refused, ScenewrightError
+from scenewright.core.known import CONSOLE_BUFFER
 from scenewright.core.lock import STATE_FOLDER
 from scenewright.core.operation import operation
 from scenewright.core.results import Result
+from scenewright.core.wording import clipped, counted, fitting, listing
 from scenewright.operations.context import Context
 from scenewright.operations.support.compile_errors import (
     CompileError,
@@ -19,8 +21,7 @@ from scenewright.operations.support.compile_errors import (
     loaded_at,
     standing_errors,
 )
-from scenewright.operations.support.logs import BUFFER, LEVELS, Entry, entries_of, fold, identity, is_before
-from scenewright.operations.support.wording import clipped, counted, fitting, listing
+from scenewright.operations.support.logs import LEVELS, Entry, entries_of, fold, identity, is_before
 
 _CURSOR = re.compile(r"(-?\d{1,18})(?:@(.+))?")
 _CLEARED = STATE_FOLDER / "console-cleared"
@@ -97,7 +98,7 @@ class Console(Result, kw_only=True):
 def console(
     ctx: Context,
     level: Annotated[Literal["log", "warn", "warning", "error"], "The least severe to show."] = "log",
-    limit: Annotated[int, "Distinct entries; errors go first.", range(1, BUFFER + 1)] = 30,
+    limit: Annotated[int, "Distinct entries; errors go first.", range(1, CONSOLE_BUFFER + 1)] = 30,
     since: Annotated[str | None, "An earlier cursor."] = None,
     text: Annotated[str | None, "Only messages with this."] = None,
     stacks: Annotated[bool, "Whole stack traces."] = False,
@@ -133,7 +134,7 @@ def present_console(ctx: Context, args: dict[str, Any], page: dict[str, Any]) ->
     counts = page.get("counts")
     if not counts or any(counts.get(tier, 0) > sum(each.level == tier for each in entries) for tier in LEVELS[1:]):
         since: dict[str, Any] = {key: args[key] for key in ("since", "since-session") if key in args}
-        counted_entries = _uncleared(ctx, ctx.peek("console get", {"tail": BUFFER, "level": "warn", **since}))
+        counted_entries = _uncleared(ctx, ctx.peek("console get", {"tail": CONSOLE_BUFFER, "level": "warn", **since}))
     result = _verdict(ctx, page, counted_entries, resumed)
     cleared = {entry.seq for entry in counted_entries if not entry.current}
     for entry in entries:
@@ -166,7 +167,7 @@ def _launch(ctx: Context, page: dict[str, Any]) -> str:
 
 
 def _read(ctx: Context, level: str, since: str | None) -> tuple[dict[str, Any], bool]:
-    everything = {"tail": BUFFER, "level": level}
+    everything = {"tail": CONSOLE_BUFFER, "level": level}
     found = _CURSOR.fullmatch((since or "-1").strip())
     if not found:
         raise Refused(f"{since!r} is no cursor.", fix="Pass the `cursor` of an earlier result.", code="bad_argument")

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 from scenewright.core.catalog import Effect
 from scenewright.core.operation import operation
 from scenewright.core.results import Record, Result
+from scenewright.core.wording import counted, listing
 from scenewright.operations.context import Context
-from scenewright.operations.support.wording import counted, listing
 
 
 class Pattern(Record):

@@ -6,7 +6,6 @@ import re
 from typing import Annotated, Any
 
 from scenewright.core.catalog import Catalog, Command, Effect, Parameter
-from scenewright.core.errors import Refused
 from scenewright.core.operation import operation
 from scenewright.core.results import Record, Result, dumps
 from scenewright.operations import all_operations
@@ -64,7 +63,7 @@ class Commands(Result):
 def find_commands(ctx: Context, query: Annotated[str, "Keywords, or a command's name."] = "") -> Commands:
     """Search the Unity commands that `run` and `query` take. An exact name gives the parameters."""
     offered = [*ctx.catalog, *(each.command for each in all_operations() if not each.tool)]
-    catalog = Catalog(command for command in offered if _permitted(ctx, command))
+    catalog = Catalog(each for each in offered if ctx.options.policy.permits(each.names, each.effect_of({})))
     if exact := catalog.find(query):
         return Commands(query, [_info(exact, [_parameter(each) for each in exact.parameters])], 1)
     if not query.strip():
@@ -74,14 +73,6 @@ def find_commands(ctx: Context, query: Annotated[str, "Keywords, or a command's 
     scored = sorted((-_score(command, words), len(command.name), command.name) for command in catalog)
     matches = [catalog[name] for score, _, name in scored if score]
     return Commands(query, [_info(command) for command in matches[:_MOST_MATCHES]], len(matches))
-
-
-def _permitted(ctx: Context, command: Command) -> bool:
-    try:
-        ctx.options.policy.check(command.names, command.effect_of({}))
-    except Refused:
-        return False
-    return True
 
 
 def _words(text: str) -> set[str]:

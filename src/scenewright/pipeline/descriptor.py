@@ -68,7 +68,7 @@ def read_descriptor(root: Path, deadline: Deadline) -> Descriptor | None:
 
 
 def readable_descriptor(root: Path, deadline: Deadline) -> Descriptor | None:
-    """None for a broken one too, for a caller that will come back."""
+    """None for a broken one too."""
     try:
         return read_descriptor(root, deadline)
     except Unreachable:

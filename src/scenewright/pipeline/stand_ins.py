@@ -7,12 +7,12 @@ from functools import cache
 from typing import Any
 
 from scenewright.core.catalog import Command, Effect, Parameter
+from scenewright.core.known import CONSOLE_BUFFER
 from scenewright.pipeline.captures import CAPTURES
 from scenewright.pipeline.guards import overrides_for
 from scenewright.pipeline.object_edits import OBJECT_EDITS
 from scenewright.pipeline.snippets import Ask, StandIn, run_snippet
 
-_CONSOLE_BUFFER = 2000
 _LEVELS = {"all": "log", "log": "log", "warning": "warn", "error": "error"}
 
 
@@ -26,7 +26,7 @@ def _screenshot(ask: Ask, args: dict[str, Any]) -> Any:
 
 def _console_logs(ask: Ask, args: dict[str, Any]) -> Any:
     severity = args.get("severity", "all")
-    entries = ask("console get", {"tail": _CONSOLE_BUFFER, "level": _LEVELS[severity]})["entries"]
+    entries = ask("console get", {"tail": CONSOLE_BUFFER, "level": _LEVELS[severity]})["entries"]
     matching = [entry for entry in reversed(entries) if severity == "all" or entry["level"] == _LEVELS[severity]]
     logs = [
         {"type": entry.get("logType")} | {key: entry.get(key) for key in ("message", "stackTrace", "timestampUtc")}
@@ -51,7 +51,7 @@ _CONSOLE_LOGS = Command(
     "List console entries of one severity, newest first.",
     (
         Parameter("severity", values=tuple(_LEVELS), default="all"),
-        Parameter("limit", "integer", default=100, bounds=(1, _CONSOLE_BUFFER)),
+        Parameter("limit", "integer", default=100, bounds=(1, CONSOLE_BUFFER)),
     ),
     Effect.READ,
 )

@@ -8,7 +8,8 @@ from pathlib import Path, PureWindowsPath
 
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Refused, Unreachable
-from scenewright.pipeline.descriptor import DESCRIPTOR, Descriptor, read_descriptor
+from scenewright.core.wording import some
+from scenewright.pipeline.descriptor import DESCRIPTOR, Descriptor, readable_descriptor
 from scenewright.pipeline.discovery import running_projects
 
 VERSION_FILE = "ProjectSettings/ProjectVersion.txt"
@@ -85,8 +86,7 @@ def _only(candidates: Sequence[Path], port: int | None, several: str) -> Path:
 
 
 def _listed(roots: Sequence[Path]) -> str:
-    more = f" and {len(roots) - _LISTED} more" if len(roots) > _LISTED else ""
-    return ", ".join(map(str, roots[:_LISTED])) + more
+    return some([str(root) for root in roots], _LISTED)
 
 
 def _names(root: Path) -> set[str]:
@@ -95,10 +95,7 @@ def _names(root: Path) -> set[str]:
 
 
 def _descriptor(root: Path) -> Descriptor | None:
-    try:
-        descriptor = read_descriptor(root, Deadline(0.2))
-    except Unreachable:  # Another project's broken file must not stop this call.
-        return None
+    descriptor = readable_descriptor(root, Deadline(0.2))  # Another project's broken file must not stop this call.
     return descriptor if descriptor and descriptor.describes(root) else None
 
 

@@ -8,9 +8,9 @@ from scenewright.batch.plan import Plan, part
 from scenewright.batch.vocabulary import space, targets
 from scenewright.batch.vocabulary.properties import field_for, fields_of, value_for
 from scenewright.batch.vocabulary.targets import Method
-from scenewright.batch.vocabulary.values import NULL, answer, bad, parsed, vector
+from scenewright.batch.vocabulary.values import NULL, answer, parsed, vector
 from scenewright.core.catalog import spelling
-from scenewright.core.errors import Failed, Refused
+from scenewright.core.errors import Failed, Refused, bad_argument
 from scenewright.core.objects import namesakes
 from scenewright.core.references import Ref
 
@@ -52,7 +52,7 @@ def set_property(
     component_index: Index = 0,
 ) -> dict[str, Any]:
     if (property is None) != (value is None) or not (property or properties):
-        raise bad("'set_property' needs 'property' with 'value', or 'properties'.", "Give those.")
+        raise bad_argument("'set_property' needs 'property' with 'value', or 'properties'.", "Give those.")
     values = (properties or {}) | ({property: None if value is NULL else value} if property else {})
     found = targets.one(plan, target, search_method)
     _set(plan, _nth(plan, found, component_type, component_index), component_type, values)
@@ -65,7 +65,7 @@ def change_all(plan: Plan, target: Ref, removed: list[str], added: list[Any], va
     for entry in added:
         keys = {spelling(key): item for key, item in entry.items()} if isinstance(entry, dict) else {"typename": entry}
         if not isinstance(keys.get("typename"), str) or keys.keys() - {"typename", "properties"}:
-            raise bad(
+            raise bad_argument(
                 f"'components_to_add' cannot hold {entry!r}.", 'Give a type or {"typeName": ..., "properties": ...}.'
             )
         _add(plan, target, keys["typename"], keys.get("properties") or {})
@@ -98,7 +98,7 @@ def _nth(plan: Plan, target: Any, component: str, index: int) -> Any:
 
 def _set(plan: Plan, target: Any, component: str, properties: Any) -> None:
     if not isinstance(properties := parsed(properties), dict):
-        raise bad(f"The properties of {component} are not an object.", 'Give {"property": value}.')
+        raise bad_argument(f"The properties of {component} are not an object.", 'Give {"property": value}.')
     where, together, keyed, references = {"target": target, "type": component}, {}, {}, []
     for name, given in properties.items():
         if component.endswith("Transform") and _set_pose(plan, target, spelling(name), given):

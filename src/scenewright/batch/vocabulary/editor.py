@@ -5,13 +5,12 @@ from __future__ import annotations
 from typing import Annotated, Any, Literal
 
 from scenewright.batch.plan import Later, Plan
-from scenewright.batch.vocabulary.values import answer, bad, page
+from scenewright.batch.vocabulary.values import answer, page
 from scenewright.core.catalog import spelling
-from scenewright.core.errors import Failed, Refused
-from scenewright.core.known import BUILTIN_TAGS
+from scenewright.core.errors import Failed, Refused, bad_argument
+from scenewright.core.known import BUILTIN_TAGS, CONSOLE_BUFFER
 
 _USER_LAYERS = range(8, 32)
-_CONSOLE_BUFFER = 2000
 _TYPES = {"error": "Error", "warn": "Warning", "log": "Log"}
 
 
@@ -108,7 +107,7 @@ def remove_layer(plan: Plan, layer_name: str) -> dict[str, Any]:
 
 def execute_menu_item(plan: Plan, menu_path: str) -> dict[str, Any]:
     if spelling(menu_path) in ("file/quit", "file/exit", ""):
-        raise bad(f"The menu item {menu_path!r} is refused.", "Name one that leaves the Editor open.")
+        raise bad_argument(f"The menu item {menu_path!r} is refused.", "Name one that leaves the Editor open.")
     plan.call("editor invoke_menu", {"path": menu_path})
     return answer("Invoked.")
 
@@ -129,9 +128,9 @@ def get(
     cursor: Annotated[int | None, range(2**31)] = None,
 ) -> dict[str, Any]:
     if not (count in ("all", "*") or str(count).isdecimal()):
-        raise bad(f"'count' cannot be {count!r}.", 'Give a number or "all".')
+        raise bad_argument(f"'count' cannot be {count!r}.", 'Give a number or "all".')
     levels = {"warn" if kind == "warning" else kind for kind in types or ("error", "warning")}
-    read = plan.call("console get", {"tail": _CONSOLE_BUFFER})
+    read = plan.call("console get", {"tail": CONSOLE_BUFFER})
 
     def show(entry: dict[str, Any]) -> Any:
         stack = entry.get("stackTrace") if include_stacktrace else None

@@ -12,11 +12,10 @@ from scenewright.batch.vocabulary.values import (
     about_object,
     answer,
     asset_path,
-    bad,
     make_folder_for,
     vector,
 )
-from scenewright.core.errors import Failed
+from scenewright.core.errors import Failed, bad_argument
 from scenewright.core.objects import ambiguous
 from scenewright.core.references import Lookup, Ref
 
@@ -43,9 +42,9 @@ def create(
     save_as_prefab: bool = False,
 ) -> dict[str, Any]:
     if prefab_folder and not save_as_prefab:
-        raise bad("'prefab_folder' has no meaning without 'save_as_prefab'.", "Set that, or leave it out.")
+        raise bad_argument("'prefab_folder' has no meaning without 'save_as_prefab'.", "Set that, or leave it out.")
     if prefab_path and primitive_type and not save_as_prefab:
-        raise bad("'prefab_path' and 'primitive_type' both say what to create.", "Keep one.")
+        raise bad_argument("'prefab_path' and 'primitive_type' both say what to create.", "Keep one.")
     ensure_tag(plan, tag)
     pose = _pose(position, rotation, scale)
     holder = targets.parent(plan, parent)
@@ -65,7 +64,7 @@ def create(
     components.change_all(plan, target, [], components_to_add or [], component_properties or {})
     if save_as_prefab:
         if not (destination := plan.known(prefab_path) or (prefab_folder and f"{prefab_folder.rstrip('/')}/{name}")):
-            raise bad("'save_as_prefab' needs 'prefab_path' or 'prefab_folder'.", "Say where to save it.")
+            raise bad_argument("'save_as_prefab' needs 'prefab_path' or 'prefab_folder'.", "Say where to save it.")
         make_folder_for(plan, path := asset_path(str(destination), ".prefab"))
         plan.call("prefab create", {"source": target, "path": path})
     return about_object(plan, "Created.", made, name)
@@ -143,7 +142,7 @@ def modify(
     if target is None:
         target, name = subject(None, name), None
     if name and new_name and name not in (new_name, target):
-        raise bad("'name' and 'new_name' give two different new names.", "Keep one.")
+        raise bad_argument("'name' and 'new_name' give two different new names.", "Keep one.")
     ensure_tag(plan, tag)
     found = targets.one(plan, target, search_method)
     changes = _changes(set_active, tag, layer, is_static)
@@ -181,7 +180,7 @@ def delete(
 def subject(target: Any, name: str | None) -> Any:
     """`name` stands in for a missing `target`."""
     if target is None and not name:
-        raise bad("The step needs 'target'.", "Give an object's name, path or id.")
+        raise bad_argument("The step needs 'target'.", "Give an object's name, path or id.")
     if target is not None and name and name != target:
-        raise bad("'name' has no meaning beside 'target' here.", "Keep one.")
+        raise bad_argument("'name' has no meaning beside 'target' here.", "Keep one.")
     return name if target is None else target

@@ -8,7 +8,8 @@ from scenewright.batch.plan import Plan, part
 from scenewright.batch.vocabulary import space, targets
 from scenewright.batch.vocabulary.gameobjects import subject
 from scenewright.batch.vocabulary.targets import Method
-from scenewright.batch.vocabulary.values import about_object, bad, name_of, parsed, vector
+from scenewright.batch.vocabulary.values import about_object, name_of, parsed, vector
+from scenewright.core.errors import bad_argument
 
 Direction = Literal["left", "right", "up", "down", "forward", "front", "back", "backward", "behind"]
 _DIRECTIONS = {"left": (-1, 0, 0), "right": (1, 0, 0), "up": (0, 1, 0), "down": (0, -1, 0)}
@@ -28,7 +29,7 @@ def duplicate(
     parent: Any = None,
 ) -> dict[str, Any]:
     if position is not None and offset is not None:
-        raise bad("'position' and 'offset' both say where the copy goes.", "Keep one.")
+        raise bad_argument("'position' and 'offset' both say where the copy goes.", "Keep one.")
     position, offset = vector("position", plan.known(position)), vector("offset", plan.known(offset))
     holder = targets.parent(plan, parent)
     source = targets.only(plan, subject(target, name), search_method)
@@ -54,7 +55,7 @@ def move_relative(
     world_space: bool = True,
 ) -> dict[str, Any]:
     if (offset is None) == (direction is None):
-        raise bad("'move_relative' needs either 'offset' or 'direction'.", "Give one of the two.")
+        raise bad_argument("'move_relative' needs either 'offset' or 'direction'.", "Give one of the two.")
     step = [x * distance for x in _DIRECTIONS[direction]] if direction else vector("offset", plan.known(offset))
     reference = space.locate(plan, targets.related(plan, reference_object))
     point = space.add(reference.position, step if world_space else space.rotate(reference.rotation, step))

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal
 from scenewright.batch.plan import Later, Plan
 from scenewright.batch.vocabulary import targets
 from scenewright.batch.vocabulary.targets import Cursor, PageSize
-from scenewright.batch.vocabulary.values import about_asset, answer, asset_path, bad, make_folder_for, page, unsupported
-from scenewright.core.errors import Failed
+from scenewright.batch.vocabulary.values import about_asset, answer, asset_path, make_folder_for, page, unsupported
+from scenewright.core.errors import Failed, bad_argument
 
 
 def _file(name: str | None, path: str | None) -> str | None:
@@ -29,7 +29,7 @@ def create(
     if template == "2d_basic":
         raise unsupported("The template '2d_basic'", "Use 'empty', and add a camera.")
     if not (file := _file(name, path)) or not (name or (path or "").endswith(".unity")):
-        raise bad("'create' needs 'name'.", "Give the scene's name.")
+        raise bad_argument("'create' needs 'name'.", "Give the scene's name.")
     make_folder_for(plan, file)
     made = plan.call("scene create", {"path": file, "template": "empty" if template == "empty" else "default"})
     return about_asset("Created.", made)
@@ -40,11 +40,13 @@ def load(
 ) -> dict[str, Any]:
     file = _file(name, path)
     if (file is None) == (build_index is None):
-        raise bad("'load' needs either 'name' or 'path', or else 'build_index'.", "Give one.")
+        raise bad_argument("'load' needs either 'name' or 'path', or else 'build_index'.", "Give one.")
     if build_index is not None:
         built = [scene["path"] for scene in plan.read("build get_settings")["scenes"] if scene["enabled"]]
         if not 0 <= build_index < len(built):
-            raise bad(f"The build has {len(built)} scenes, so none at build_index {build_index}.", "Count from 0.")
+            raise bad_argument(
+                f"The build has {len(built)} scenes, so none at build_index {build_index}.", "Count from 0."
+            )
         file = built[build_index]
     return about_asset("Loaded.", plan.call("scene open", {"path": file, "additive": additive}))
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Annotated, Any, Literal
 
 from scenewright.batch.plan import Later, Plan
-from scenewright.batch.vocabulary.values import NULL, answer, bad, page, unsupported
-from scenewright.core.errors import Failed
+from scenewright.batch.vocabulary.values import NULL, answer, page, unsupported
+from scenewright.core.errors import Failed, bad_argument
 from scenewright.core.objects import FILE_ID_PREFIX, ambiguous, live_id, object_reference
 from scenewright.core.references import Lookup, Ref
 
@@ -18,14 +18,14 @@ _FILTERS = {"by_name": "name", "by_path": "hierarchy-path", "by_tag": "tag", "by
 
 def _method_for(target: Any, method: str | None) -> str:
     if isinstance(target, bool) or not isinstance(target, str | int | dict | Ref | Lookup) or target == "":
-        raise bad(f"The target cannot be {target!r}.", "Give an object's name, path or id.")
+        raise bad_argument(f"The target cannot be {target!r}.", "Give an object's name, path or id.")
     if method == "by_layer":
         raise unsupported("search_method 'by_layer'", "Search by name, path, id, tag or component.")
     if isinstance(target, dict | Ref | Lookup):
         return "by_id"
     is_id = isinstance(target, int) or live_id(target) is not None or target.startswith(FILE_ID_PREFIX)
     if method == "by_id" and not is_id:
-        raise bad(f"{target!r} is not an id.", "Give an instance id, or another search_method.")
+        raise bad_argument(f"{target!r} is not an id.", "Give an instance id, or another search_method.")
     if method and method != "by_id_or_name_or_path":
         return method
     return "by_id" if is_id else "by_path" if "/" in str(target) else "by_name"
@@ -108,7 +108,7 @@ def find_gameobjects(
     page_number: Annotated[int | None, range(1, 2**31)] = None,
 ) -> dict[str, Any]:
     if not (term := search_term or target):
-        raise bad("'find_gameobjects' needs 'search_term'.", "Give a name, path, id, tag or component type.")
+        raise bad_argument("'find_gameobjects' needs 'search_term'.", "Give a name, path, id, tag or component type.")
     method, inactive = _method_for(term, search_method), include_inactive or search_inactive
     start = (page_number - 1) * page_size if page_number else cursor
     if method == "by_id":

@@ -9,16 +9,12 @@ from typing import Any
 from scenewright.batch.plan import Later, Plan, part
 from scenewright.core.binding import coerce
 from scenewright.core.catalog import Parameter
-from scenewright.core.errors import Refused
+from scenewright.core.errors import Refused, bad_argument
 from scenewright.core.references import Ref
 
 NULL: Any = object()
 """An explicit null, for the keys where that is not the same as leaving the key out."""
 _HEX_COLOUR = re.compile(r"#(?:[0-9a-fA-F]{3}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})")
-
-
-def bad(message: str, fix: str) -> Refused:
-    return Refused(message, fix=fix, code="bad_argument")
 
 
 def unsupported(what: str, fix: str) -> Refused:
@@ -47,7 +43,7 @@ def vector(key: str, value: Any) -> Any:
     if value is None or type(value) is Ref:
         return value
     if len(numbers := _numbers(key, value)) != 3:
-        raise bad(f"'{key}' has {len(numbers)} numbers.", "Give three: [x, y, z].")
+        raise bad_argument(f"'{key}' has {len(numbers)} numbers.", "Give three: [x, y, z].")
     return numbers
 
 
@@ -61,7 +57,7 @@ def colour(key: str, value: Any) -> Any:
     elif isinstance(value, dict) and value.keys() - {"a"} == {"r", "g", "b"}:
         value = [value["r"], value["g"], value["b"], value.get("a", 1)]
     if len(numbers := _numbers(key, value)) not in (3, 4):
-        raise bad(f"'{key}' has {len(numbers)} numbers.", "Give [r, g, b] or [r, g, b, a], from 0 to 1.")
+        raise bad_argument(f"'{key}' has {len(numbers)} numbers.", "Give [r, g, b] or [r, g, b, a], from 0 to 1.")
     return [*numbers, 1][:4]
 
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from scenewright.core.errors import Refused
 from scenewright.files import settings
 from scenewright.files.cache import digest
-from scenewright.files.editing.editor import Editor
+from scenewright.files.editing.editor import Editor, needs_editor
 from scenewright.files.graph import Scene
 from scenewright.files.guids import read_guid
 from scenewright.files.paths import require_inside, require_valid_name
@@ -89,7 +89,7 @@ class Session(Snapshot):
         scene = self.scene(f"ProjectSettings/{name}.asset")
         document = scene.file.first(name)
         if document is None:
-            raise Refused(f"{scene.path} holds no {name}.", fix="Open the Editor.", code="needs_editor")
+            raise needs_editor(f"{scene.path} holds no {name}.")
         self.edit(scene)
         return document.edit()
 

@@ -7,6 +7,7 @@ from msgspec import field
 
 from scenewright.core.errors import Failed
 from scenewright.core.results import Record, Result
+from scenewright.core.wording import counted, some
 
 T = TypeVar("T")
 Offset = Annotated[int, "Skip this many entries.", range(1_000_000_001)]
@@ -66,7 +67,7 @@ class CheckResult(Result):
     def _headline(self) -> str:
         new = f" new since {self.since}" if self.since else ""
         kinds = ", ".join(f"{number} {kind}" for kind, number in self.counts.items())
-        found = f"{count(self.total, 'fault') if self.total else 'No faults'}{new} in {count(self.files, 'file')}"
+        found = f"{counted(self.total, 'fault') if self.total else 'No faults'}{new} in {counted(self.files, 'file')}"
         return found + (f": {kinds}." if kinds else ".") + (f" {self.known} older, not shown." if self.known else "")
 
     def failure(self) -> Failed | None:
@@ -81,8 +82,7 @@ class CheckResult(Result):
             first = f", first at {each.examples[0].file}:{each.examples[0].line}" if each.examples else ""
             tail.append(one_line(f"  {each.count} × {each.reason}{first}"))
         if self.absent_packages and self.unchecked:
-            more = f" and {len(self.absent_packages) - 3} more" if len(self.absent_packages) > 3 else ""
-            tail.append(one_line(f"  Not on disk: {', '.join(self.absent_packages[:3])}{more}."))
+            tail.append(one_line(f"  Not on disk: {some(self.absent_packages, 3)}."))
         rows: Iterable[str] = (one_line(f"{each.where}: {each.kind}: {each.message}") for each in self.faults)
         if self.annotations is not None:
             # A runner also obeys the older `##[command]` anywhere in an ordinary line.
@@ -122,7 +122,7 @@ class DiffResult(Result):
 
     def text(self, budget: int) -> str:
         since = f"since {self.ref} ({self.commit[:8]})"
-        head = f"{count(self.total, 'change')} in {count(self.files, 'file')}" if self.total else "No changes"
+        head = f"{counted(self.total, 'change')} in {counted(self.files, 'file')}" if self.total else "No changes"
         rows = (self._row(index) for index in range(len(self.changes)))
         return paged([one_line(f"{head} {since}.")], rows, [], self.offset, self.total, budget)
 
@@ -151,7 +151,7 @@ class ReferencesResult(Result):
     """Files that could not be searched, with the reason."""
 
     def text(self, budget: int) -> str:
-        head = f"{self.target}: used in {count(self.used_by_total, 'place')}; uses {self.uses_total}."
+        head = f"{self.target}: used in {counted(self.used_by_total, 'place')}; uses {self.uses_total}."
         rows = []
         for title, uses in (("Used by:\n", self.used_by), ("Uses:\n", self.uses)):
             for index, use in enumerate(uses):
@@ -159,13 +159,10 @@ class ReferencesResult(Result):
                 problem = f" ({use.problem})" if use.problem else ""
                 rows.append(title * (index == 0) + one_line(f"  {use.where}{target}{problem}"))
         tail = [
-            one_line(f"{count(len(self.unchecked), 'file')} not searched, first {each}") for each in self.unchecked[:1]
+            one_line(f"{counted(len(self.unchecked), 'file')} not searched, first {each}")
+            for each in self.unchecked[:1]
         ]
         return paged([one_line(head)], rows, tail, self.offset, self.used_by_total + self.uses_total, budget)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def window(items: Sequence[T], offset: int, limit: int | None) -> list[T]:

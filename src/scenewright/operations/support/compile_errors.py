@@ -13,10 +13,11 @@ from typing import Any
 
 import msgspec
 
+from scenewright.core.known import CONSOLE_BUFFER
 from scenewright.core.lock import STATE_FOLDER
 from scenewright.core.results import Record
 from scenewright.operations.context import Context
-from scenewright.operations.support.logs import BUFFER, Entry, entries_of, is_before
+from scenewright.operations.support.logs import Entry, entries_of, is_before
 
 _DIAGNOSTIC = re.compile(r"(?:(.+?)\((\d+),(\d+)\): )?error ([A-Za-z]+\d+): (.*)", re.DOTALL)
 _UNLISTED = "Unity reports that scripts do not compile, and lists no error. Its Console window shows them."
@@ -99,6 +100,8 @@ def _recalled(ctx: Context) -> list[str]:
 
 
 def _logged_since_load(ctx: Context) -> list[str]:
-    logged = list(filter(is_from_compiler, entries_of(ctx.peek("console get", {"tail": BUFFER, "level": "error"}))))
+    logged = list(
+        filter(is_from_compiler, entries_of(ctx.peek("console get", {"tail": CONSOLE_BUFFER, "level": "error"})))
+    )
     loaded = loaded_at(ctx) if logged else None
     return [entry.message for entry in logged if not is_before(entry.timestamp_utc, loaded)]

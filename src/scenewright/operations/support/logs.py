@@ -8,12 +8,11 @@ from datetime import UTC, datetime
 from typing import Any
 
 from scenewright.core.errors import ScenewrightError
+from scenewright.core.known import CONSOLE_BUFFER
 from scenewright.core.results import Record
+from scenewright.core.wording import counted, listing
 from scenewright.operations.context import Context
-from scenewright.operations.support.wording import counted, listing
 
-BUFFER = 2000
-"""The number of entries that Pipeline keeps."""
 LEVELS = ("log", "warn", "error")
 _TIERS = {"warn": "warn", "warning": "warn", "error": "error", "exception": "error", "assert": "error"}
 _MARKS = {"log": "LOG", "warn": "🟨 WARNING", "error": "🟥 ERROR"}
@@ -116,7 +115,7 @@ class ErrorWatch:
             return []
         since = {key: value for key, value in self._since.items() if value is not None}
         try:
-            page = self._ctx.peek("console get", {"tail": BUFFER, "level": "error", **since})
+            page = self._ctx.peek("console get", {"tail": CONSOLE_BUFFER, "level": "error", **since})
         except ScenewrightError as error:
             # The work has its own verdict, which an unreadable console must not replace.
             self._ctx.note(f"The errors logged during the call could not be read: {error.message}")

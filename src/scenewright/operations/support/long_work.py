@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 from scenewright.core.errors import Failed
+from scenewright.core.wording import clipped
 from scenewright.operations.context import Context
 from scenewright.operations.support.waiting import DOUBT, Wait
-from scenewright.operations.support.wording import clipped
 
 _CANCELS = {
     "lighting bake": "lighting cancel_bake",

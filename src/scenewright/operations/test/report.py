@@ -9,10 +9,10 @@ from msgspec import field
 
 from scenewright.core.errors import Failed, ScenewrightError
 from scenewright.core.results import Record, Result
+from scenewright.core.wording import clipped, listing
 from scenewright.operations.compile import summary_of
 from scenewright.operations.support.compile_errors import CompileError
 from scenewright.operations.support.logs import Entry, logged_lines, source_of
-from scenewright.operations.support.wording import clipped, listing
 
 MODE_NAMES = {"editor": "EditMode", "playmode": "PlayMode"}
 _OUTCOMES = {"passed": "passed", "skipped": "skipped", "ignored": "skipped", "inconclusive": "inconclusive"}
