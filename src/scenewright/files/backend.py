@@ -67,10 +67,7 @@ class FileBackend:
         return [*outcomes[:-1], *(structs.replace(last, note=diff) for last in outcomes[-1:])]
 
     def commit(self) -> list[str]:
-        written = save(self._session, self._require_writable) if self._session.edits else []
-        self._done, self._seen, self._seed = [], {}, os.urandom(16)
-        self._roll_back(0)
-        return written
+        return save(self._session, self._require_writable) if self._session.edits else []
 
     def _require_writable(self) -> None:
         if not self._writable:

@@ -21,7 +21,6 @@ class Launch(NamedTuple):
 
     project: str | None
     log_file: str | None
-    batch_mode: bool
     clone: bool
 
 
@@ -65,7 +64,6 @@ def parse_launch(arguments: Sequence[str]) -> Launch | None:
     return Launch(
         _value(arguments, "-projectpath") or _value(arguments, "-createproject"),
         _value(arguments, "-logfile"),
-        batch_mode="-batchmode" in flags,
         clone="--virtual-project-clone" in flags,
     )
 
