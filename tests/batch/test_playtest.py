@@ -90,6 +90,21 @@ def test_logged_errors_fail_it_and_a_paused_game_stays_paused(start):
     assert (len(result.logged_errors), result.screenshot, editor.state()["play_mode"]) == (1, None, "paused")
 
 
+def test_an_error_that_later_logs_push_out_of_the_console_is_no_pass(start):
+    editor, game = start()
+    editor.react("runtime simulate_key", logs=[("error", "NullReferenceException"), *["Tick"] * 2000])
+    assert failure_of(game, {"key": "A"}).code == "errors_unread"
+    assert game.playtest([{"key": "A"}], allow_errors=True).passed
+
+
+def test_a_console_that_cannot_be_read_afterwards_is_no_pass(start):
+    editor, game = start()
+    editor.react("runtime simulate_key", logs=[("error", "NullReferenceException")])
+    editor.fault("500", command="console get", times=None, skip=5)  # Its first read, and two by each `play`.
+    failure = failure_of(game, {"key": "A"})
+    assert (failure.code, failure.result.steps[0].status) == ("errors_unread", "done")
+
+
 def test_the_state_is_restored_after_a_cancellation(start):
     editor, _ = start()
     cancel = threading.Event()

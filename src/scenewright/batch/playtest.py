@@ -87,6 +87,8 @@ def playtest(
         message = f"The game logged errors during the playtest, first: {logged[0].text().splitlines()[0][:300]}"
         error = Failed(message, fix="Fix them, or pass allow_errors.", code="errors_logged")
     error = error or stuck
+    if watch.gap and not (error or allow_errors):
+        error = Failed(watch.gap, fix="See `console`. Log less, or pass allow_errors.", code="errors_unread")
     observations += [Observation(str(move), "not_run") for move in session.moves[len(observations) :]]
     verdict = {"code": error.code, "message": error.message, "fix": error.fix} if error else None
     return Playtest(not error, observations, logged, screenshot, None if stuck else before, verdict)

@@ -107,6 +107,8 @@ class ErrorWatch:
 
     def __init__(self, ctx: Context) -> None:
         self._ctx = ctx
+        self.gap = ""
+        """Why `errors()` may have missed some."""
         page = ctx.peek("console get", {"tail": 1, "level": "error"}) if "console get" in ctx.catalog else {}
         self._since = {"since": page.get("cursor"), "since-session": page.get("session")}
 
@@ -118,10 +120,12 @@ class ErrorWatch:
             page = self._ctx.peek("console get", {"tail": CONSOLE_BUFFER, "level": "error", **since})
         except ScenewrightError as error:
             # The work has its own verdict, which an unreadable console must not replace.
-            self._ctx.note(f"The errors logged during the call could not be read: {error.message}")
+            self.gap = f"The errors logged during the call could not be read: {error.message}"
+            self._ctx.note(self.gap)
             return []
         if page.get("dropped"):
-            self._ctx.note("The console overflowed or was cleared during the call, so errors may be missing here.")
+            self.gap = "The console overflowed or was cleared during the call, so errors may be missing here."
+            self._ctx.note(self.gap)
         return fold(entry for entry in entries_of(page) if entry.level == "error" and entry.origin == "game")
 
 
