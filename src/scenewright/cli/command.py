@@ -17,7 +17,7 @@ from scenewright.core.operation import Operation
 
 COMMON = (
     Parameter("project", description="A project's path, or a running project's name. Also SCENEWRIGHT_PROJECT."),
-    Parameter("port", "integer", "Picks one of two Editors on the same path.", bounds=(1, 65535)),
+    Parameter("port", "integer", "Picks among running Editors, or confirms the chosen one.", bounds=(1, 65535)),
     Parameter("offline", "boolean", "Work on the project's files, and allow writing to them."),
     Parameter("scene", description="The scene to read or edit. In an Editor, a write needs it to be active."),
     Parameter("force", "boolean", "With --offline, write although a lock file says an Editor may be open."),

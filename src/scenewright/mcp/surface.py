@@ -18,7 +18,7 @@ PROJECT = Parameter("project", description="Project path or name.")
 UNITY_INSTANCE = Parameter("unity_instance", description="Same as project.")
 SCENE = Parameter("scene", description="Scene path, for files.")
 TIMEOUT = Parameter("timeout", "number", "Seconds.", bounds=(0.001, 86_400))
-PORT = Parameter("port", "integer", "Separates two Editors on one path.", bounds=(1, 65_535))
+PORT = Parameter("port", "integer", "Picks among running Editors.", bounds=(1, 65_535))
 _ROUTING = Command("this tool", parameters=(PROJECT, UNITY_INSTANCE, SCENE, TIMEOUT, PORT))
 
 # Every tool accepts all of the routing. The list shows it only where it is likely to be wanted, to stay small.

@@ -20,7 +20,7 @@ _VISIT: pytest.StashKey[Visit] = pytest.StashKey()
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("scenewright", "Unity (Scenewright)").addoption
     add("--unity-project", metavar="PATH", help="the project's path, or a running project's name; join it with =")
-    add("--unity-port", metavar="N", type=int, help="picks one of two Editors on the same path")
+    add("--unity-port", metavar="N", type=int, help="picks among running Editors, or confirms the chosen one")
     add("--unity-offline", action="store_true", help="work on the project's files, and allow writing to them")
     add("--unity-scene", metavar="PATH", help="the scene to read or edit")
     add("--unity-read-only", action="store_true", help="refuse whatever changes anything")
