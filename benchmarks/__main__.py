@@ -23,8 +23,15 @@ def print_table(header, rows):
 
 def main():
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=SIDE_BY_SIDE + ALONE, default=SIDE_BY_SIDE + ALONE)
-    parser.add_argument("--rounds", type=int, default=15, help="samples of each slow measure, at least 2 (default 15)")
+    parser.add_argument(
+        "--only", nargs="+", choices=SIDE_BY_SIDE + ALONE, default=SIDE_BY_SIDE + ALONE
+    )
+    parser.add_argument(
+        "--rounds",
+        type=int,
+        default=15,
+        help="samples of each slow measure, at least 2 (default 15)",
+    )
     parser.add_argument(
         "--peer",
         type=Path,
@@ -32,15 +39,22 @@ def main():
         help=f"the virtual environment for {peer.REQUIREMENT}, made if it is missing",
     )
     options = parser.parse_args()
-    print(f"{platform.system()}, {os.cpu_count()} cores, Python {platform.python_version()}. Times: median (p95).")
+    print(
+        f"{platform.system()}, {os.cpu_count()} cores, Python {platform.python_version()}. Times: median (p95)."
+    )
 
     if parts := [part for part in SIDE_BY_SIDE if part in options.only]:
         install(options.peer, peer.REQUIREMENT)
-        with tempfile.TemporaryDirectory() as folder, Bench(options.peer, Path(folder), options.rounds) as bench:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            Bench(options.peer, Path(folder), options.rounds) as bench,
+        ):
             print_table(HEADER, (row for part in parts for row in getattr(bench, part)()))
     for part in ALONE:
         if part in options.only:
-            print_table((part.title(), "Scenewright"), import_module(f"benchmarks.{part}").measure().items())
+            print_table(
+                (part.title(), "Scenewright"), import_module(f"benchmarks.{part}").measure().items()
+            )
 
 
 main()

@@ -11,7 +11,10 @@ TICK = 0.016
 
 
 def creates(count):
-    return [{"tool": "gameobject create", "params": {"name": f"Object{index}"}} for index in range(count)]
+    return [
+        {"tool": "gameobject create", "params": {"name": f"Object{index}"}}
+        for index in range(count)
+    ]
 
 
 def placed(count):
@@ -25,7 +28,10 @@ def referring(count):
         target = f"$ball{index}.instanceId"
         steps += [
             {"tool": "gameobject create", "id": f"ball{index}", "params": {"name": f"Ball{index}"}},
-            {"tool": "gameobject set_transform", "params": {"target": target, "position": [index, 0, 0]}},
+            {
+                "tool": "gameobject set_transform",
+                "params": {"target": target, "position": [index, 0, 0]},
+            },
             {"tool": "component add", "params": {"target": target, "type": "Rigidbody"}},
         ]
     return steps
@@ -53,17 +59,26 @@ def own_cost(editor, game, steps):
 
 
 def measure():
-    with tempfile.TemporaryDirectory() as folder, SimulatedEditor(Path(folder, "Game"), tick=TICK) as editor:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        SimulatedEditor(Path(folder, "Game"), tick=TICK) as editor,
+    ):
         game = scenewright.connect(editor.project)
         game.batch(creates(2))
         fused = timed(lambda: game.batch(creates(1000)))
-        singly = timed(lambda: [game.run(step["tool"], step["params"]) for step in creates(50)]) * 20
+        singly = (
+            timed(lambda: [game.run(step["tool"], step["params"]) for step in creates(50)]) * 20
+        )
         figures = {
             "1,000 steps, 16 ms tick": f"{fused:.2f} s",
             "The same one by one (20 times 50 calls)": f"{singly:.1f} s, {singly / fused:.0f} times as long",
             "Requests for 1,000 independent steps": requests_for(editor, game, creates(1000)),
-            "Requests for 100 `manage_gameobject` creates with positions": requests_for(editor, game, placed(100)),
-            "Requests for 60 creates, each with two steps that refer to it": requests_for(editor, game, referring(60)),
+            "Requests for 100 `manage_gameobject` creates with positions": requests_for(
+                editor, game, placed(100)
+            ),
+            "Requests for 60 creates, each with two steps that refer to it": requests_for(
+                editor, game, referring(60)
+            ),
         }
         editor.configure(tick=0)
         for label, steps in (

@@ -5,7 +5,11 @@ import subprocess
 
 import psutil
 
-HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "benchmark", "version": "1"}}
+HELLO = {
+    "protocolVersion": "2025-06-18",
+    "capabilities": {},
+    "clientInfo": {"name": "benchmark", "version": "1"},
+}
 
 
 class Server:
@@ -35,7 +39,10 @@ class Server:
                 self._request("tools/call", {"name": tool, "arguments": arguments})
             if turn >= at_once - 1:
                 result = self._next_result()
-                if result.get("isError") or (result.get("structuredContent") or {}).get("success") is False:
+                if (
+                    result.get("isError")
+                    or (result.get("structuredContent") or {}).get("success") is False
+                ):
                     raise RuntimeError(f"{tool} failed: {result}")
 
     @property

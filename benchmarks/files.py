@@ -54,7 +54,9 @@ def against_unityparser(root, scene):
     figures = {f"`hierarchy` of a {size:.1f} MB scene, nothing cached": f"{ours * 1000:.0f} ms"}
     python = install(CACHE / "unityparser", "unityparser==4.0.0")  # It pins an old PyYAML.
     theirs = float(subprocess.check_output([python, "-c", _LOAD, root / scene]))
-    return figures | {"unityparser loading it": f"{theirs:.1f} s, {theirs / ours:.0f} times as long"}
+    return figures | {
+        "unityparser loading it": f"{theirs:.1f} s, {theirs / ours:.0f} times as long"
+    }
 
 
 def edits(count):
@@ -63,11 +65,19 @@ def edits(count):
         target = f"/Cube{index}"
         steps += [
             {"tool": "gameobject create", "params": {"name": target[1:], "primitive": "cube"}},
-            {"tool": "gameobject set_transform", "params": {"target": target, "position": [index, 0, 0]}},
+            {
+                "tool": "gameobject set_transform",
+                "params": {"target": target, "position": [index, 0, 0]},
+            },
             {"tool": "component add", "params": {"target": target, "type": "Rigidbody"}},
             {
                 "tool": "component set_field",
-                "params": {"target": target, "component": "Rigidbody", "field": "m_Mass", "value": 2},
+                "params": {
+                    "target": target,
+                    "component": "Rigidbody",
+                    "field": "m_Mass",
+                    "value": 2,
+                },
             },
         ]
     return steps
@@ -79,7 +89,9 @@ def batches(root, scene):
         with mock.patch("os.replace", wraps=os.replace) as replace:
             took = seconds(lambda count=count: cold(root, scene).batch(edits(count)), rounds=1)
         writes = Counter(call.args[1] for call in replace.call_args_list)
-        figures[f"{count:,} edits of it in one batch"] = f"{took:.1f} s, {max(writes.values())} write of each file"
+        figures[f"{count:,} edits of it in one batch"] = (
+            f"{took:.1f} s, {max(writes.values())} write of each file"
+        )
         (root / scene).write_bytes(original)
     return figures
 
@@ -103,7 +115,10 @@ def repeated_project(root, times):
         for path in files:
             target = root / "Assets" / f"Copy{copy}" / path.relative_to(root / "Assets")
             target.parent.mkdir(parents=True, exist_ok=True)
-            renamed = lambda guid, copy=copy: b"%04x%s" % (copy, guid[0][4:]) if guid[0] in own else guid[0]  # noqa: E731
+
+            def renamed(guid, copy=copy):
+                return b"%04x%s" % (copy, guid[0][4:]) if guid[0] in own else guid[0]
+
             target.write_bytes(re.sub(rb"(?<=guid: )\w{32}", renamed, path.read_bytes()))
 
 
@@ -113,13 +128,17 @@ def cost(work):
 
 def growth(small, large):
     return ", ".join(
-        f"{a:.2f} to {b:.2f} {unit} (×{b / a:.1f})" for a, b, unit in zip(small, large, ("s", "MiB"), strict=True)
+        f"{a:.2f} to {b:.2f} {unit} (×{b / a:.1f})"
+        for a, b, unit in zip(small, large, ("s", "MiB"), strict=True)
     )
 
 
 def scaling(root, scene):
     (root / "Assets/Large.unity").write_bytes(repeated_scene((root / scene).read_bytes(), 10))
-    sizes = [cost(lambda path=path: cold(root, path).hierarchy()) for path in (scene, "Assets/Large.unity")]
+    sizes = [
+        cost(lambda path=path: cold(root, path).hierarchy())
+        for path in (scene, "Assets/Large.unity")
+    ]
     (root / "Assets/Large.unity").unlink()
     small = cost(lambda: cold(root).references(scene))
     repeated_project(root, 10)
@@ -139,7 +158,9 @@ def repeated_references(root):
         with mock.patch.object(Parser, "parse", autospec=True, side_effect=Parser.parse) as parse:
             project.references(material)
         counts.append(parse.call_count)
-    return {"Documents parsed by `references`, then by the same call again": f"{counts[0]:,}, then {counts[1]}"}
+    return {
+        "Documents parsed by `references`, then by the same call again": f"{counts[0]:,}, then {counts[1]}"
+    }
 
 
 def measure():
@@ -151,7 +172,14 @@ def measure():
             shutil.copytree(PROJECT / name, root / name, copy_function=shutil.copyfile)
         for path in root.rglob("*/"):
             path.chmod(0o755)
-        scene = max(root.rglob("*.unity"), key=lambda path: path.stat().st_size).relative_to(root).as_posix()
+        scene = (
+            max(root.rglob("*.unity"), key=lambda path: path.stat().st_size)
+            .relative_to(root)
+            .as_posix()
+        )
         return (
-            against_unityparser(root, scene) | repeated_references(root) | batches(root, scene) | scaling(root, scene)
+            against_unityparser(root, scene)
+            | repeated_references(root)
+            | batches(root, scene)
+            | scaling(root, scene)
         )

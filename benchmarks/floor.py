@@ -15,8 +15,16 @@ EDITOR = json.loads(Path(sys.argv[1]).read_bytes())
 
 def forward(command):
     with closing(http.client.HTTPConnection("127.0.0.1", EDITOR["port"])) as link:
-        headers = {"Authorization": f"Bearer {EDITOR['evalToken']}", "Content-Type": "application/json"}
-        link.request("POST", "/api/exec", json.dumps({"command": command, "parameters": {}}).encode(), headers)
+        headers = {
+            "Authorization": f"Bearer {EDITOR['evalToken']}",
+            "Content-Type": "application/json",
+        }
+        link.request(
+            "POST",
+            "/api/exec",
+            json.dumps({"command": command, "parameters": {}}).encode(),
+            headers,
+        )
         reply = link.getresponse()
         content = [types.TextContent(type="text", text=reply.read().decode())]
         return types.CallToolResult(content=content, is_error=reply.status != 200)

@@ -30,10 +30,19 @@ class Peer(ExitStack):
         status = home / ".unity-mcp"
         for folder in (self._project / "Assets", status):
             folder.mkdir(parents=True)
-        places = {"HOME": home, "USERPROFILE": home, "UNITY_MCP_STATUS_DIR": status, "UNITY_MCP_LOG_DIR": home / "logs"}
+        places = {
+            "HOME": home,
+            "USERPROFILE": home,
+            "UNITY_MCP_STATUS_DIR": status,
+            "UNITY_MCP_LOG_DIR": home / "logs",
+        }
         self.environment = os.environ | _OFFLINE | {key: str(path) for key, path in places.items()}
         self._editor, port = self._start_editor()
-        heartbeat = {"unity_port": port, "project_path": str(self._project / "Assets"), "reloading": False}
+        heartbeat = {
+            "unity_port": port,
+            "project_path": str(self._project / "Assets"),
+            "reloading": False,
+        }
         # Without the second file it would look for an Editor on its default port.
         for name in ("unity-mcp-status-abcd1234.json", "unity-mcp-port.json"):
             (status / name).write_text(json.dumps(heartbeat), encoding="utf-8")
@@ -51,7 +60,13 @@ class Peer(ExitStack):
         """Its command line, with the HTTP server that it needs already running."""
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
-        command = [self._scripts / "mcp-for-unity", "--transport", "http", "--http-url", f"http://127.0.0.1:{port}"]
+        command = [
+            self._scripts / "mcp-for-unity",
+            "--transport",
+            "http",
+            "--http-url",
+            f"http://127.0.0.1:{port}",
+        ]
         server = self._start(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         while server.poll() is None:
             with suppress(ConnectionError), socket.create_connection(("127.0.0.1", port)):
@@ -61,8 +76,16 @@ class Peer(ExitStack):
         return [*self.cli, "--host", "127.0.0.1", "--port", str(port)]
 
     def _start_editor(self, *hub):
-        command = [self._scripts / "python", "-I", Path(__file__).with_name("peer_editor.py"), self._project, *hub]
-        editor = self._start(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
+        command = [
+            self._scripts / "python",
+            "-I",
+            Path(__file__).with_name("peer_editor.py"),
+            self._project,
+            *hub,
+        ]
+        editor = self._start(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
+        )
         return editor, int(editor.stdout.readline())
 
     def _start(self, command, **pipes):

@@ -14,7 +14,10 @@ import websockets
 PROJECT, *HUB = sys.argv[1:]
 CANNED = {
     "get_tool_states": {"tools": []},
-    "get_editor_state": {"compilation": {"is_compiling": False}, "settings": {"batch_execute_max_commands": 25}},
+    "get_editor_state": {
+        "compilation": {"is_compiling": False},
+        "settings": {"batch_execute_max_commands": 25},
+    },
     "get_project_info": {
         "projectRoot": PROJECT,
         "projectName": "Demo",
@@ -36,7 +39,10 @@ class Editor:
             await asyncio.sleep(self.tick - time.monotonic() % self.tick)
         data = CANNED.get(name, {})
         if name == "batch_execute":
-            results = [{"tool": step["tool"], "callSucceeded": True, "result": DONE} for step in params["commands"]]
+            results = [
+                {"tool": step["tool"], "callSucceeded": True, "result": DONE}
+                for step in params["commands"]
+            ]
             data = {"results": results, "callSuccessCount": len(results), "callFailureCount": 0}
         return {"status": "success", "result": DONE | {"data": data}}
 
@@ -61,7 +67,9 @@ class Editor:
                 await hub.send('{"type": "pong"}')
             elif message["type"] == "execute":
                 result = await self.answer(message["name"], message["params"])
-                await hub.send(json.dumps({"type": "command_result", "id": message["id"], "result": result}))
+                await hub.send(
+                    json.dumps({"type": "command_result", "id": message["id"], "result": result})
+                )
 
 
 async def main():
@@ -70,7 +78,9 @@ async def main():
     async with asyncio.TaskGroup() as tasks:
         for url in HUB:
             hub = await websockets.connect(url, proxy=None)
-            await hub.send(json.dumps({"type": "register", "project_name": "Demo", "project_hash": "abcd1234"}))
+            await hub.send(
+                json.dumps({"type": "register", "project_name": "Demo", "project_hash": "abcd1234"})
+            )
             tasks.create_task(editor.serve_hub(hub))
         print(bridge.sockets[0].getsockname()[1], flush=True)
         while line := await asyncio.to_thread(sys.stdin.readline):

@@ -54,13 +54,18 @@ def timing(label, samples):
     medians = [statistics.median(each) for each in samples]
     p95 = [statistics.quantiles(each, n=20, method="inclusive")[-1] for each in samples]
     digits = 2 if medians[0] < 20 else 0
-    return compare(label, medians, lambda index: f"{medians[index]:,.{digits}f} ms ({p95[index]:,.{digits}f})")
+    return compare(
+        label, medians, lambda index: f"{medians[index]:,.{digits}f} ms ({p95[index]:,.{digits}f})"
+    )
 
 
 def creates(count):
     step = {"action": "create", "primitive_type": "Cube"}
     return [
-        {"tool": "manage_gameobject", "params": step | {"name": f"Cube{index}", "position": [index, 0, 0]}}
+        {
+            "tool": "manage_gameobject",
+            "params": step | {"name": f"Cube{index}", "position": [index, 0, 0]},
+        }
         for index in range(count)
     ]
 
@@ -77,28 +82,52 @@ class Bench(ExitStack):
         self._starters = (
             partial(Server, [SCENEWRIGHT, "serve", "--project", self._editor.project]),
             self._peer.server,
-            partial(Server, [sys.executable, "-I", Path(__file__).with_name("floor.py"), self._editor.descriptor]),
+            partial(
+                Server,
+                [
+                    sys.executable,
+                    "-I",
+                    Path(__file__).with_name("floor.py"),
+                    self._editor.descriptor,
+                ],
+            ),
         )
         self._servers = [self.enter_context(start()) for start in self._starters]
 
     def start(self):
         lists = [server.tools for server in self._servers[:2]]
-        sizes = [len(json.dumps(tools, separators=(",", ":"), ensure_ascii=False).encode()) for tools in lists]
-        yield compare("Default tool list", sizes, lambda i: f"{len(lists[i])} tools, {sizes[i] / 1000:.1f} KB")
+        sizes = [
+            len(json.dumps(tools, separators=(",", ":"), ensure_ascii=False).encode())
+            for tools in lists
+        ]
+        yield compare(
+            "Default tool list", sizes, lambda i: f"{len(lists[i])} tools, {sizes[i] / 1000:.1f} KB"
+        )
 
         def spawn(start):
             with ExitStack() as running:
                 return milliseconds(lambda: running.enter_context(start()))
 
-        yield timing("Spawn to tool list", interleave([partial(spawn, each) for each in self._starters], self._rounds))
+        yield timing(
+            "Spawn to tool list",
+            interleave([partial(spawn, each) for each in self._starters], self._rounds),
+        )
 
     def reads(self):
-        calls = [partial(milliseconds, server.call, *read) for server, read in zip(self._servers, READS, strict=True)]
+        calls = [
+            partial(milliseconds, server.call, *read)
+            for server, read in zip(self._servers, READS, strict=True)
+        ]
         interleave(calls, 50)
         before, count = [server.cpu_seconds for server in self._servers], self._rounds * 100
         yield timing("One warm read, instant Editor", interleave(calls, count))
-        cpu = [(server.cpu_seconds - old) * 1000 / count for server, old in zip(self._servers, before, strict=True)]
-        yield compare("The server's CPU time in that read", cpu, lambda index: f"{cpu[index]:.2f} ms")
+        cpu = [
+            (server.cpu_seconds - old) * 1000 / count
+            for server, old in zip(self._servers, before, strict=True)
+        ]
+        yield compare(
+            "The server's CPU time in that read", cpu, lambda index: f"{cpu[index]:.2f} ms"
+        )
 
     def requests(self):
         self._editor.add_objects(["Ball"])
@@ -125,7 +154,12 @@ class Bench(ExitStack):
 
     def creates(self):
         steps = creates(1000)
-        many = {"name": "Cube", "primitive": "cube", "count": 1000, "positions": [[x, 0, 0] for x in range(1000)]}
+        many = {
+            "name": "Cube",
+            "primitive": "cube",
+            "count": 1000,
+            "positions": [[x, 0, 0] for x in range(1000)],
+        }
 
         editor, editor_seconds = psutil.Process(self._editor.pid), defaultdict(list)
 
@@ -139,7 +173,9 @@ class Bench(ExitStack):
 
         def theirs():
             for first in range(0, len(steps), PEER_BATCH):
-                self._servers[1].call("batch_execute", {"commands": steps[first : first + PEER_BATCH]})
+                self._servers[1].call(
+                    "batch_execute", {"commands": steps[first : first + PEER_BATCH]}
+                )
 
         self._set_tick(TICK)
         batch, at_once, peer = interleave(
@@ -153,13 +189,18 @@ class Bench(ExitStack):
         self._set_tick(0)
         yield timing("1,000 `manage_gameobject` creates with positions, 16 ms tick", [batch, peer])
         work = [statistics.median(editor_seconds["batch_execute"]) * 1000]
-        yield compare("Of that, the simulated Editor's own CPU time", work, lambda _: f"{work[0]:.0f} ms")
+        yield compare(
+            "Of that, the simulated Editor's own CPU time", work, lambda _: f"{work[0]:.0f} ms"
+        )
         yield timing("The same creates, ours as one `gameobject create_many`", [at_once, peer])
 
     def command_line(self):
         run = partial(milliseconds, subprocess.run, check=True, capture_output=True)
         theirs = partial(run, env=self._peer.environment)
-        helps = [partial(run, [SCENEWRIGHT, "--help"]), partial(theirs, [*self._peer.cli, "--help"])]
+        helps = [
+            partial(run, [SCENEWRIGHT, "--help"]),
+            partial(theirs, [*self._peer.cli, "--help"]),
+        ]
         yield timing("CLI `--help`", interleave(helps, self._rounds))
 
         file = self._folder / "batch.json"
@@ -169,7 +210,10 @@ class Bench(ExitStack):
             partial(run, [SCENEWRIGHT, "batch", "run", file, "--project", self._editor.project]),
             partial(theirs, [*self._peer.connected_cli(), "batch", "run", file]),
         ]
-        yield timing("CLI, a 25-step batch (the peer's server already runs)", interleave(batches, self._rounds))
+        yield timing(
+            "CLI, a 25-step batch (the peer's server already runs)",
+            interleave(batches, self._rounds),
+        )
 
     def memory(self):
         with ExitStack() as running:
@@ -177,10 +221,16 @@ class Bench(ExitStack):
             for server, read in zip(servers, READS, strict=True):
                 server.call(*read, times=1000)
             sizes = [server.memory for server in servers]
-            yield compare("Server memory after 1,000 calls", sizes, lambda index: f"{sizes[index]:.1f} MiB")
+            yield compare(
+                "Server memory after 1,000 calls", sizes, lambda index: f"{sizes[index]:.1f} MiB"
+            )
             for before, total in pairwise((1000, 10_000, 100_000)):
                 servers[0].call(*READ, times=total - before, at_once=4)
-                yield compare(f"After {total:,} calls", [servers[0].memory], lambda _: f"{servers[0].memory:.1f} MiB")
+                yield compare(
+                    f"After {total:,} calls",
+                    [servers[0].memory],
+                    lambda _: f"{servers[0].memory:.1f} MiB",
+                )
 
     def _empty_scene(self):
         self._editor.run("scene open", path="Assets/Scenes/Main.unity")

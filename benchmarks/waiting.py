@@ -43,7 +43,9 @@ def _added(editor: SimulatedEditor) -> dict[str, list[float]]:
 
     for number in range(ROUNDS):
         work = WORK + number * 0.011  # So that the work ends at different points between two polls.
-        editor.configure(compile_duration=work, test_duration=work, play_delay=work, work_duration=work)
+        editor.configure(
+            compile_duration=work, test_duration=work, play_delay=work, work_duration=work
+        )
         editor.edit_scripts()
         clock("compile", game.compile, work + RELOAD)
         clock("test", game.test, work)

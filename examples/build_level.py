@@ -10,10 +10,18 @@ import scenewright
 with scenewright.connect(sys.argv[1], offline=True) as game:
     stairs = game.run("gameobject create", name="Stairs")
     steps = [
-        {"name": f"Step{number}", "primitive_type": "Cube", "position": [0, number / 2, number], "parent": "/Stairs"}
+        {
+            "name": f"Step{number}",
+            "primitive_type": "Cube",
+            "position": [0, number / 2, number],
+            "parent": "/Stairs",
+        }
         for number in range(8)
     ]
-    game.batch([{"tool": "manage_gameobject", "params": {"action": "create", **step}} for step in steps], atomic=True)
+    game.batch(
+        [{"tool": "manage_gameobject", "params": {"action": "create", **step}} for step in steps],
+        atomic=True,
+    )
 
     ball = game.run("gameobject create", name="Ball", primitive="sphere")
     game.run("gameobject set_transform", target=ball, position=[0, 6, 7])

@@ -17,8 +17,12 @@ def test_the_scene_has_one_camera(unity):
 def test_whatever_is_drawn_can_be_hit(unity):
     drawn = [node for node in unity.hierarchy() if "MeshRenderer" in node.components]
     assert drawn
-    assert [node.path for node in drawn if not any("Collider" in name for name in node.components)] == []
+    assert [
+        node.path for node in drawn if not any("Collider" in name for name in node.components)
+    ] == []
 
 
 def test_the_red_cube_is_red(unity):
-    expect(unity, "RedCube").to_have_value("MeshRenderer", "m_Materials.Array.data[0]", "Assets/Materials/Red.mat")
+    expect(unity, "RedCube").to_have_value(
+        "MeshRenderer", "m_Materials.Array.data[0]", "Assets/Materials/Red.mat"
+    )

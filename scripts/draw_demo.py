@@ -21,7 +21,10 @@ def run_demo() -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         environment = os.environ | {"NO_COLOR": "", "PYTHONIOENCODING": "utf-8"}
         demo = subprocess.Popen(
-            [sys.executable, "-m", "scenewright", "demo"], stdout=theirs, cwd=folder, env=environment
+            [sys.executable, "-m", "scenewright", "demo"],
+            stdout=theirs,
+            cwd=folder,
+            env=environment,
         )
         os.close(theirs)
         with suppress(OSError):  # How Linux ends a pseudo-terminal's output.
@@ -35,7 +38,9 @@ def run_demo() -> list[str]:
 
 def draw(printed: list[str]) -> str:
     lines = [("$ scenewright demo", "#7ee787")]
-    lines += [(_STYLE.sub("", line), "#79c0ff" if _STYLE.search(line) else "#e6edf3") for line in printed]
+    lines += [
+        (_STYLE.sub("", line), "#79c0ff" if _STYLE.search(line) else "#e6edf3") for line in printed
+    ]
     width = round(max(len(text) for text, _ in lines) * CHARACTER) + 2 * MARGIN
     height = TITLE_BAR + len(lines) * LINE + MARGIN
     buttons = [
@@ -51,7 +56,15 @@ def draw(printed: list[str]) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
         f'font-family="{FONT}" font-size="14" role="img" aria-label="A terminal that runs scenewright demo">'
     )
-    return "\n".join([opening, '<rect width="100%" height="100%" rx="8" fill="#0d1117"/>', *buttons, *rows, "</svg>\n"])
+    return "\n".join(
+        [
+            opening,
+            '<rect width="100%" height="100%" rx="8" fill="#0d1117"/>',
+            *buttons,
+            *rows,
+            "</svg>\n",
+        ]
+    )
 
 
 if __name__ == "__main__":

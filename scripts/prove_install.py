@@ -14,7 +14,11 @@ from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 PATIENCE = 600
-ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "SCENEWRIGHT_PROJECT")}
+ENVIRONMENT = {
+    name: value
+    for name, value in os.environ.items()
+    if name not in ("PYTHONPATH", "SCENEWRIGHT_PROJECT")
+}
 
 
 def run(folder: Path, *command: object) -> str:
@@ -33,37 +37,52 @@ def require(holds: bool, failure: str, evidence: object) -> None:
 def prove_serve(program: Path, project: Path) -> None:
     command = [str(program), "serve", "--offline"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen(command, cwd=project, env=ENVIRONMENT, encoding="utf-8", **pipes) as server:
+    with subprocess.Popen(
+        command, cwd=project, env=ENVIRONMENT, encoding="utf-8", **pipes
+    ) as server:
         watchdog = threading.Timer(60, server.kill)
         watchdog.daemon = True
         watchdog.start()
 
         def send(method: str, params: dict, **identifier: int) -> None:
-            print(json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **identifier}), file=server.stdin)
+            print(
+                json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **identifier}),
+                file=server.stdin,
+            )
             server.stdin.flush()
 
         def ask(number: int, method: str, params: dict) -> dict:
             send(method, params, id=number)
-            reply = next((each for each in map(json.loads, server.stdout) if each.get("id") == number), {})
+            reply = next(
+                (each for each in map(json.loads, server.stdout) if each.get("id") == number), {}
+            )
             require("result" in reply, f"serve gave no result for {method}", reply)
             return reply["result"]
 
         client = {"name": "prove-install", "version": "1"}
-        ask(1, "initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client})
+        ask(
+            1,
+            "initialize",
+            {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client},
+        )
         send("notifications/initialized", {})
         tools = [tool["name"] for tool in ask(2, "tools/list", {})["tools"]]
         require("batch_execute" in tools, "serve lacks a tool", tools)
         tree = ask(3, "tools/call", {"name": "hierarchy", "arguments": {}})
         require("RedCube" in json.dumps(tree), "serve did not show the demo's scene", tree)
         server.stdin.close()
-        require(server.wait() == 0, "serve did not end cleanly when stdin closed", server.returncode)
+        require(
+            server.wait() == 0, "serve did not end cleanly when stdin closed", server.returncode
+        )
         watchdog.cancel()
 
 
 def prove(label: str, programs: Path, folder: Path) -> None:
     project = folder / f"Demo from {label}"
     output = run(folder, programs / "scenewright", "demo", project)
-    require("All 9 commands completed successfully" in output, "demo did not finish its batch", output)
+    require(
+        "All 9 commands completed successfully" in output, "demo did not finish its batch", output
+    )
     run(project, programs / "scenewright", "--help")
     run(project, programs / "scenewright", "check")
     prove_serve(programs / "scenewright", project)

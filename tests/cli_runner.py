@@ -30,7 +30,9 @@ class Finished(NamedTuple):
 
 def cli(*arguments, stdin=b"", cwd=".", env=None):
     """Run in this process, which is quick. Not for several threads at once."""
-    source, out, err = (io.TextIOWrapper(io.BytesIO(data), encoding="utf-8") for data in (_bytes(stdin), b"", b""))
+    source, out, err = (
+        io.TextIOWrapper(io.BytesIO(data), encoding="utf-8") for data in (_bytes(stdin), b"", b"")
+    )
     with (
         mock.patch.multiple(sys, stdin=source, stdout=out, stderr=err),
         mock.patch.dict(os.environ, env or {}),

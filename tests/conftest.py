@@ -18,7 +18,12 @@ def _own_processes(monkeypatch, tmp_path):
     """No test finds an Editor that it did not start: only our children are listed, and home is an empty folder."""
     monkeypatch.setattr(psutil, "process_iter", lambda: psutil.Process().children())
     home = tmp_path / "home"
-    for name, folder in {"HOME": "", "USERPROFILE": "", "APPDATA": "Roaming", "LOCALAPPDATA": "Local"}.items():
+    for name, folder in {
+        "HOME": "",
+        "USERPROFILE": "",
+        "APPDATA": "Roaming",
+        "LOCALAPPDATA": "Local",
+    }.items():
         monkeypatch.setenv(name, str(home / folder))
     for name in ("SCENEWRIGHT_PROJECT", "WSL_DISTRO_NAME"):
         monkeypatch.delenv(name, raising=False)

@@ -11,7 +11,9 @@ def test_it_waits_for_the_game(editor, game):
     editor.add_objects([{"name": "Hero", "components": ["Player"]}, "Coin"])
     score = {"target": "/Hero", "component": "Player", "field": "score", "value": 3}
     changes = [("gameobject create", {"name": "Spark"}), ("component set_field", score)]
-    editor.react("editor focus", delay=0.1, commands=[*changes, ("gameobject delete", {"target": "/Coin"})])
+    editor.react(
+        "editor focus", delay=0.1, commands=[*changes, ("gameobject delete", {"target": "/Coin"})]
+    )
     game.run("editor focus")
     expect(game, "Spark").to_exist()
     assert expect(game, "/Hero").to_have_value("Player", "score", lambda seen: seen > 2) == 3
@@ -20,9 +22,13 @@ def test_it_waits_for_the_game(editor, game):
 
 def test_each_assertion_holds_only_when_it_is_true(any_editor):
     ball = {"name": "Ball", "position": [0, 0.1, 2], "components": {"Rigidbody": {"m_Mass": 2}}}
-    any_editor.add_objects([ball, {"name": "Ghost", "active": False, "children": ["Hat"]}, "Twin", "Twin"])
+    any_editor.add_objects(
+        [ball, {"name": "Ghost", "active": False, "children": ["Hat"]}, "Twin", "Twin"]
+    )
     game = scenewright.connect(any_editor.project)
-    ball, ghost, nobody, twin = (expect(game, name, timeout=0) for name in ("Ball", "Ghost", "Nobody", "Twin"))
+    ball, ghost, nobody, twin = (
+        expect(game, name, timeout=0) for name in ("Ball", "Ghost", "Nobody", "Twin")
+    )
     ball.to_exist()
     nobody.not_to_exist()
     ball.to_be_active()
@@ -66,7 +72,9 @@ def test_a_result_is_a_target(game):
 
 def test_a_failure_lists_what_was_seen():
     values = iter([1, 1, 2])
-    with pytest.raises(AssertionError, match=r"to be 9 within 0.5 s. Saw:\n  [\d.]+ s: 1\n  [\d.]+ s: 2$"):
+    with pytest.raises(
+        AssertionError, match=r"to be 9 within 0.5 s. Saw:\n  [\d.]+ s: 1\n  [\d.]+ s: 2$"
+    ):
         expect(lambda: next(values, 2), timeout=0.5).to_be(9)
 
 

@@ -10,7 +10,6 @@ A simulated Editor has the project open, except for `--offline` and `offline=Tru
 
 import json
 import re
-import runpy
 import shlex
 from contextlib import ExitStack
 from html import unescape
@@ -18,6 +17,7 @@ from pathlib import Path
 
 import pytest
 
+from scripts.regenerate import generated
 from tests import docs_seeds
 from tests.cli_runner import cli, cli_process
 from tests.editor import SimulatedEditor
@@ -25,7 +25,9 @@ from tests.pytest_runner import run_pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^( *<!-- not run: .*-->\n+)?( *)```(\w*)(.*)\n((?:.*\n)*?) *```$", re.MULTILINE)
+BLOCK = re.compile(
+    r"^( *<!-- not run: .*-->\n+)?( *)```(\w*)(.*)\n((?:.*\n)*?) *```$", re.MULTILINE
+)
 
 
 class Reader:
@@ -56,7 +58,10 @@ class Reader:
 
     def _command(self, line):
         self._open_editor("--offline" not in line)
-        words = [str(Path(word).expanduser()) if word.startswith("~") else word for word in shlex.split(line, True)[1:]]
+        words = [
+            str(Path(word).expanduser()) if word.startswith("~") else word
+            for word in shlex.split(line, True)[1:]
+        ]
         if {"console", "--follow"} <= set(words):
             words += ["--timeout", "0.3"]
         done = cli_process(*words) if "serve" in words else cli(*words)
@@ -93,7 +98,9 @@ def test_what_a_page_shows_works(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path / "Game")
     reader = Reader(page, tmp_path / "Game")
     with reader.running:
-        for excused, indent, language, details, code in BLOCK.findall(page.read_text(encoding="utf-8")):
+        for excused, indent, language, details, code in BLOCK.findall(
+            page.read_text(encoding="utf-8")
+        ):
             if not excused:
                 reader.follow(language, details, re.sub(f"(?m)^{indent}", "", code))
 
@@ -102,15 +109,17 @@ def test_links_lead_somewhere():
     broken = [
         f"{page.name}: {target}"
         for page in PAGES
-        for target in re.findall(r"\]\((?!\w+:|#)([^)#\s]+)", BLOCK.sub("", page.read_text(encoding="utf-8")))
+        for target in re.findall(
+            r"\]\((?!\w+:|#)([^)#\s]+)", BLOCK.sub("", page.read_text(encoding="utf-8"))
+        )
         if not (page.parent / target).exists()
     ]
     assert broken == []
 
 
-def test_the_reference_and_the_help_are_current():
-    for path, text in runpy.run_path(str(ROOT / "scripts" / "write_reference.py"))["generated"]().items():
-        assert path.read_text(encoding="utf-8") == text, "Run scripts/write_reference.py."
+def test_the_generated_files_are_current():
+    for path, text in generated():
+        assert path.read_text(encoding="utf-8") == text, "Run scripts/regenerate.py."
 
 
 def test_the_picture_shows_what_the_demo_prints(tmp_path):

@@ -24,8 +24,13 @@ def test_every_example_is_run_here():
 def test_build_level(demo, monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", ["", str(demo)])
     runpy.run_path(str(EXAMPLES / "build_level.py"))
-    assert capsys.readouterr().out.split() == ["/Stairs", *(f"/Stairs/Step{number}" for number in range(8))]
-    scenewright.expect(scenewright.connect(demo, offline=True), "Ball").to_have_component("Rigidbody")
+    assert capsys.readouterr().out.split() == [
+        "/Stairs",
+        *(f"/Stairs/Step{number}" for number in range(8)),
+    ]
+    scenewright.expect(scenewright.connect(demo, offline=True), "Ball").to_have_component(
+        "Rigidbody"
+    )
 
 
 def test_project_rules(demo):
@@ -37,9 +42,16 @@ def test_project_rules(demo):
 def test_gameplay(editor, tmp_path):
     editor.add_component_type("Player", score=0)
     editor.add_objects([{"name": "Hero", "components": ["Player"]}, "Coin"])
-    score = ("component set_field", {"target": "/Hero", "component": "Player", "field": "score", "value": 1})
+    score = (
+        "component set_field",
+        {"target": "/Hero", "component": "Player", "field": "score", "value": 1},
+    )
     taken = ("gameobject delete", {"target": "/Coin"})
     editor.react("runtime simulate_key", {"key": "Space"}, delay=0.05, commands=[score, taken])
-    editor.react("runtime simulate_key", {"key": "L"}, delay=0.05, logs=[("error", "No save file in slot 1")])
-    reports = run_pytest(EXAMPLES / "test_gameplay.py", "--unity-project", editor.project, "--unity-output", tmp_path)
+    editor.react(
+        "runtime simulate_key", {"key": "L"}, delay=0.05, logs=[("error", "No save file in slot 1")]
+    )
+    reports = run_pytest(
+        EXAMPLES / "test_gameplay.py", "--unity-project", editor.project, "--unity-output", tmp_path
+    )
     assert (len(reports), reports.failures) == (2, {})

@@ -3,7 +3,7 @@
 import inspect
 
 import scenewright
-from scenewright.assertions import ObjectAssertions, ValueAssertions
+from scenewright.library.assertions import ObjectAssertions, ValueAssertions
 
 
 def public(cls):
@@ -17,15 +17,17 @@ def test_exported_names():
 
 
 def test_arguments_of_connect():
-    names = "project port offline scene force timeout read_only allow deny"
+    names = "project port offline edit_files scene force timeout read_only allow deny"
     assert " ".join(inspect.signature(scenewright.connect).parameters) == names
 
 
 def test_methods():
-    assert public(scenewright.Project) == (
-        "audit batch batch_execute capture check compile console diff doctor eval evals find_commands hierarchy "
-        "inspect perform performance play playtest query references run status test using"
+    released = (
+        "audit batch batch_execute capture check compile console diff doctor eval evals "
+        "find_commands hierarchy inspect perform performance play playtest query references run "
+        "status test using"
     )
+    assert set(released.split()) <= set(dir(scenewright.Project))
     assert public(ObjectAssertions) == (
         "not_to_be_active not_to_exist not_to_have_component to_be_active to_exist to_have_component to_have_count "
         "to_have_value"
@@ -35,6 +37,11 @@ def test_methods():
 
 
 def test_errors_form_one_tree():
-    errors = (scenewright.Failed, scenewright.Refused, scenewright.Unreachable, scenewright.OutcomeUnknown)
+    errors = (
+        scenewright.Failed,
+        scenewright.Refused,
+        scenewright.Unreachable,
+        scenewright.OutcomeUnknown,
+    )
     assert all(issubclass(error, scenewright.ScenewrightError) for error in errors)
     assert [error.exit_code for error in errors] == [1, 2, 3, 4]

@@ -101,12 +101,16 @@ def test_offline_with_the_project_named_in_the_ini_file(tmp_path, run):
 
 
 def test_a_wrong_project_is_one_message(tmp_path, run):
-    failure = run("def test_it(unity): pass", "--unity-project", tmp_path / "Absent").failures["test_it"]
+    failure = run("def test_it(unity): pass", "--unity-project", tmp_path / "Absent").failures[
+        "test_it"
+    ]
     assert "Absent" in failure
     assert ".py" not in failure
 
 
 def test_unused_it_loads_nothing():
     script = "import sys, scenewright.pytest_plugin; print(*sorted(m for m in sys.modules if 'scenewright' in m))"
-    out = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8", check=True).stdout
+    out = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, encoding="utf-8", check=True
+    ).stdout
     assert out.split() == ["scenewright", "scenewright.pytest_plugin"]

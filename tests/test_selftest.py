@@ -25,15 +25,23 @@ def self_test(editor, *options):
 
 
 def named(done, outcome):
-    return {check["name"]: check["detail"] for check in done.json["checks"] if check["outcome"] == outcome}
+    return {
+        check["name"]: check["detail"]
+        for check in done.json["checks"]
+        if check["outcome"] == outcome
+    }
 
 
 def assets(editor):
-    return {path: path.is_file() and path.read_bytes() for path in (editor.project / "Assets").rglob("*")}
+    return {
+        path: path.is_file() and path.read_bytes()
+        for path in (editor.project / "Assets").rglob("*")
+    }
 
 
 @pytest.mark.parametrize(
-    ("version", "urp"), [("0.4", False), ("0.7", True), ("0.9", False), ("0.10", False), ("1.0", True)]
+    ("version", "urp"),
+    [("0.4", False), ("0.7", True), ("0.9", False), ("0.10", False), ("1.0", True)],
 )
 def test_a_faithful_editor_passes_and_is_left_as_it_was(start, version, urp):
     editor = start(version, urp=urp)
@@ -42,10 +50,15 @@ def test_a_faithful_editor_passes_and_is_left_as_it_was(start, version, urp):
     before = assets(editor), list(editor.objects())
     done = self_test(editor, "--write")
     assert (done.code, named(done, "fail")) == (0, {})
-    assert {"write: a scene from the files", "capture: asset", "compiles: save_assets"} <= set(named(done, "pass"))
+    assert {"write: a scene from the files", "capture: asset", "compiles: save_assets"} <= set(
+        named(done, "pass")
+    )
     assert version != "1.0" or named(done, "skip") == {}
     assert (assets(editor), list(editor.objects())) == before
-    assert [(scene["active"], scene["dirty"]) for scene in editor.state()["scenes"]] == [(False, False), (True, False)]
+    assert [(scene["active"], scene["dirty"]) for scene in editor.state()["scenes"]] == [
+        (False, False),
+        (True, False),
+    ]
     assert not done.json.get("unsaved")
 
 
@@ -60,8 +73,13 @@ def test_each_deviation_fails_its_own_check(start, tmp_path):
     editor = start(hidden_commands=["gameobject set_transform"])
     editor.override("editor status", {"status": "ready", "compiling": "no", "playMode": "stopped"})
     editor.override("scene list_open", {"openScenes": []})
-    editor.override("capture game_view", {"base64": editor.run("capture game_view")["base64"][:-40]})
-    editor.override("test status", error=f"Denied: '{editor.project}/Temp', 'C:\\Users\\Ann Lee\\x', {editor.token}")
+    editor.override(
+        "capture game_view", {"base64": editor.run("capture game_view")["base64"][:-40]}
+    )
+    editor.override(
+        "test status",
+        error=f"Denied: '{editor.project}/Temp', 'C:\\Users\\Ann Lee\\x', {editor.token}",
+    )
     editor.add_command("gameobject set_tag", effect="read")
     editor.on_eval("SaveAssetIfDirty", diagnostics=[{"message": "No such method", "id": "CS0117"}])
     done = self_test(editor, "--report", tmp_path / "report.txt")
@@ -78,7 +96,9 @@ def test_each_deviation_fails_its_own_check(start, tmp_path):
     report = (tmp_path / "report.txt").read_text(encoding="utf-8")
     assert "gameobject set_transform" in report
     assert "Denied: '<project>/Temp', '<path>'" in report
-    assert [secret for secret in (editor.token, str(tmp_path), "Ann", "Game") if secret in report] == []
+    assert [
+        secret for secret in (editor.token, str(tmp_path), "Ann", "Game") if secret in report
+    ] == []
 
 
 def test_an_editor_that_only_claims_to_write_fails_and_is_cleaned_up(start):

@@ -6,23 +6,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from scenewright.assertions import LogWatch, expect
-    from scenewright.core.errors import Failed, OutcomeUnknown, Refused, ScenewrightError, Unreachable
+    from scenewright.core.errors import (
+        Failed,
+        OutcomeUnknown,
+        Refused,
+        ScenewrightError,
+        Unreachable,
+    )
     from scenewright.core.results import Result
-    from scenewright.project import Project, connect
+    from scenewright.library.assertions import LogWatch, expect
+    from scenewright.library.project import Project, connect
 
 # Loaded on first use, so that the CLI and the pytest plugin start without them.
 _HOMES = {
     "Failed": "core.errors",
-    "LogWatch": "assertions",
+    "LogWatch": "library.assertions",
     "OutcomeUnknown": "core.errors",
-    "Project": "project",
+    "Project": "library.project",
     "Refused": "core.errors",
     "Result": "core.results",
     "ScenewrightError": "core.errors",
     "Unreachable": "core.errors",
-    "connect": "project",
-    "expect": "assertions",
+    "connect": "library.project",
+    "expect": "library.assertions",
 }
 
 __all__ = [

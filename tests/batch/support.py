@@ -1,6 +1,6 @@
 from scenewright.core.results import plain
-from scenewright.engine import Engine
-from scenewright.operations.context import Options
+from scenewright.engine.engine import Engine
+from scenewright.engine.options import Options
 
 
 def step(tool, /, id=None, for_each=None, **params):
@@ -28,7 +28,9 @@ class Ran:
         return self.steps[index]["error"]
 
     def succeeded(self):
-        assert self.exit_code == 0, [plain(each) for each in self.steps if not each["callSucceeded"]] or self.document
+        assert self.exit_code == 0, [
+            plain(each) for each in self.steps if not each["callSucceeded"]
+        ] or self.document
         return self
 
 
@@ -38,4 +40,6 @@ def run(editor, *steps, options=None, **arguments):
 
 
 def values(editor, path, component):
-    return next(each["values"] for each in editor.objects()[path]["components"] if each["type"] == component)
+    return next(
+        each["values"] for each in editor.objects()[path]["components"] if each["type"] == component
+    )

@@ -6,7 +6,7 @@ import json
 import pytest
 
 import scenewright
-from scenewright.batch.source import MAX_BYTES, read_batch, template
+from scenewright.batch.document import MAX_BYTES, read_batch, template
 from scenewright.core.errors import Refused, Unreachable
 from tests.batch.support import run, step
 
@@ -75,7 +75,9 @@ def test_a_bad_file_is_refused_with_its_cause(data, cause):
 
 
 def test_file_runs_a_batch_of_the_project_with_its_options(game, editor):
-    (editor.project / "a.json").write_text(json.dumps({"commands": [CREATE], "dryRun": True}), encoding="utf-8")
+    (editor.project / "a.json").write_text(
+        json.dumps({"commands": [CREATE], "dryRun": True}), encoding="utf-8"
+    )
     assert game.batch(file="a.json").data.counts == {"planned": 1}
     assert editor.objects() == {}
     for path, cause in (("../a.json", "outside the project"), ("b.json", "no file")):

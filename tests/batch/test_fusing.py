@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from scenewright.engine import Engine
-from scenewright.operations.context import Options
+from scenewright.engine.engine import Engine
+from scenewright.engine.options import Options
 from tests.batch.support import Ran, gameobject, run, step
 
 NAMES = ("A", "B", "C", "D", "$5.99", "$$x.y")
@@ -16,7 +16,13 @@ def referring(make):
     for index in range(60):
         target = f"$o{index}.instanceId"
         yield make(id=f"o{index}", name=f"Object{index}")
-        yield step("manage_components", action="add", target=target, component_type="Rigidbody", properties={"mass": 2})
+        yield step(
+            "manage_components",
+            action="add",
+            target=target,
+            component_type="Rigidbody",
+            properties={"mass": 2},
+        )
         yield step("gameobject set_transform", target=target, position=[index, 0, 0])
 
 
@@ -27,14 +33,23 @@ def test_request_counts(start_editor, version):
         ([step("gameobject create", name="N${index}", for_each={"range": 1000})], 8),
         (
             [
-                gameobject("create", name=f"P{index}", primitive_type="Cube", position=[index, 0, 0])
+                gameobject(
+                    "create", name=f"P{index}", primitive_type="Cube", position=[index, 0, 0]
+                )
                 for index in range(100)
             ],
             4,
         ),
         (list(referring(lambda **keys: step("gameobject create", **keys))), 4),
         (list(referring(lambda **keys: gameobject("create", position=[0, 1, 0], **keys))), 4),
-        ([gameobject("modify", target="N${index}", position=[1, 0, 0], for_each={"range": 1000})], 8),
+        (
+            [
+                gameobject(
+                    "modify", target="N${index}", position=[1, 0, 0], for_each={"range": 1000}
+                )
+            ],
+            8,
+        ),
     ):
         before = len(editor.requests("/api/exec"))
         run(editor, *steps).succeeded()
@@ -54,7 +69,9 @@ def random_batch(rng):
 
     kinds = [
         lambda: step("gameobject create", name=rng.choice(NAMES), parent=parent()),
-        lambda: gameobject("create", name=rng.choice(NAMES), parent=parent(), position=[rng.randrange(9), 0, 0]),
+        lambda: gameobject(
+            "create", name=rng.choice(NAMES), parent=parent(), position=[rng.randrange(9), 0, 0]
+        ),
         lambda: step("gameobject rename", target=target(), name=rng.choice(NAMES)),
         lambda: gameobject("modify", target=target(), name=rng.choice(NAMES), scale=[2, 2, 2]),
         lambda: step("gameobject set_parent", target=target(), parent=parent()),
@@ -63,7 +80,10 @@ def random_batch(rng):
         lambda: gameobject("delete", target=target()),
         lambda: step("component add", target=target(), type=rng.choice(("Rigidbody", "Nonsense"))),
         lambda: gameobject(
-            "modify", target=target(), components_to_add=["Light"], component_properties={"Rigidbody": {"mass": 5}}
+            "modify",
+            target=target(),
+            components_to_add=["Light"],
+            component_properties={"Rigidbody": {"mass": 5}},
         ),
         lambda: step("gameobject find", name=rng.choice(NAMES)),
         lambda: step("nonsense"),
@@ -83,9 +103,15 @@ def one_by_one(engine, steps, fail_fast):
         for key, value in params.items():
             if match := re.fullmatch(r"\$(\d+)\.instanceId", str(value)):
                 earlier = reports[int(match[1])]
-                params[key] = earlier["result"]["instanceId"] if earlier["status"] == "done" else (status := "skipped")
+                params[key] = (
+                    earlier["result"]["instanceId"]
+                    if earlier["status"] == "done"
+                    else (status := "skipped")
+                )
         alone = {"commands": [each | {"params": params}]}
-        reports.append({"status": status} if status else Ran(engine.perform("batch_execute", alone)).steps[0])
+        reports.append(
+            {"status": status} if status else Ran(engine.perform("batch_execute", alone)).steps[0]
+        )
         if fail_fast and reports[-1]["status"] != "done":
             break
     return reports
@@ -93,12 +119,17 @@ def one_by_one(engine, steps, fail_fast):
 
 def without_ids(value):
     if isinstance(value, dict):
-        return {key: without_ids(item) for key, item in value.items() if not key.lower().endswith("id")}
+        return {
+            key: without_ids(item) for key, item in value.items() if not key.lower().endswith("id")
+        }
     return [without_ids(item) for item in value] if isinstance(value, list) else value
 
 
 def observed(editor, reports):
-    results = [without_ids(each["result"]) if each["status"] == "done" else each["status"] for each in reports]
+    results = [
+        without_ids(each["result"]) if each["status"] == "done" else each["status"]
+        for each in reports
+    ]
     return results, without_ids(editor.state()["scenes"][0]["objects"])
 
 
@@ -110,16 +141,22 @@ def compare(editor, seed):
         editor.run("scene create", path=f"Assets/Scenes/S{seed}{fused}.unity")
         editor.add_objects([{"name": "A", "children": ["B"]}, "C"])
         if fused:
-            reports = Ran(engine.perform("batch_execute", {"commands": steps, "fail_fast": fail_fast})).steps
+            reports = Ran(
+                engine.perform("batch_execute", {"commands": steps, "fail_fast": fail_fast})
+            ).steps
         else:
             reports = one_by_one(engine, steps, fail_fast)
         seen.append(observed(editor, reports))
     assert seen[0] == seen[1], f"seed {seed}"
 
 
-@pytest.mark.parametrize(("version", "seeds"), [("0.4", range(3)), ("0.7", range(3, 11)), ("1.0", range(11, 21))])
+@pytest.mark.parametrize(
+    ("version", "seeds"), [("0.4", range(3)), ("0.7", range(3, 11)), ("1.0", range(11, 21))]
+)
 def test_fused_equals_one_by_one(start_editor, version, seeds):
     editor = start_editor(version)
     for seed in seeds:
         compare(editor, seed)
-    assert any(entry["batch"] for entry in editor.journal("gameobject create")) == (version != "0.4")
+    assert any(entry["batch"] for entry in editor.journal("gameobject create")) == (
+        version != "0.4"
+    )

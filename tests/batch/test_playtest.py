@@ -4,22 +4,36 @@ import pytest
 
 import scenewright
 from scenewright.core.errors import Failed, Refused
-from scenewright.engine import Engine
-from scenewright.operations.context import Options
+from scenewright.engine.engine import Engine
+from scenewright.engine.options import Options
 
 SCORE = {"target": "Hero", "component": "Player", "field": "score"}
 
 
 def score(value):
-    return [("component set_field", {"target": "/Level/Hero", "component": "Player", "field": "score", "value": value})]
+    return [
+        (
+            "component set_field",
+            {"target": "/Level/Hero", "component": "Player", "field": "score", "value": value},
+        )
+    ]
 
 
 @pytest.fixture
 def start(start_editor):
     def start(version="1.0", **options):
-        editor = start_editor(version, reload_on_play=False, members={"Game.Jumping": False}, **options)
+        editor = start_editor(
+            version, reload_on_play=False, members={"Game.Jumping": False}, **options
+        )
         editor.add_component_type("Player", score=0)
-        editor.add_objects([{"name": "Level", "children": [{"name": "Hero", "components": ["Player", "Rigidbody"]}]}])
+        editor.add_objects(
+            [
+                {
+                    "name": "Level",
+                    "children": [{"name": "Hero", "components": ["Player", "Rigidbody"]}],
+                }
+            ]
+        )
         return editor, scenewright.connect(editor.project, timeout=20)
 
     return start
@@ -43,8 +57,22 @@ def test_input_and_expectations(start, version):
             {"pointer": [10, 20]},
             {"delay": 0.01},
             {"expect": SCORE | {"changed": True}},
-            {"expect": {"target": "Hero", "component": "Rigidbody", "field": "m_Mass", "less_than": 2}},
-            {"expect": {"target": "Hero", "component": "Transform", "field": "localScale", "equals": [1, 1, 1]}},
+            {
+                "expect": {
+                    "target": "Hero",
+                    "component": "Rigidbody",
+                    "field": "m_Mass",
+                    "less_than": 2,
+                }
+            },
+            {
+                "expect": {
+                    "target": "Hero",
+                    "component": "Transform",
+                    "field": "localScale",
+                    "equals": [1, 1, 1],
+                }
+            },
             {"capture": "game"},
         ]
     )
@@ -57,7 +85,9 @@ def test_a_wait_is_armed_before_the_input_so_a_brief_state_is_seen(start):
     editor, game = start()
     editor.react("runtime simulate_key", {"action": "down"}, members={"Game.Jumping": True})
     editor.react("runtime simulate_key", {"action": "up"}, members={"Game.Jumping": False})
-    assert game.playtest([{"key": "Space", "hold": 0.2}, {"expect": {"member": "Game.Jumping", "equals": True}}]).passed
+    assert game.playtest(
+        [{"key": "Space", "hold": 0.2}, {"expect": {"member": "Game.Jumping", "equals": True}}]
+    ).passed
     assert all(entry["params"]["async"] for entry in editor.journal("job wait"))
 
 
@@ -65,20 +95,35 @@ def test_what_held_only_before_the_input_is_no_pass(start):
     editor, game = start()
     editor.react("runtime simulate_key", commands=score(5))
     failure = failure_of(
-        game, {"key": "A", "action": "down"}, {"expect": SCORE | {"equals": 0, "timeout": 0.1}}, {"key": "B"}
+        game,
+        {"key": "A", "action": "down"},
+        {"expect": SCORE | {"equals": 0, "timeout": 0.1}},
+        {"key": "B"},
     )
     assert "the last value was 5" in failure.message
     assert [each.status for each in failure.result.steps] == ["done", "failed", "not_run"]
     assert failure.result.screenshot
-    assert [entry["params"]["action"] for entry in editor.journal("runtime simulate_key")] == ["down", "up"]
+    assert [entry["params"]["action"] for entry in editor.journal("runtime simulate_key")] == [
+        "down",
+        "up",
+    ]
     assert editor.state()["play_mode"] == "stopped"
 
 
 def test_an_object_that_the_input_creates_is_waited_for(start):
     editor, game = start()
-    editor.react("runtime simulate_key", delay=0.05, commands=[("gameobject create", {"name": "Bullet"})])
-    game.playtest([{"key": "F"}, {"expect": {"target": "Bullet", "property": "activeSelf", "equals": True}}])
-    assert "Nobody" in failure_of(game, {"expect": SCORE | {"target": "Nobody", "equals": 0, "timeout": 0}}).message
+    editor.react(
+        "runtime simulate_key", delay=0.05, commands=[("gameobject create", {"name": "Bullet"})]
+    )
+    game.playtest(
+        [{"key": "F"}, {"expect": {"target": "Bullet", "property": "activeSelf", "equals": True}}]
+    )
+    assert (
+        "Nobody"
+        in failure_of(
+            game, {"expect": SCORE | {"target": "Nobody", "equals": 0, "timeout": 0}}
+        ).message
+    )
 
 
 def test_logged_errors_fail_it_and_a_paused_game_stays_paused(start):
@@ -87,12 +132,18 @@ def test_logged_errors_fail_it_and_a_paused_game_stays_paused(start):
     editor.react("runtime simulate_key", logs=[("error", "NullReferenceException")])
     assert "NullReferenceException" in failure_of(game, {"key": "A"}).message
     result = game.playtest([{"key": "A"}], allow_errors=True)
-    assert (len(result.logged_errors), result.screenshot, editor.state()["play_mode"]) == (1, None, "paused")
+    assert (len(result.logged_errors), result.screenshot, editor.state()["play_mode"]) == (
+        1,
+        None,
+        "paused",
+    )
 
 
 def test_an_error_that_later_logs_push_out_of_the_console_is_no_pass(start):
     editor, game = start()
-    editor.react("runtime simulate_key", logs=[("error", "NullReferenceException"), *["Tick"] * 2000])
+    editor.react(
+        "runtime simulate_key", logs=[("error", "NullReferenceException"), *["Tick"] * 2000]
+    )
     assert failure_of(game, {"key": "A"}).code == "errors_unread"
     assert game.playtest([{"key": "A"}], allow_errors=True).passed
 
@@ -100,7 +151,9 @@ def test_an_error_that_later_logs_push_out_of_the_console_is_no_pass(start):
 def test_a_console_that_cannot_be_read_afterwards_is_no_pass(start):
     editor, game = start()
     editor.react("runtime simulate_key", logs=[("error", "NullReferenceException")])
-    editor.fault("500", command="console get", times=None, skip=5)  # Its first read, and two by each `play`.
+    editor.fault(
+        "500", command="console get", times=None, skip=5
+    )  # Its first read, and two by each `play`.
     failure = failure_of(game, {"key": "A"})
     assert (failure.code, failure.result.steps[0].status) == ("errors_unread", "done")
 
@@ -128,7 +181,14 @@ def test_it_names_what_it_needs_before_playing(start):
     old, game = start("0.6")
     with pytest.raises(Refused, match=r"0\.7"):
         game.playtest([{"expect": {"member": "Game.Jumping", "equals": True}}])
-    for bad in ([], ["jump"], [{"key": "A", "delay": 1}], [{"delay": -1}], [{"expect": SCORE}], [{"pointer": [1]}]):
+    for bad in (
+        [],
+        ["jump"],
+        [{"key": "A", "delay": 1}],
+        [{"delay": -1}],
+        [{"expect": SCORE}],
+        [{"pointer": [1]}],
+    ):
         with pytest.raises(Refused):
             game.playtest(bad)
     assert old.journal("editor.playmode start") == []

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from scenewright.batch.source import template
+from scenewright.batch.document import template
 from scenewright.core.errors import Refused
 from scenewright.core.policy import Policy
 from tests.batch.support import gameobject, run, step, values
@@ -19,14 +19,25 @@ MISSING = step("gameobject rename", id="missing", target="/Nobody", name="X")
 
 
 def test_the_three_cubes(any_editor):
-    ran = run(any_editor, *json.loads(template()), save=True, parallel=True, max_parallelism=4).succeeded()
+    ran = run(
+        any_editor, *json.loads(template()), save=True, parallel=True, max_parallelism=4
+    ).succeeded()
     assert any_editor.objects()["/RedCube"]["position"] == [-1, 0, 0]
-    assert values(any_editor, "/BlueCube", "MeshRenderer")["m_Materials"] == ["Assets/Materials/Blue.mat"]
+    assert values(any_editor, "/BlueCube", "MeshRenderer")["m_Materials"] == [
+        "Assets/Materials/Blue.mat"
+    ]
     assert ran.document["saved"] == ["Assets/Scenes/Main.unity"]
     assert "unsaved" not in ran.document
     assert ran.reply.result.text(9000).endswith("All 9 commands completed successfully")
-    echoed = {"callSuccessCount": 9, "callFailureCount": 0, "parallelRequested": True, "parallelApplied": False}
-    assert echoed.items() | {("maxParallelism", 4)} <= {(k, v) for k, v in ran.document["data"].items() if k[-1] != "s"}
+    echoed = {
+        "callSuccessCount": 9,
+        "callFailureCount": 0,
+        "parallelRequested": True,
+        "parallelApplied": False,
+    }
+    assert echoed.items() | {("maxParallelism", 4)} <= {
+        (k, v) for k, v in ran.document["data"].items() if k[-1] != "s"
+    }
 
 
 def test_references_in_both_vocabularies(any_editor):
@@ -39,7 +50,10 @@ def test_references_in_both_vocabularies(any_editor):
             command="set_component_properties",
             params={"target": "$body.instanceId", "properties": {"m_Mass": 3}},
         ),
-        {"command": "create_gameobject", "params": {"name": "$5.99", "parent": "$0.data.instanceID"}},
+        {
+            "command": "create_gameobject",
+            "params": {"name": "$5.99", "parent": "$0.data.instanceID"},
+        },
         step("find_gameobjects", id="found", name="$5.99"),
         gameobject("create", name="$$a.b", parent="$found[0].instanceId"),
         gameobject("create", name="$a.data.name", parent="$a.instanceId"),
@@ -59,7 +73,9 @@ def test_for_each(editor):
             position=["$item.x", 0, "$item.z"],
         ),
         create(
-            "${item.name}-$${index}", parent="$trees[${index}].instanceId", for_each=[{"name": "a"}, {"name": "$$b.c"}]
+            "${item.name}-$${index}",
+            parent="$trees[${index}].instanceId",
+            for_each=[{"name": "a"}, {"name": "$$b.c"}],
         ),
         step("gameobject rename", target="$item", name="Old", for_each=["$trees[3].instanceId"]),
         create("$item", for_each={"range": [10, 0, -5]}),
@@ -120,22 +136,43 @@ def test_a_failure_to_set_the_context_skips_the_rest(editor):
         step("recompile"),
         step("manage_editor", action="play"),
     ):
-        assert run(editor, failing, create("A"), step("console")).statuses == ["failed", "skipped", "skipped"]
+        assert run(editor, failing, create("A"), step("console")).statuses == [
+            "failed",
+            "skipped",
+            "skipped",
+        ]
     assert editor.objects() == {}
 
 
 def test_a_step_that_fails_part_way_says_what_it_left(editor):
-    ran = run(editor, gameobject("create", name="A", components_to_add=["Rigidbody", "Nonsense", "Light"]))
+    ran = run(
+        editor, gameobject("create", name="A", components_to_add=["Rigidbody", "Nonsense", "Light"])
+    )
     assert ran.steps[0]["applied"] == ["gameobject create", "component add"]
-    assert [each["type"] for each in editor.objects()["/A"]["components"]] == ["Transform", "Rigidbody"]
+    assert [each["type"] for each in editor.objects()["/A"]["components"]] == [
+        "Transform",
+        "Rigidbody",
+    ]
 
 
 def test_atomic(editor):
-    good = [gameobject("create", id="a", name="A", position=[1, 0, 0]), create("B", parent="$a.instanceId")]
-    ran = run(editor, *good, step("component add", target="$a.instanceId", type="Nonsense"), create("C"), atomic=True)
+    good = [
+        gameobject("create", id="a", name="A", position=[1, 0, 0]),
+        create("B", parent="$a.instanceId"),
+    ]
+    ran = run(
+        editor,
+        *good,
+        step("component add", target="$a.instanceId", type="Nonsense"),
+        create("C"),
+        atomic=True,
+    )
     assert ran.statuses == ["reverted", "reverted", "failed", "not_run"]
     assert ran.document["data"]["callSuccessCount"] == 0
-    assert run(editor, *good, gameobject("delete", target="Nobody"), atomic=True).statuses[1:] == ["not_run", "failed"]
+    assert run(editor, *good, gameobject("delete", target="Nobody"), atomic=True).statuses[1:] == [
+        "not_run",
+        "failed",
+    ]
     for cannot in (
         step("compile"),
         step("nonsense"),
@@ -164,19 +201,35 @@ def test_a_dry_run_reports_every_problem_and_the_plan(editor):
         fail_fast=True,
         save=True,
     )
-    assert ran.statuses == ["planned", "failed", "failed", "failed", "planned", "planned", "planned"]
+    assert ran.statuses == [
+        "planned",
+        "failed",
+        "failed",
+        "failed",
+        "planned",
+        "planned",
+        "planned",
+    ]
     assert [call["command"] for call in ran.steps[0]["result"]["plan"]] == [
         "gameobject create",
         "gameobject set_transform",
     ]
-    assert {entry["command"] for entry in editor.journal()} <= {"editor status", "gameobject find", "job batch"}
+    assert {entry["command"] for entry in editor.journal()} <= {
+        "editor status",
+        "gameobject find",
+        "job batch",
+    }
 
 
 def test_a_lost_reply_stops_the_batch_and_says_where(editor):
     editor.fault("drop", command="gameobject create", skip=1, when="after")
     ran = run(editor, create("N${index}", for_each={"range": 500}), step("console"))
     assert ran.exit_code == 4
-    assert ran.document["spans"] == {"done": "0[0]-0[199]", "unknown": "0[200]-0[399]", "not_run": "0[400]-1"}
+    assert ran.document["spans"] == {
+        "done": "0[0]-0[199]",
+        "unknown": "0[200]-0[399]",
+        "not_run": "0[400]-1",
+    }
     assert len(editor.objects()) == 400
 
 
@@ -194,9 +247,15 @@ def test_policy_holds_for_every_form_of_a_step(editor):
         step("query", command="gameobject create"),
         step("gameobject find"),
     )
-    for policy in (Policy(read_only=True), Policy(deny=("gameobject create",)), Policy(allow=("gameobject find",))):
+    for policy in (
+        Policy(read_only=True),
+        Policy(deny=("gameobject create",)),
+        Policy(allow=("gameobject find",)),
+    ):
         assert run(editor, *steps, options={"policy": policy}).statuses == ["failed"] * 4 + ["done"]
-    assert run(editor, steps[0], options={"policy": Policy(deny=("manage_*",))}).statuses == ["failed"]
+    assert run(editor, steps[0], options={"policy": Policy(deny=("manage_*",))}).statuses == [
+        "failed"
+    ]
     assert editor.objects() == {}
 
 
@@ -225,7 +284,7 @@ def test_one_batch_for_the_whole_loop(start_editor):
         step("test"),
     ).succeeded()
     assert values(editor, "/Top", "Spinner")["speed"] == 4
-    assert len(ran.reply.images) == 1
+    assert len(ran.reply.circumstances.images) == 1
 
 
 def test_a_reference_across_a_reload_never_hits_another_object(editor):
@@ -239,11 +298,19 @@ def test_a_reference_across_a_reload_never_hits_another_object(editor):
         step("compile"),
         step("gameobject rename", target="$mine.instanceId", name="Renamed"),
     )
-    assert list(editor.objects()) == ["/Other", "/Another", "/Renamed" if ran.statuses[-1] == "done" else "/Mine"]
+    assert list(editor.objects()) == [
+        "/Other",
+        "/Another",
+        "/Renamed" if ran.statuses[-1] == "done" else "/Mine",
+    ]
 
 
 def test_over_mcp_a_large_batch_answers_with_counts_failures_and_ids(editor):
-    steps = [create("N${index}", for_each={"range": 300}), MISSING | {"for_each": {"range": 100}}, create("Z", id="z")]
+    steps = [
+        create("N${index}", for_each={"range": 300}),
+        MISSING | {"for_each": {"range": 100}},
+        create("Z", id="z"),
+    ]
     with connect(project=editor.project) as server:
         answer = server.call("batch_execute", commands=steps)
     envelope = json.loads(answer.texts[0])

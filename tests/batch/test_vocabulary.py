@@ -5,7 +5,7 @@ import json
 import pytest
 
 import scenewright
-from scenewright.batch.source import template
+from scenewright.batch.document import template
 from scenewright.files.sample import write_project
 from tests.batch.support import gameobject, run, step, values
 
@@ -28,16 +28,43 @@ def scene(action, **params):
 
 
 def test_create_modify_and_delete(editor):
-    editor.add_objects([{"name": "Level", "position": [5, 0, 0], "scale": [2, 2, 2], "children": ["Deep", "Doomed"]}])
+    editor.add_objects(
+        [
+            {
+                "name": "Level",
+                "position": [5, 0, 0],
+                "scale": [2, 2, 2],
+                "children": ["Deep", "Doomed"],
+            }
+        ]
+    )
     body = {"typeName": "Rigidbody", "properties": {"mass": 2, "useGravity": False, "drag": 0.5}}
     ran = run(
         editor,
-        gameobject("Create", name="Ball", primitiveType="SPHERE", parent="Deep", tag="Enemy", componentsToAdd=[body]),
         gameobject(
-            "create", name="Off", position={"x": 1, "y": 2, "z": 3}, scale="2,2,2", set_active=False, layer="UI"
+            "Create",
+            name="Ball",
+            primitiveType="SPHERE",
+            parent="Deep",
+            tag="Enemy",
+            componentsToAdd=[body],
         ),
-        gameobject("modify", target="Deep", new_name="Top", parent=None, components_to_add=["Light"]),
-        gameobject("modify", name="Top", component_properties='{"Light": {"color": [1, 0, 0], "type": "Spot"}}'),
+        gameobject(
+            "create",
+            name="Off",
+            position={"x": 1, "y": 2, "z": 3},
+            scale="2,2,2",
+            set_active=False,
+            layer="UI",
+        ),
+        gameobject(
+            "modify", target="Deep", new_name="Top", parent=None, components_to_add=["Light"]
+        ),
+        gameobject(
+            "modify",
+            name="Top",
+            component_properties='{"Light": {"color": [1, 0, 0], "type": "Spot"}}',
+        ),
         gameobject("delete", target="Doomed"),
         gameobject("create", name="Pair", tag="Finish", for_each=[1, 2]),
         gameobject("delete", target="Pair"),
@@ -45,11 +72,23 @@ def test_create_modify_and_delete(editor):
     )
     assert ran.statuses == ["done"] * 7 + ["failed", "done"]
     assert "matches 2 objects" in ran.error(7)
-    assert (ran.data(2)["name"], ran.data(3)["name"], ran.data(4)[0]["name"]) == ("Top", "Top", "Doomed")
+    assert (ran.data(2)["name"], ran.data(3)["name"], ran.data(4)[0]["name"]) == (
+        "Top",
+        "Top",
+        "Doomed",
+    )
     objects = editor.objects()
     assert sorted(objects) == ["/Level", "/Off", "/Top", "/Top/Ball"]
-    assert [objects["/Top/Ball"][key] for key in ("position", "scale", "tag")] == [[0, 0, 0], [1, 1, 1], "Enemy"]
-    assert [objects["/Off"][key] for key in ("position", "scale", "active")] == [[1, 2, 3], [2, 2, 2], False]
+    assert [objects["/Top/Ball"][key] for key in ("position", "scale", "tag")] == [
+        [0, 0, 0],
+        [1, 1, 1],
+        "Enemy",
+    ]
+    assert [objects["/Off"][key] for key in ("position", "scale", "active")] == [
+        [1, 2, 3],
+        [2, 2, 2],
+        False,
+    ]
     set_values = {"m_Mass": 2, "m_UseGravity": False, "m_LinearDamping": 0.5}
     assert set_values.items() <= values(editor, "/Top/Ball", "Rigidbody").items()
 
@@ -57,9 +96,20 @@ def test_create_modify_and_delete(editor):
 def test_prefabs(editor):
     run(
         editor,
-        gameobject("create", name="Tree", primitive_type="Cube", save_as_prefab=True, prefab_folder="Prefabs"),
         gameobject(
-            "create", name="T${index}", prefab_path="Tree", parent="Tree", position="$item", for_each=[[1, 0, 0]]
+            "create",
+            name="Tree",
+            primitive_type="Cube",
+            save_as_prefab=True,
+            prefab_folder="Prefabs",
+        ),
+        gameobject(
+            "create",
+            name="T${index}",
+            prefab_path="Tree",
+            parent="Tree",
+            position="$item",
+            for_each=[[1, 0, 0]],
         ),
         gameobject("create", name="Other", prefab_path="Assets/Prefabs/Tree.prefab"),
     ).succeeded()
@@ -78,17 +128,33 @@ def test_world_space(editor):
     editor.add_objects([turned, {"name": "Goal", "position": [10, 0, 4]}, "Free", "Bird"])
     run(
         editor,
-        gameobject("move_relative", target="Hand", reference_object="Goal", direction="up", distance=2),
-        gameobject("move_relative", target="Free", referenceObject="Rig", offset=[0, 0, 3], worldSpace=False),
+        gameobject(
+            "move_relative", target="Hand", reference_object="Goal", direction="up", distance=2
+        ),
+        gameobject(
+            "move_relative",
+            target="Free",
+            referenceObject="Rig",
+            offset=[0, 0, 3],
+            worldSpace=False,
+        ),
         gameobject("look_at", target="Eye", look_at_target="Goal"),
         gameobject("look_at", target="Bird", look_at_target=[1, -(2**0.5), 1]),
-        components("set_property", target="Eye", component_type="Transform", property="position", value=[12, 0, 0]),
+        components(
+            "set_property",
+            target="Eye",
+            component_type="Transform",
+            property="position",
+            value=[12, 0, 0],
+        ),
     ).succeeded()
     objects = editor.objects()
     assert objects["/Rig/Hand"]["position"] == pytest.approx([-2, 1, 0])
     assert objects["/Free"]["position"] == pytest.approx([13, 0, 0])
     assert objects["/Rig/Eye"]["position"] == pytest.approx([0, 0, 1])
-    assert [angle % 360 for angle in objects["/Rig/Eye"]["euler"]] == pytest.approx([0, 270, 0], abs=1e-3)
+    assert [angle % 360 for angle in objects["/Rig/Eye"]["euler"]] == pytest.approx(
+        [0, 270, 0], abs=1e-3
+    )
     assert objects["/Bird"]["euler"] == pytest.approx([45, 45, 0], abs=1e-3)
 
 
@@ -110,11 +176,19 @@ def test_components(editor):
     run(
         editor,
         components(
-            "add", target="Hero", component_type="Player", properties={"speed": 3, "label": "[1]", "friend": "Pet"}
+            "add",
+            target="Hero",
+            component_type="Player",
+            properties={"speed": 3, "label": "[1]", "friend": "Pet"},
         ),
         components("add", target="Pet", component_type="BoxCollider", for_each={"range": 3}),
         components(
-            "set_property", target="Pet", component_type="BoxCollider", component_index=2, property="size.y", value=7
+            "set_property",
+            target="Pet",
+            component_type="BoxCollider",
+            component_index=2,
+            property="size.y",
+            value=7,
         ),
         components(
             "set_property",
@@ -126,15 +200,29 @@ def test_components(editor):
         components("remove", target="Pet", component_type="BoxCollider", component_index=1),
         components("remove", target="Pet", component_type="BoxCollider"),
         components(
-            "add", target="Pet", component_type="Camera", properties={"fieldOfView": 30, "backgroundColor": "#00f"}
+            "add",
+            target="Pet",
+            component_type="Camera",
+            properties={"fieldOfView": 30, "backgroundColor": "#00f"},
         ),
     ).succeeded()
-    assert values(editor, "/Level/Hero", "Player") == {"m_Speed": 3, "label": "[1]", "friend": "/Level/Pet"}
+    assert values(editor, "/Level/Hero", "Player") == {
+        "m_Speed": 3,
+        "label": "[1]",
+        "friend": "/Level/Pet",
+    }
     collider = values(editor, "/Level/Pet", "BoxCollider")
-    assert (collider["m_Size"], collider["m_Center"], collider["m_IsTrigger"]) == ([1, 7, 1], [1, 0, 0], True)
+    assert (collider["m_Size"], collider["m_Center"], collider["m_IsTrigger"]) == (
+        [1, 7, 1],
+        [1, 0, 0],
+        True,
+    )
     assert values(editor, "/Level/Pet", "Camera")["field of view"] == 30
     run(
-        editor, components("set_property", target="Hero", component_type="Player", property="friend", value=None)
+        editor,
+        components(
+            "set_property", target="Hero", component_type="Player", property="friend", value=None
+        ),
     ).succeeded()
     assert values(editor, "/Level/Hero", "Player")["friend"] is None
 
@@ -147,18 +235,43 @@ def test_materials(start_editor, urp, shown):
         editor,
         material("create", material_path="Materials/Red", color=[1, 0, 0]),
         material("create", material_path="Materials/Red.mat"),
-        material("set_material_shader_property", material_path="Materials/Red", property="metallic", value=0.5),
-        material("set_material_shader_property", material_path="Materials/Red", property="_Nope", value=1),
+        material(
+            "set_material_shader_property",
+            material_path="Materials/Red",
+            property="metallic",
+            value=0.5,
+        ),
+        material(
+            "set_material_shader_property", material_path="Materials/Red", property="_Nope", value=1
+        ),
         material("assign_material_to_renderer", target="Wall", material_path="Materials/Red"),
-        material("set_renderer_color", target="Wall", color="$item", for_each=[[0, 1, 0], {"r": 0, "g": 0, "b": 1}]),
+        material(
+            "set_renderer_color",
+            target="Wall",
+            color="$item",
+            for_each=[[0, 1, 0], {"r": 0, "g": 0, "b": 1}],
+        ),
         material("get_material_info", material_path="Materials/Red"),
         material("create", material_path="../Outside"),
     )
-    assert ran.statuses == ["done", "failed", "done", "failed", "done", "done", "done", "done", "failed"]
+    assert ran.statuses == [
+        "done",
+        "failed",
+        "done",
+        "failed",
+        "done",
+        "done",
+        "done",
+        "done",
+        "failed",
+    ]
     red = {each["name"]: each["value"] for each in ran.data(7)["properties"]}
     assert (red[shown], red["_Metallic"]) == ([1, 0, 0, 1], 0.5)
     (own,) = values(editor, "/Wall", "MeshRenderer")["m_Materials"]
-    blue = {each["name"]: each["value"] for each in editor.run("material get_properties", material=own)["properties"]}
+    blue = {
+        each["name"]: each["value"]
+        for each in editor.run("material get_properties", material=own)["properties"]
+    }
     assert (blue[shown], blue["_Metallic"]) == ([0, 0, 1, 1], 0.5)
 
 
@@ -187,29 +300,53 @@ def test_scenes(editor):
 def test_load_by_build_index(start_editor):
     editor = start_editor()
     editor.add_scene("Assets/Second.unity")
-    listed = [{"path": "Assets/Off.unity", "enabled": False}, {"path": "Assets/Second.unity", "enabled": True}]
+    listed = [
+        {"path": "Assets/Off.unity", "enabled": False},
+        {"path": "Assets/Second.unity", "enabled": True},
+    ]
     editor.add_command("build get_settings", result={"scenes": listed}, effect="read")
-    ran = run(editor, scene("get_build_settings"), scene("load", build_index=0), scene("load", build_index=1))
+    ran = run(
+        editor,
+        scene("get_build_settings"),
+        scene("load", build_index=0),
+        scene("load", build_index=1),
+    )
     assert (ran.statuses, ran.data(0)) == (["done", "done", "failed"], listed)
     assert editor.state()["scenes"][0]["path"] == "Assets/Second.unity"
 
 
 def test_finding_and_the_console(editor):
-    ids = [str(each) for each in editor.add_objects(["Coin", "Coin", "Coin", {"name": "Coin", "active": False}])]
+    ids = [
+        str(each)
+        for each in editor.add_objects(["Coin", "Coin", "Coin", {"name": "Coin", "active": False}])
+    ]
     editor.log("Plain")
     editor.log("Look out", "warn")
     editor.log("Broken", "error")
     ran = run(
         editor,
         step("read_console"),
-        step("read_console", action="get", types=["all"], filterText="PLAIN", format="detailed", count="5"),
+        step(
+            "read_console",
+            action="get",
+            types=["all"],
+            filterText="PLAIN",
+            format="detailed",
+            count="5",
+        ),
         step("find_gameobjects", id="coins", search_term="Coin", page_size=2),
-        step("find_gameobjects", searchTerm="Coin", includeInactive="yes", page_size=2, page_number=2),
+        step(
+            "find_gameobjects", searchTerm="Coin", includeInactive="yes", page_size=2, page_number=2
+        ),
         step("find_gameobjects", search_term=int(ids[1]), search_method="by_id"),
         gameobject("modify", target="$coins.data.instanceIDs[1]", name="Second"),
     ).succeeded()
     assert (ran.data(0), ran.data(1)[0]["message"]) == (["Look out", "Broken"], "Plain")
-    assert (ran.data(2)["instanceIDs"], ran.data(2)["totalCount"], ran.data(2)["nextCursor"]) == (ids[:2], 3, 2)
+    assert (ran.data(2)["instanceIDs"], ran.data(2)["totalCount"], ran.data(2)["nextCursor"]) == (
+        ids[:2],
+        3,
+        2,
+    )
     assert (ran.data(3)["instanceIDs"], ran.data(4)["instanceIDs"]) == (ids[2:], ids[1:2])
     assert str(editor.objects()["/Second"]["id"]) == ids[1]
 
@@ -247,13 +384,15 @@ def test_what_cannot_be_honoured_fails_by_name(start_editor):
         ".prefab": gameobject("modify", target="Assets/A.prefab", name="B"),
         "components_to_add": gameobject("create", name="A", components_to_add=[5]),
         "'value'": components("set_property", target="A", component_type="Light", property="range"),
-        "property_block": material("set_renderer_color", target="A", color=[1, 0, 0], mode="property_block"),
+        "property_block": material(
+            "set_renderer_color", target="A", color=[1, 0, 0], mode="property_block"
+        ),
         "another name": scene("save", name="Copy"),
         "close_scene": scene("close_scene"),
         "undo": step("manage_editor", action="undo"),
         "File/Quit": step("execute_menu_item", menu_path="File/Quit"),
     }
-    ran = run(editor, *cases.values())
+    ran = run(editor, *cases.values(), fail_fast=False)
     for index, name in enumerate(cases):
         assert name in ran.error(index)
     assert {entry["command"] for entry in editor.journal()} == {"scene list_open"}
@@ -265,10 +404,14 @@ def test_offline(tmp_path):
     game.batch(json.loads(template()))
     game.batch(
         [
-            gameobject("create", id="rig", name="Rig", position=[0, 5, 0], components_to_add=[body]),
+            gameobject(
+                "create", id="rig", name="Rig", position=[0, 5, 0], components_to_add=[body]
+            ),
             gameobject("modify", target="RedCube", parent="$rig.instanceId", name="Held"),
             gameobject("move_relative", target="Held", reference_object="BlueCube", direction="up"),
-            gameobject("modify", target="Held", component_properties={"BoxCollider": {"size": [1, 2, 3]}}),
+            gameobject(
+                "modify", target="Held", component_properties={"BoxCollider": {"size": [1, 2, 3]}}
+            ),
             material("assign_material_to_renderer", target="Held", material_path="Materials/Blue"),
             material("set_renderer_color", target="YellowCube", color=[0, 1, 0]),
             gameobject("delete", target="BlueCube"),
@@ -278,13 +421,21 @@ def test_offline(tmp_path):
     )
 
     def field(target, component, name):
-        return game.query("component get_fields", target=target, component=component, field=name)["value"]
+        return game.query("component get_fields", target=target, component=component, field=name)[
+            "value"
+        ]
 
     assert field("/Rig/Held", "BoxCollider", "m_Size") == {"x": 1, "y": 2, "z": 3}
     assert field("/Rig", "Rigidbody", "m_Mass") == 7
     assert field("/Rig/Held", "Transform", "m_LocalPosition") == {"x": 0, "y": -4, "z": 0}
-    assert field("/Rig/Held", "MeshRenderer", "m_Materials")[0]["assetPath"] == "Assets/Materials/Blue.mat"
+    assert (
+        field("/Rig/Held", "MeshRenderer", "m_Materials")[0]["assetPath"]
+        == "Assets/Materials/Blue.mat"
+    )
     before = {path: path.read_bytes() for path in (tmp_path / "Assets").rglob("*.*")}
     with pytest.raises(scenewright.Failed, match="rolled back"):
-        game.batch([material("create", material_path="Green"), gameobject("delete", target="Nobody")], atomic=True)
+        game.batch(
+            [material("create", material_path="Green"), gameobject("delete", target="Nobody")],
+            atomic=True,
+        )
     assert {path: path.read_bytes() for path in (tmp_path / "Assets").rglob("*.*")} == before

@@ -19,7 +19,11 @@ def probe(editor):
 
 
 def test_unity_parameters_in_every_form(probe):
-    assert probe("--label", "010", "--count", "-3", "--loud") == {"label": "010", "count": -3, "loud": True}
+    assert probe("--label", "010", "--count", "-3", "--loud") == {
+        "label": "010",
+        "count": -3,
+        "loud": True,
+    }
     assert probe("--label=--a=b", "--loud", "false") == {"label": "--a=b", "loud": False}
     assert probe("--label", "-h1", "--params", '{"count": 2}') == {"label": "-h1", "count": 2}
     assert probe("--label", "") == {"label": ""}
@@ -33,7 +37,10 @@ def test_a_common_option_wins_and_unitys_goes_after_two_dashes(probe):
 def test_several_words_are_an_array(editor):
     editor.add_objects([{"name": "Ball", "components": ["BoxCollider"]}])
     here = ("--project", editor.project)
-    assert cli("run", "set_transform", "--target", "Ball", "--position", 0, -1, "-2.5", *here).code == 0
+    assert (
+        cli("run", "set_transform", "--target", "Ball", "--position", 0, -1, "-2.5", *here).code
+        == 0
+    )
     size = ("--component", "BoxCollider", "--field", "m_Size", "--value", 1, 2, 3)
     assert cli("run", "component set_field", "--target", "Ball", *size, *here).code == 0
     assert editor.objects()["/Ball"]["position"] == [0, -1, -2.5]
@@ -49,11 +56,23 @@ def test_any_spelling_positional_words_and_negative_ids(editor):
     for name in ("find-commands", "find_commands", "findCommands"):
         assert "gameobject create" in cli(name, "create", "object", env=env).out
     for option in ("--read-only", "--read_only", "--readOnly"):
-        assert cli("run", "create_gameobject", option, "--json", env=env).json["error"]["code"] == "read_only"
+        assert (
+            cli("run", "create_gameobject", option, "--json", env=env).json["error"]["code"]
+            == "read_only"
+        )
 
 
 def test_deny_lists_before_and_after_the_command_add_up(editor):
-    done = cli("--deny", "gameobject *", "run", "create_gameobject", "--deny", "eval", "--project", editor.project)
+    done = cli(
+        "--deny",
+        "gameobject *",
+        "run",
+        "create_gameobject",
+        "--deny",
+        "eval",
+        "--project",
+        editor.project,
+    )
     assert (done.code, editor.journal("gameobject create")) == (2, [])
 
 

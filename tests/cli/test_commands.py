@@ -22,13 +22,17 @@ def test_the_template_runs_and_is_never_written_over_a_file(editor, tmp_path):
 
 def test_a_batch_from_stdin_in_each_encoding(editor):
     for encoding in ENCODINGS:
-        steps = json.dumps({"commands": [create(f"敵 {encoding}")]}, ensure_ascii=False).encode(encoding)
+        steps = json.dumps({"commands": [create(f"敵 {encoding}")]}, ensure_ascii=False).encode(
+            encoding
+        )
         assert cli("batch", "run", "-", "--project", editor.project, stdin=steps).code == 0
     assert list(editor.objects()) == [f"/敵 {encoding}" for encoding in ENCODINGS]
 
 
 def test_switches_and_the_true_exit_code(editor):
-    steps = json.dumps([create("A"), {"tool": "gameobject delete", "params": {"target": "/Nobody"}}, create("B")])
+    steps = json.dumps(
+        [create("A"), {"tool": "gameobject delete", "params": {"target": "/Nobody"}}, create("B")]
+    )
     inline = ("batch", "inline", steps, "--project", editor.project)
     cli(*inline, "--dry-run")
     assert editor.objects() == {}
@@ -62,10 +66,25 @@ def test_playtest_steps_from_an_argument_or_stdin(editor):
     steps = '[{"key": "Space"}]'
     assert cli("playtest", steps, "--project", editor.project).code == 0
     once = len(editor.journal("runtime simulate_key"))
-    assert cli("playtest", "--file", "-", "--project", editor.project, stdin=steps.encode("utf-16")).code == 0
+    assert (
+        cli(
+            "playtest", "--file", "-", "--project", editor.project, stdin=steps.encode("utf-16")
+        ).code
+        == 0
+    )
     assert len(editor.journal("runtime simulate_key")) == 2 * once > 0
-    assert "line 2 column" in cli("playtest", "--project", editor.project, stdin='[\n{"key": }]').err
-    assert cli("playtest", "--project", editor.project, stdin=f'{{"commands": {steps}, "dry_run": true}}').code == 2
+    assert (
+        "line 2 column" in cli("playtest", "--project", editor.project, stdin='[\n{"key": }]').err
+    )
+    assert (
+        cli(
+            "playtest",
+            "--project",
+            editor.project,
+            stdin=f'{{"commands": {steps}, "dry_run": true}}',
+        ).code
+        == 2
+    )
 
 
 def test_the_demo_works_twice_and_overwrites_nothing(tmp_path):
@@ -75,7 +94,9 @@ def test_the_demo_works_twice_and_overwrites_nothing(tmp_path):
     before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
     second = cli("demo", "--json", cwd=tmp_path).json
     assert second["project"] == str(tmp_path.resolve() / "scenewright-demo-2")
-    assert {"RedCube", "BlueCube", "YellowCube"} <= {node["name"] for node in second["hierarchy"]["roots"]}
+    assert {"RedCube", "BlueCube", "YellowCube"} <= {
+        node["name"] for node in second["hierarchy"]["roots"]
+    }
     assert cli("demo", "scenewright-demo", cwd=tmp_path).code == 2
     assert cli("demo", "scenewright-demo/cubes.json", cwd=tmp_path).code == 2
     assert {path: path.read_bytes() for path in before} == before

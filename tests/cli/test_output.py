@@ -20,7 +20,9 @@ def start(*arguments, **streams):
         encoding="utf-8",
         env=os.environ | {"PYTHONIOENCODING": "utf-8", "TERM": "xterm"},
         # A test run in the background inherits an ignored Ctrl-C.
-        preexec_fn=(lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) if os.name == "posix" else None,
+        preexec_fn=(lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+        if os.name == "posix"
+        else None,
         **pipes,
     )
 
@@ -30,7 +32,9 @@ def read_until(stream, text):
 
 
 def until_requested(editor, command):
-    sent = scenewright.expect(lambda: [request["command"] for request in editor.requests("/api/exec")], timeout=30)
+    sent = scenewright.expect(
+        lambda: [request["command"] for request in editor.requests("/api/exec")], timeout=30
+    )
     sent.to_be(lambda commands: command in commands)
 
 
@@ -63,7 +67,11 @@ def test_users_text_is_never_markup_or_an_escape(editor):
 
 
 def test_text_is_not_capped(editor):
-    names = [f"{letter * 40}{other}" for letter in "abcdefghijklmnopqrst" for other in "ABCDEFGHIJKLMNOPQRST"]
+    names = [
+        f"{letter * 40}{other}"
+        for letter in "abcdefghijklmnopqrst"
+        for other in "ABCDEFGHIJKLMNOPQRST"
+    ]
     editor.add_objects(names)
     out = cli("hierarchy", "--project", editor.project).out
     assert all(name in out for name in names)
@@ -86,11 +94,26 @@ def test_a_closed_pipe_keeps_the_exit_code(editor):
         assert (process.stderr.read(), process.wait()) == ("", 0)
 
 
-@pytest.mark.parametrize(("words", "more"), [(["--help"], {"click", "msgspec"}), (["compile", "--help"], set())])
+@pytest.mark.parametrize(
+    ("words", "more"), [(["--help"], {"click", "msgspec"}), (["compile", "--help"], set())]
+)
 def test_help_loads_nothing_heavy(words, more):
-    heavy = {"mcp", "rich", "psutil", "http.client", "filelock", "tomlkit", "scenewright.files.workspace", *more}
-    script = f"import sys; from scenewright.cli.main import main; main({words}); print(*sys.modules)"
-    out = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8", check=True).stdout
+    heavy = {
+        "mcp",
+        "rich",
+        "psutil",
+        "http.client",
+        "filelock",
+        "tomlkit",
+        "scenewright.files.workspace",
+        *more,
+    }
+    script = (
+        f"import sys; from scenewright.cli.main import main; main({words}); print(*sys.modules)"
+    )
+    out = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, encoding="utf-8", check=True
+    ).stdout
     assert "--read-only" in out
     assert not heavy & set(out.splitlines()[-1].split())
 
@@ -123,7 +146,9 @@ def test_a_second_ctrl_c_quits_with_the_outcome_unknown(editor):
 
 @posix_only
 def test_the_bar_is_on_a_terminals_stderr_and_stdout_stays_json(start_editor):
-    editor = start_editor(work_duration=0.5, progress={"active": True, "title": "[red]Scanning", "progress": 0.5})
+    editor = start_editor(
+        work_duration=0.5, progress={"active": True, "title": "[red]Scanning", "progress": 0.5}
+    )
     ours, theirs = os.openpty()
     with start("audit", "--project", editor.project, "--json", stderr=theirs) as process:
         os.close(theirs)
@@ -156,6 +181,6 @@ def test_follow_as_json_lines_ends_at_the_timeout(editor):
     editor.log("only once")
     done = cli("console", "--follow", "--timeout", 0.3, "--json", "--project", editor.project)
     assert done.code == 0
-    assert [entry["message"] for line in done.out.splitlines() for entry in json.loads(line)["entries"]] == [
-        "only once"
-    ]
+    assert [
+        entry["message"] for line in done.out.splitlines() for entry in json.loads(line)["entries"]
+    ] == ["only once"]

@@ -67,14 +67,19 @@ def test_the_launch_command_starts_a_server_for_the_project(tmp_path):
 
     async def status(entry):
         server = StdioServerParameters(**entry, cwd=tmp_path)
-        async with stdio_client(server, errlog=sys.__stderr__) as streams, ClientSession(*streams) as session:
+        async with (
+            stdio_client(server, errlog=sys.__stderr__) as streams,
+            ClientSession(*streams) as session,
+        ):
             await session.initialize()
             return (await session.call_tool("status", {})).content[0].text
 
     (tmp_path / "click.py").write_text("raise SystemExit", encoding="utf-8")
     with SimulatedEditor(tmp_path / "My Game") as editor:
         assert "The Editor is ready." in cli("setup", "cursor", "--project", editor.project).out
-        entry = json.loads((editor.project / ".cursor/mcp.json").read_bytes())["mcpServers"]["scenewright"]
+        entry = json.loads((editor.project / ".cursor/mcp.json").read_bytes())["mcpServers"][
+            "scenewright"
+        ]
         assert "My Game: ready" in asyncio.run(status(entry))
 
 
@@ -89,10 +94,18 @@ def test_the_launch_command_starts_a_server_for_the_project(tmp_path):
             ".vscode/mcp.json",
             '\ufeff{\r\n\t"servers": {\r\n\t\t"a": {"args": [1,],}, // Ann\'s\r\n\t},\r\n}\r\n',
         ),
-        ("vscode", ".vscode/mcp.json", '/* { */ {\n  "servers": {\n    "a": {} // "b": {},\n  }\n} // }\n'),
+        (
+            "vscode",
+            ".vscode/mcp.json",
+            '/* { */ {\n  "servers": {\n    "a": {} // "b": {},\n  }\n} // }\n',
+        ),
         ("vscode", ".vscode/mcp.json", '{\n  "servers": {\n    // "a": {}\n  }\n}\n'),
         ("codex", ".codex/config.toml", 'model = "x" # mine'),
-        ("codex", ".codex/config.toml", '\ufeff# mine\r\n[mcp_servers.a]\r\ncommand = "a"\r\n\r\n[tui]\r\nb = 1\r\n'),
+        (
+            "codex",
+            ".codex/config.toml",
+            '\ufeff# mine\r\n[mcp_servers.a]\r\ncommand = "a"\r\n\r\n[tui]\r\nb = 1\r\n',
+        ),
     ],
 )
 def test_everything_that_the_user_wrote_stays(client, file, text, root):
@@ -116,14 +129,30 @@ def test_everything_that_the_user_wrote_stays(client, file, text, root):
             ".cursor/mcp.json",
             '{"mcpServers": {"scenewright": {"args": %s, /*mine*/ "env": {"KEY": "hush"}}}}',
         ),
-        ("codex", ".codex/config.toml", '[mcp_servers.scenewright] #mine\nargs = %s\nenv = {KEY = "hush"}\n[z]\n'),
+        (
+            "codex",
+            ".codex/config.toml",
+            '[mcp_servers.scenewright] #mine\nargs = %s\nenv = {KEY = "hush"}\n[z]\n',
+        ),
     ],
 )
 def test_setting_up_again_keeps_the_users_limits_and_variables(client, file, text, root):
-    config = saved(root, file, text % '["scenewright", "serve", "--project=/old", "--read-only", "--deny", "eval"]')
+    config = saved(
+        root,
+        file,
+        text % '["scenewright", "serve", "--project=/old", "--read-only", "--deny", "eval"]',
+    )
     done = cli("setup", client, "--deny", "asset *", "--read-only", cwd=root)
     (entry,) = next(iter(read(config).values())).values()
-    assert entry["args"][4:] == ["--read-only", "--deny", "eval", "--project", str(root), "--deny", "asset *"]
+    assert entry["args"][4:] == [
+        "--read-only",
+        "--deny",
+        "eval",
+        "--project",
+        str(root),
+        "--deny",
+        "asset *",
+    ]
     assert (entry["command"], entry["env"]["KEY"]) == (sys.executable, "hush")
     assert "mine" in config.read_text(encoding="utf-8")
     assert "/old" in done.out + done.err
@@ -136,7 +165,17 @@ def test_options_reach_the_server_and_the_latest_value_holds(root):
     assert cli("setup", "claude-code", "--tools", "full", "--timeout", 90, cwd=root).code == 0
     for scene in ("Menu", "Level", "Menu"):
         assert cli("setup", "claude-code", "--scene", scene, cwd=root).code == 0
-    options = ["--read-only", "--project", str(root), "--tools", "full", "--timeout", "90", "--scene", "Menu"]
+    options = [
+        "--read-only",
+        "--project",
+        str(root),
+        "--tools",
+        "full",
+        "--timeout",
+        "90",
+        "--scene",
+        "Menu",
+    ]
     assert read(config)["mcpServers"]["scenewright"]["args"][4:] == options
     assert cli("setup", "claude-code", "--tools", "full", "--json", cwd=root).json["changed"] == []
 
@@ -148,7 +187,12 @@ def test_options_reach_the_server_and_the_latest_value_holds(root):
         ("cursor", ".cursor/mcp.json", "{} /* open", "line 1 column 4"),
         ("cursor", ".cursor/mcp.json", '{"mcpServers": []}', "'mcpServers' is not"),
         ("cursor", ".cursor/mcp.json", "{}".encode("utf-16"), "UTF-8"),
-        ("cursor", ".cursor/mcp.json", '{"mcpServers": {"scenewright": {"args": [/* why */]}}}', "comments"),
+        (
+            "cursor",
+            ".cursor/mcp.json",
+            '{"mcpServers": {"scenewright": {"args": [/* why */]}}}',
+            "comments",
+        ),
         ("codex", ".codex/config.toml", "[mcp_servers", "line 1"),
         ("codex", ".codex/config.toml", 'mcp_servers = {a = {command = "a"}}', "left as it is"),
     ],
@@ -187,7 +231,9 @@ def test_every_command_that_the_skill_teaches_works(start_editor):
     saved(editor.project, "steps.json", '[{"tool": "gameobject create"}]')
     cli("setup", "codex", "--skill", cwd=editor.project)
     skill = (editor.project / ".agents/skills/scenewright/SKILL.md").read_text(encoding="utf-8")
-    commands = [shlex.split(line)[1:] for line in skill.splitlines() if line.startswith("scenewright ")]
+    commands = [
+        shlex.split(line)[1:] for line in skill.splitlines() if line.startswith("scenewright ")
+    ]
     assert len(commands) > 10
     assert [command for command in commands if cli(*command, cwd=editor.project).code] == []
 
@@ -216,7 +262,10 @@ def test_user_level_files_are_found_on_each_system(tmp_path):
     assert folder("claude-desktop", "linux") == ".config/Claude"
     assert folder("claude-desktop", "win32", APPDATA=str(tmp_path / "Roaming")) == "Roaming/Claude"
     (tmp_path / "AppData/Local/Packages/Claude_x1").mkdir(parents=True)
-    assert folder("claude-desktop", "win32") == "AppData/Local/Packages/Claude_x1/LocalCache/Roaming/Claude"
+    assert (
+        folder("claude-desktop", "win32")
+        == "AppData/Local/Packages/Claude_x1/LocalCache/Roaming/Claude"
+    )
     (tmp_path / ".codeium/windsurf").mkdir(parents=True)
     assert folder("windsurf", "win32") == ".codeium/windsurf"
     (tmp_path / "AppData/Roaming/devin").mkdir(parents=True)

@@ -29,7 +29,9 @@ class Child:
             program = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory())) / "Unity"
             program.symlink_to(Path(sys.executable).resolve())
         self.process = subprocess.Popen(
-            [program, "-SE", LAUNCH, *(unity_arguments or ())], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            [program, "-SE", LAUNCH, *(unity_arguments or ())],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
         )
         self._reader = threading.Thread(target=self._read, name="simulated-editor", daemon=True)
         self._reader.start()

@@ -25,7 +25,11 @@ class SimulatedEditor:
     def __enter__(self):
         self._launches.append(Child(self._arguments))
         try:
-            self._call("launch", project=str(self.project), options={"version": self.version, **self._options})
+            self._call(
+                "launch",
+                project=str(self.project),
+                options={"version": self.version, **self._options},
+            )
         except RuntimeError:
             self._launches[-1].close()
             raise
@@ -120,13 +124,29 @@ class SimulatedEditor:
         """
         self._call("add_component_type", name=name, fields=fields)
 
-    def add_command(self, name, parameters="", *, result=None, effect=None, main_thread=True, at_once=True, **more):
+    def add_command(
+        self,
+        name,
+        parameters="",
+        *,
+        result=None,
+        effect=None,
+        main_thread=True,
+        at_once=True,
+        **more,
+    ):
         """Add a user's command, now or at the next reload. With no `result` it answers {"bound": its arguments}.
 
         `parameters` reads like "target:ref! count:int=1 label" (see simulation/catalog.py). `effect` is read,
         idempotent, additive or destructive. `description` is accepted too.
         """
-        details = {"result": result, "effect": effect, "main_thread": main_thread, "at_once": at_once, **more}
+        details = {
+            "result": result,
+            "effect": effect,
+            "main_thread": main_thread,
+            "at_once": at_once,
+            **more,
+        }
         self._call("add_command", name=name, parameters=parameters, **details)
 
     def log(self, message, level="log", *, stack="", times=1):
@@ -142,13 +162,20 @@ class SimulatedEditor:
 
     # Script
 
-    def on_eval(self, containing, value=None, *, diagnostics=None, exception=None, times=None, **effects):
+    def on_eval(
+        self, containing, value=None, *, diagnostics=None, exception=None, times=None, **effects
+    ):
         """Answer eval and `script run` for code that holds `containing`. The latest match wins.
 
         `diagnostics` ([{"message", "id", "line", "column"}], lines from 1) fail the compile; `exception` is thrown.
         Unregistered code gives the value of a final `return <literal>;`, or else null.
         """
-        reply = {"value": value, "diagnostics": diagnostics, "exception": exception, "effects": effects}
+        reply = {
+            "value": value,
+            "diagnostics": diagnostics,
+            "exception": exception,
+            "effects": effects,
+        }
         self._call("on_eval", containing=containing, times=times, **reply)
 
     def on_snippet(self, name, value=None, **reply):
@@ -160,7 +187,9 @@ class SimulatedEditor:
 
     def override(self, command, result=None, *, error=None, run=True, times=None, skip=0):
         """Make a command give `result`, or fail with `error` unrun, inside native batches too. The latest wins."""
-        self._call("override", command=command, result=result, error=error, run=run, times=times, skip=skip)
+        self._call(
+            "override", command=command, result=result, error=error, run=run, times=times, skip=skip
+        )
 
     def react(self, trigger, where=None, *, delay=0, times=None, **effects):
         """Cause effects after each run of a command whose parameters include `where`, or on "playing" or "stopped".
@@ -168,11 +197,15 @@ class SimulatedEditor:
         react("runtime simulate_key", {"key": "Space"}, members={"Game.Jumps": 1}, commands=[
             ("component set_field", {"target": "/Hero", "component": "Player", "field": "score", "value": 1})])
         """
-        self._call("react", trigger=trigger, where=where or {}, delay=delay, times=times, effects=effects)
+        self._call(
+            "react", trigger=trigger, where=where or {}, delay=delay, times=times, effects=effects
+        )
 
     # Disturb
 
-    def fault(self, kind, *, command=None, route="/api/exec", times=1, skip=0, when="before", **details):
+    def fault(
+        self, kind, *, command=None, route="/api/exec", times=1, skip=0, when="before", **details
+    ):
         """Disturb the next `times` requests (None: all) to `route` ("*": any), after letting `skip` through.
 
         `command` narrows that to one command, alone or inside a native batch. `when` is "before" the command runs,
@@ -187,7 +220,16 @@ class SimulatedEditor:
         reload, kill, quit       as the methods, with their keywords; the reply is lost unless "replied"
         dialog, stall, tear_descriptor     as the methods, with their keywords; the request carries on
         """
-        self._call("fault", kind=str(kind), command=command, route=route, times=times, skip=skip, when=when, **details)
+        self._call(
+            "fault",
+            kind=str(kind),
+            command=command,
+            route=route,
+            times=times,
+            skip=skip,
+            when=when,
+            **details,
+        )
 
     def clear_faults(self):
         self._call("clear_faults")

@@ -11,7 +11,9 @@ from .simulation.binding import to_reference
 from .wire import request
 
 REFERENCE = Path(__file__).resolve().parents[3] / "shared" / "pipeline"
-pytestmark = pytest.mark.skipif(not REFERENCE.is_dir(), reason="the recordings are not beside the repository")
+pytestmark = pytest.mark.skipif(
+    not REFERENCE.is_dir(), reason="the recordings are not beside the repository"
+)
 
 # These need a command that the simulation lacks, or end with no reply.
 NOT_REPLAYED = {
@@ -20,7 +22,14 @@ NOT_REPLAYED = {
     "runtime_only_command_on_editor",
     "body_20971520_bytes",
 }
-VARYING = ("executedAt", "executionTimeMs", "lastHeartbeat", "timestampUtc", "projectPath", "unityVersion")
+VARYING = (
+    "executedAt",
+    "executionTimeMs",
+    "lastHeartbeat",
+    "timestampUtc",
+    "projectPath",
+    "unityVersion",
+)
 TYPES = {
     "String": "string",
     "Boolean": "boolean",
@@ -65,7 +74,9 @@ def replay(editor, sent, recorded_token):
     body = sent["body"]
     if padded := re.fullmatch(r"<(.*) padded with spaces to (\d+) bytes>", body or ""):
         body = padded[1].ljust(int(padded[2]))
-    headers = {name: value.replace(recorded_token, editor.token) for name, value in sent["headers"].items()}
+    headers = {
+        name: value.replace(recorded_token, editor.token) for name, value in sent["headers"].items()
+    }
     return request(editor, sent["method"], sent["path"], body and body.encode(), headers)
 
 
@@ -75,9 +86,15 @@ def stand_in_for_csharp(editor, sent, expected):
     if expected.get("command") == "probe_throw":
         editor.override("probe_throw", error="boom", times=1)
     elif expected.get("command") == "eval" and outcome["error"] in (None, "Compilation Failed"):
-        diagnostics = [{**item, "column": item["column"] - 12 * (item["line"] == 1)} for item in outcome["diagnostics"]]
+        diagnostics = [
+            {**item, "column": item["column"] - 12 * (item["line"] == 1)}
+            for item in outcome["diagnostics"]
+        ]
         editor.on_eval(
-            json.loads(sent["body"])["parameters"]["code"], outcome["result"], diagnostics=diagnostics, times=1
+            json.loads(sent["body"])["parameters"]["code"],
+            outcome["result"],
+            diagnostics=diagnostics,
+            times=1,
         )
 
 
@@ -87,9 +104,13 @@ def same_binding(ours, theirs):
             return to_reference(value)
         return json.dumps(value, sort_keys=True).replace('"', "")  # NaN is recorded as text.
 
-    ours = {name.replace("-", "_").replace("output_path", "save_path"): value for name, value in ours.items()}
+    ours = {
+        name.replace("-", "_").replace("output_path", "save_path"): value
+        for name, value in ours.items()
+    }
     return ours.keys() == theirs.keys() and all(
-        ours[name] == comparable(value) or comparable(ours[name]) == comparable(value) for name, value in theirs.items()
+        ours[name] == comparable(value) or comparable(ours[name]) == comparable(value)
+        for name, value in theirs.items()
     )
 
 
@@ -119,7 +140,9 @@ def test_recorded_exchanges_get_the_same_answers(editor, recorded):
         if is_json:
             stand_in_for_csharp(editor, sent, json.loads(response["body"]))
         answer = replay(editor, sent, token)
-        plain = catalog if response["body"] == "<catalog>" else (response["status"], response["body"])
+        plain = (
+            catalog if response["body"] == "<catalog>" else (response["status"], response["body"])
+        )
         if not (agrees(editor, name, *answer, response) if is_json else answer == plain):
             different[name] = answer
     assert different == {}
@@ -134,7 +157,9 @@ def test_descriptor_has_the_recorded_form(editor, recorded):
 
 def test_catalog_entries_equal_the_recorded_ones(editor, recorded):
     def comparable(entry):
-        return without({**entry, "schema": json.loads(entry["schema"])}, ("description", "methodName"))
+        return without(
+            {**entry, "schema": json.loads(entry["schema"])}, ("description", "methodName")
+        )
 
     theirs = {entry["name"]: entry for entry in recorded["catalog"]["commands"]}
     _, catalog = request(editor, "GET", "/api/commands")
@@ -146,7 +171,9 @@ def test_catalog_entries_equal_the_recorded_ones(editor, recorded):
 
 def exists(item, version):
     limit = item.get("versions", ">=0.4")
-    return (VERSIONS.index(version) >= VERSIONS.index(limit.lstrip("<>="))) == limit.startswith(">=")
+    return (VERSIONS.index(version) >= VERSIONS.index(limit.lstrip("<>="))) == limit.startswith(
+        ">="
+    )
 
 
 def spelling(parameter, version):
@@ -156,7 +183,9 @@ def spelling(parameter, version):
 
 def check_parameters(entry, reference, version):
     parameters = [parameter for parameter in reference["parameters"] if exists(parameter, version)]
-    assert [ours["name"] for ours in entry["parameters"]] == [spelling(theirs, version) for theirs in parameters]
+    assert [ours["name"] for ours in entry["parameters"]] == [
+        spelling(theirs, version) for theirs in parameters
+    ]
     for ours, theirs in zip(entry["parameters"], parameters, strict=True):
         if version == "1.0" or "note" not in theirs:
             kind = "array" if ours["type"].endswith("[]") else TYPES.get(ours["type"], "object")
@@ -181,16 +210,24 @@ def test_catalog_follows_the_reference(tmp_path, version):
         elif "declared" in reference:
             assert effects == EFFECTS[reference["declared"]], entry["command"]
         else:
-            assert effects[:2] == (reference["effect"] == "read", reference["effect"] == "destructive"), entry[
-                "command"
-            ]
+            assert effects[:2] == (
+                reference["effect"] == "read",
+                reference["effect"] == "destructive",
+            ), entry["command"]
 
 
 def test_batches_refuse_what_the_reference_says(tmp_path):
-    references = {item["name"]: item for item in json.loads((REFERENCE / "commands.json").read_bytes())["commands"]}
+    references = {
+        item["name"]: item
+        for item in json.loads((REFERENCE / "commands.json").read_bytes())["commands"]
+    }
     with SimulatedEditor(tmp_path, "0.10", tick=0) as editor:
-        names = [entry["command"] for entry in request(editor, "GET", "/api/commands")[1]["commands"]]
-        checked = editor.run("job batch", operations=[{"command": name} for name in names], dry_run=True)
+        names = [
+            entry["command"] for entry in request(editor, "GET", "/api/commands")[1]["commands"]
+        ]
+        checked = editor.run(
+            "job batch", operations=[{"command": name} for name in names], dry_run=True
+        )
     for name, entry in zip(names, checked["results"], strict=True):
         refusal = re.search(r"not_batchable\w*|$", entry.get("error", ""))[0]
         loose = "" if references[name].get("transactional", True) else "not_batchable_transactional"

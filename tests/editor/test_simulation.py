@@ -90,7 +90,10 @@ def test_a_failed_batch_rolls_back(editor):
     editor.add_objects(["Old"])
     operations = [
         {"id": "new", "command": CREATE, "params": {"name": "$$5"}},
-        {"command": "gameobject set_parent", "params": {"target": "/Old", "parent": "$new.instanceId"}},
+        {
+            "command": "gameobject set_parent",
+            "params": {"target": "/Old", "parent": "$new.instanceId"},
+        },
         {"command": "gameobject delete", "params": {"target": "/$5/Old"}},
         {"command": "scene save"},
         {"command": CREATE},
@@ -98,28 +101,41 @@ def test_a_failed_batch_rolls_back(editor):
     result = execute(editor, "job batch", {"operations": operations})[1]["result"]
     assert [entry["success"] for entry in result["results"]] == [True, True, True, False, False]
     assert (result["reverted"], list(editor.objects())) == (True, ["/Old"])
-    assert [(entry["batch"], entry["rolled_back"]) for entry in editor.journal()[-3:]] == [(True, True)] * 3
+    assert [(entry["batch"], entry["rolled_back"]) for entry in editor.journal()[-3:]] == [
+        (True, True)
+    ] * 3
 
 
 @pytest.mark.parametrize(
     ("reference", "works"), [("$0.[0].instanceId", True), ("$0[0].instanceId", False), ("$", False)]
 )
 def test_a_batch_reference_names_its_operation_up_to_the_first_dot(editor, reference, works):
-    operations = [{"command": "gameobject create_many"}, {"command": CREATE, "params": {"parent": reference}}]
+    operations = [
+        {"command": "gameobject create_many"},
+        {"command": CREATE, "params": {"parent": reference}},
+    ]
     assert execute(editor, "job batch", {"operations": operations})[1]["success"] == works
 
 
 def test_an_asynchronous_wait_sees_what_input_causes(editor):
     editor.configure(members={"Game.Jumps": 0})
     editor.react("runtime simulate_key", {"key": "Space"}, members={"Game.Jumps": 1}, times=1)
-    wait = {"condition": {"member": "Game.Jumps", "op": "changed"}, "async": True, "poll-interval-ms": 16}
+    wait = {
+        "condition": {"member": "Game.Jumps", "op": "changed"},
+        "async": True,
+        "poll-interval-ms": 16,
+    }
     wait_id = execute(editor, "job wait", wait)[1]["result"]["waitId"]
     execute(editor, "runtime simulate_key", {"key": "Space"})
     eventually(lambda: execute(editor, "job wait_status", {"wait-id": wait_id})[1]["result"]["met"])
 
 
 def test_a_saved_scene_reopens_with_new_ids(editor):
-    child = {"name": "Child: 立方体", "rotation": [10, 20, 30], "components": {"Rigidbody": {"m_Mass": 2.5}}}
+    child = {
+        "name": "Child: 立方体",
+        "rotation": [10, 20, 30],
+        "components": {"Rigidbody": {"m_Mass": 2.5}},
+    }
     (old_id,) = editor.add_objects([{"name": "Parent", "primitive": "cube", "children": [child]}])
     execute(editor, "scene save")
     editor.add_objects(["Unsaved"], dirty=True)
@@ -138,7 +154,9 @@ def test_the_build_lists_added_scenes(editor):
 
 
 def test_a_capture_is_a_png_of_the_asked_size(editor):
-    image = base64.b64decode(execute(editor, "capture game_view", {"width": 8, "height": 4})[1]["result"]["base64"])
+    image = base64.b64decode(
+        execute(editor, "capture game_view", {"width": 8, "height": 4})[1]["result"]["base64"]
+    )
     assert image.startswith(b"\x89PNG")
     assert len(zlib.decompress(image[41:-16])) == 4 * (1 + 8 * 3)
 
@@ -198,7 +216,9 @@ def test_a_crash_leaves_the_descriptor_and_the_journal(tmp_path):
 
 def test_it_looks_like_unity_only_when_asked(tmp_path, editor):
     assert "-projectPath" not in psutil.Process(editor.pid).cmdline()
-    with SimulatedEditor(tmp_path, discoverable=True, arguments=["-batchMode"], server=False) as visible:
+    with SimulatedEditor(
+        tmp_path, discoverable=True, arguments=["-batchMode"], server=False
+    ) as visible:
         process = psutil.Process(visible.pid)
         assert process.name() == "Unity"
         assert process.cmdline()[-3:] == ["-projectPath", str(visible.project), "-batchMode"]

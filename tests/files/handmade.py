@@ -121,7 +121,11 @@ def put(root, path, text, guid=None, meta=""):
 def write_garage(root):
     write_project(root)
     front, spare, variant = 7000, 9000, 50_000_000
-    wheel = node(10, "Wheel", children=[-19], components=[12]) + collider(12, 10) + node(-20, "Hub", father=11)
+    wheel = (
+        node(10, "Wheel", children=[-19], components=[12])
+        + collider(12, 10)
+        + node(-20, "Hub", father=11)
+    )
     car = (
         node(100, "Car", children=[nested(11, front), 201, nested(11, spare)], components=[102])
         + engine(102, 100, follow=201)
@@ -131,7 +135,12 @@ def write_garage(root):
         + instance(spare, WHEEL, [(10, "m_Name", "Spare")], parent=101, removed=[12])
         + stub(nested(11, spare), 11, WHEEL, spare)
     )
-    changes = [(100, "m_Name", "Taxi"), (102, "power", 9), (102, "ratios.Array.size", 3), (999, "stale", 1)]
+    changes = [
+        (100, "m_Name", "Taxi"),
+        (102, "power", 9),
+        (102, "ratios.Array.size", 3),
+        (999, "stale", 1),
+    ]
     taxi = (
         instance(variant, CAR, changes, gone=[nested(10, spare)], added=[(101, 0, 301)])
         + stub(nested(101, variant), 101, CAR, variant)
@@ -142,7 +151,9 @@ def write_garage(root):
         node(1000, "Yard", children=[2001, 1101], position="x: 10, y: 0, z: 0")
         + node(1100, "Lamp", father=1001, components=[1102])
         + engine(1102, 1100, follow=2001)
-        + instance(2000, TAXI, [(nested(nested(-20, front), variant), "m_IsActive", 0)], parent=1001)
+        + instance(
+            2000, TAXI, [(nested(nested(-20, front), variant), "m_IsActive", 0)], parent=1001
+        )
         + stub(2001, nested(101, variant), TAXI, 2000)
         + instance(3000, CAR, [(100, "m_Name", "Red Car")])
         + instance(4000, TREE, [*pose, (MODEL_ROOT, "m_Name", "Oak")])
@@ -162,5 +173,9 @@ def write_garage(root):
     )
     put(root, "Assets/Engine.cs", ENGINE_SOURCE, ENGINE)
     put(root, LEVEL, HEAD + level, "1" * 32)
-    old = node(10, "B", order=1) + node(20, "A", order=0, children=[31]) + node(30, "Inner", father=21, order=0)
+    old = (
+        node(10, "B", order=1)
+        + node(20, "A", order=0, children=[31])
+        + node(30, "Inner", father=21, order=0)
+    )
     put(root, "Assets/Old.unity", HEAD + old + node(40, "C", order=2), "2" * 32)

@@ -27,20 +27,26 @@ def test_objects_and_components(unity):
     cube = unity.run("gameobject create", name="Cube", primitive="cube")
     assert set(cube) == IDENTITY
     assert (cube["hierarchyPath"], cube["type"], cube["assetPath"]) == ("/Cube", "GameObject", None)
-    made = unity.run("gameobject create_many", name="Dot", count=2, parent=cube, positions=[[1, 2, 3], [4, 5, 6]])
+    made = unity.run(
+        "gameobject create_many", name="Dot", count=2, parent=cube, positions=[[1, 2, 3], [4, 5, 6]]
+    )
     assert [each["hierarchyPath"] for each in made] == ["/Cube/Dot1", "/Cube/Dot2"]
     assert value(unity, made[1], "Transform", "m_LocalPosition") == {"x": 4, "y": 5, "z": 6}
     assert unity.run("gameobject set_parent", target=made[0])["hierarchyPath"] == "/Dot1"
     assert unity.run("rename_gameobject", target="Dot1", name="Ball")["hierarchyPath"] == "/Ball"
     unity.run("gameobject set_tag", target="Ball", tag="Player")
     unity.run("gameobject set_active", target="Ball", active=False)
-    assert [each["instanceId"] for each in unity.query("gameobject find", tag="Player")] == [made[0]["instanceId"]]
+    assert [each["instanceId"] for each in unity.query("gameobject find", tag="Player")] == [
+        made[0]["instanceId"]
+    ]
     assert unity.query("gameobject find", name="Ball", include_inactive=False) == []
 
     body = unity.run("component add", target=cube, type="Rigidbody")
     assert (body["type"], body["hierarchyPath"]) == ("Rigidbody", "/Cube")
     unity.run("component set_field", target=body, field="m_Mass", value=2.5)
-    assert unity.query("component get_fields", target=cube, component="Rigidbody", field="m_Mass") == {
+    assert unity.query(
+        "component get_fields", target=cube, component="Rigidbody", field="m_Mass"
+    ) == {
         "name": "m_Mass",
         "path": "m_Mass",
         "propertyType": "Float",
@@ -52,7 +58,12 @@ def test_objects_and_components(unity):
     box = unity.run("component set_properties", target=cube, type="BoxCollider", properties=wanted)
     assert wanted.items() <= box["properties"].items()
     unity.run("component remove", target=body)
-    assert unity.hierarchy().roots[0].components == ["Transform", "MeshFilter", "MeshRenderer", "BoxCollider"]
+    assert unity.hierarchy().roots[0].components == [
+        "Transform",
+        "MeshFilter",
+        "MeshRenderer",
+        "BoxCollider",
+    ]
     assert unity.run("gameobject delete", target=cube)["hierarchyPath"] == "/Cube"
     assert paths(unity) == ["/Ball"]
 
@@ -62,7 +73,11 @@ def test_assets_materials_and_batches(unity):
         [
             step("asset create_folder", path="Paint"),
             step("asset create", path="Paint/Red.mat", type="UnityEngine.Material"),
-            step("material set_properties", material="Assets/Paint/Red.mat", properties={"_Color": [1, 0, 0, 1]}),
+            step(
+                "material set_properties",
+                material="Assets/Paint/Red.mat",
+                properties={"_Color": [1, 0, 0, 1]},
+            ),
             step("gameobject create", name="Cube", primitive="cube"),
             step(
                 "component set_field",
@@ -83,8 +98,13 @@ def test_assets_materials_and_batches(unity):
     material = unity.query("material get_properties", material=red)
     assert set(material) == {"assetPath", "shader", "renderQueue", "enabledKeywords", "properties"}
     assert {"name": "_Color", "type": "Color", "value": [1, 0, 0, 1]} in material["properties"]
-    assert unity.run("asset move", asset=red, destination="Assets/Paint/Rose.mat")["guid"] == red["guid"]
-    assert [each["assetPath"] for each in unity.query("asset find", type="Material")] == ["Assets/Paint/Rose.mat"]
+    assert (
+        unity.run("asset move", asset=red, destination="Assets/Paint/Rose.mat")["guid"]
+        == red["guid"]
+    )
+    assert [each["assetPath"] for each in unity.query("asset find", type="Material")] == [
+        "Assets/Paint/Rose.mat"
+    ]
     unity.run("asset write_text", path="a.txt", contents="héllo")
     assert unity.query("asset read_text", path="a.txt") == {
         "assetPath": "Assets/a.txt",
@@ -96,7 +116,13 @@ def test_assets_materials_and_batches(unity):
 
 
 def test_guards_and_failures(unity):
-    unity.batch([step("gameobject create", name="Twin"), step("gameobject create", name="Twin"), step("scene save")])
+    unity.batch(
+        [
+            step("gameobject create", name="Twin"),
+            step("gameobject create", name="Twin"),
+            step("scene save"),
+        ]
+    )
     unity.run("asset write_text", path="a.txt", contents="1")
     for kind, command, params in (
         (Refused, "gameobject delete", {"target": "Twin"}),

@@ -53,7 +53,10 @@ def armed(garage, level):
 
 def test_managed_references_are_read_with_their_class_and_overrides(armed):
     sword = {"$type": "Sword", "$id": "1000"}
-    assert value(armed, "Assets/Armed.prefab", "Engine", "weapon") == sword | {"damage": 3, "next": sword}
+    assert value(armed, "Assets/Armed.prefab", "Engine", "weapon") == sword | {
+        "damage": 3,
+        "next": sword,
+    }
     assert value(armed, "/Armed", "Engine", "weapon") == {"$type": "Bow", "$id": "2000", "range": 7}
     assert value(armed, "/Armed", "Engine", "spares[0].damage") == 4
     assert value(armed, "/Armed", "Engine", "none") is None
@@ -79,7 +82,13 @@ def test_a_sheet_gives_its_only_sprite_or_lists_them(garage, level):
     sheet += "    - name: Icon_0\n      internalID: -77\n"
     put(garage, "Assets/Icon.png", b"\0", handmade.ICON, sheet)
     assert set_field(level, "/Yard/Lamp", "Engine", "badge", "Assets/Icon.png")["fileId"] == -77
-    put(garage, "Assets/Icon.png", b"\0", handmade.ICON, sheet + "    - name: Icon_1\n      internalID: 88\n")
+    put(
+        garage,
+        "Assets/Icon.png",
+        b"\0",
+        handmade.ICON,
+        sheet + "    - name: Icon_1\n      internalID: 88\n",
+    )
     second = f"guid:{handmade.ICON}:88"
     with pytest.raises(Refused, match=rf"{second} \(Icon_1\)"):
         set_field(level, "/Yard/Lamp", "Engine", "badge", "Assets/Icon.png")
@@ -94,15 +103,25 @@ def test_a_sheet_gives_its_only_sprite_or_lists_them(garage, level):
         ("com.unity.ugui", "Standard", "_Color"),
     ],
 )
-def test_a_pipeline_asset_that_is_not_on_disk_is_told_by_the_packages(garage, level, package, shader, colour):
+def test_a_pipeline_asset_that_is_not_on_disk_is_told_by_the_packages(
+    garage, level, package, shader, colour
+):
     graphics = f"  m_CustomRenderPipeline: {{fileID: 11400000, guid: {'8' * 32}, type: 2}}\n"
-    put(garage, "ProjectSettings/GraphicsSettings.asset", f"{HEAD}--- !u!30 &1\nGraphicsSettings:\n{graphics}")
+    put(
+        garage,
+        "ProjectSettings/GraphicsSettings.asset",
+        f"{HEAD}--- !u!30 &1\nGraphicsSettings:\n{graphics}",
+    )
     put(garage, "Packages/packages-lock.json", f'{{"dependencies": {{"{package}": {{}}}}}}')
     level.batch(RED_CUBE)
-    material = level.query("material get_properties", material=value(level, "RedCube", "Renderer", "m_Materials")[0])
+    material = level.query(
+        "material get_properties", material=value(level, "RedCube", "Renderer", "m_Materials")[0]
+    )
     assert material["shader"] == shader
     assert {"name": colour, "type": "Color", "value": [1, 0, 0, 1]} in material["properties"]
-    assert len(oracle.documents(garage / "Assets/Materials/Red.mat")) == (1 if shader == "Standard" else 2)
+    assert len(oracle.documents(garage / "Assets/Materials/Red.mat")) == (
+        1 if shader == "Standard" else 2
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -119,18 +138,28 @@ def test_a_script_is_read_as_windows_saves_it(garage, level, encoding):
 def test_objects_on_the_bones_of_a_model_keep_their_bone_and_their_order(garage, level):
     model = instance(50, handmade.TREE, [(handmade.MODEL_TRANSFORM, "m_RootOrder", 0)])
     model += handmade.stub(51, 1234, handmade.TREE, 50) + handmade.stub(52, 5678, handmade.TREE, 50)
-    put(garage, LEVEL, HEAD + model + node(60, "Hat", father=51, order=3) + node(70, "Shoe", father=52, order=5))
+    put(
+        garage,
+        LEVEL,
+        HEAD + model + node(60, "Hat", father=51, order=3) + node(70, "Shoe", father=52, order=5),
+    )
     with pytest.raises(Refused, match="part of a model"):
         level.run("gameobject duplicate", target="/Tree/Hat", name="Cap")
     level.run("gameobject delete", target="/Tree/Hat")
     assert oracle.documents(garage / LEVEL)[71]["m_RootOrder"] == "5"
-    level.run("gameobject set_parent", target="/Tree/Shoe", parent="/Tree", world_position_stays=False)
+    level.run(
+        "gameobject set_parent", target="/Tree/Shoe", parent="/Tree", world_position_stays=False
+    )
     saved = oracle.documents(garage / LEVEL)
     above = saved[int(saved[71]["m_Father"]["fileID"])]
     assert above["m_CorrespondingSourceObject"]["fileID"] == str(handmade.MODEL_TRANSFORM)
 
 
 def test_a_repeated_key_is_copied_as_it_stands(garage, level):
-    put(garage, LEVEL, HEAD + node(10, "Twice", components=[12]) + handmade.engine(12, 10) + "  seats: 6\n")
+    put(
+        garage,
+        LEVEL,
+        HEAD + node(10, "Twice", components=[12]) + handmade.engine(12, 10) + "  seats: 6\n",
+    )
     level.run("gameobject duplicate", target="/Twice", name="Copy")
     assert (garage / LEVEL).read_text().count("\n  seats: 6\n") == 2

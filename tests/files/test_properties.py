@@ -30,10 +30,16 @@ def reversible_edit(rng, project, prefab):
             return step("gameobject rename", target=node.id, name=node.name)
         case "scale" if not node.unexpanded:
             old = value(project, node.id, "Transform", "m_LocalScale")
-            project.run("gameobject set_transform", target=node.id, scale=[rng.uniform(-9, 9) for _ in range(3)])
+            project.run(
+                "gameobject set_transform",
+                target=node.id,
+                scale=[rng.uniform(-9, 9) for _ in range(3)],
+            )
             return step("gameobject set_transform", target=node.id, scale=old)
         case "create":
-            made = project.run("gameobject create", primitive="capsule", parent=rng.choice([node.id, None]))
+            made = project.run(
+                "gameobject create", primitive="capsule", parent=rng.choice([node.id, None])
+            )
             return step("gameobject delete", target=made["instanceId"])
         case "add":
             made = project.run("component add", target=node.id, type="AudioSource")
@@ -43,14 +49,20 @@ def reversible_edit(rng, project, prefab):
             return step("gameobject delete", target=made["instanceId"])
         case "instantiate":
             made = project.run("prefab instantiate", prefab=prefab)
-            project.run("gameobject set_parent", target=made, parent=node.id, world_position_stays=False)
+            project.run(
+                "gameobject set_parent", target=made, parent=node.id, world_position_stays=False
+            )
             return step("gameobject delete", target=made["instanceId"])
     project.run("gameobject set_active", target=node.id, active=not node.active)
     return step("gameobject set_active", target=node.id, active=node.active)
 
 
 def assert_edits_are_local_and_reversible(root, scene, prefab, rounds, seed=1):
-    rng, project, file = random.Random(seed), scenewright.connect(root, offline=True, scene=scene), root / scene
+    rng, project, file = (
+        random.Random(seed),
+        scenewright.connect(root, offline=True, scene=scene),
+        root / scene,
+    )
     original = file.read_bytes()
     before = oracle.texts(original)
     for _ in range(rounds):
@@ -63,7 +75,9 @@ def assert_edits_are_local_and_reversible(root, scene, prefab, rounds, seed=1):
         assert file.read_bytes() == original, inverse
 
 
-@pytest.mark.parametrize("scene", [LEVEL, "Assets/Old.unity", "Assets/Car.prefab", "Assets/Taxi.prefab"])
+@pytest.mark.parametrize(
+    "scene", [LEVEL, "Assets/Old.unity", "Assets/Car.prefab", "Assets/Taxi.prefab"]
+)
 def test_an_edit_changes_only_its_target_and_its_inverse_restores_the_bytes(garage, scene):
     assert_edits_are_local_and_reversible(garage, scene, "Assets/Wheel.prefab", rounds=15)
 
@@ -76,11 +90,22 @@ def random_step(rng, ids):
             step("prefab instantiate", prefab="Assets/Wheel.prefab"),
             step("gameobject delete", target=target),
             step("gameobject duplicate", target=target, name=random_name(rng)),
-            step("gameobject set_parent", target=target, parent=rng.choice([other, None]), world_position_stays=False),
+            step(
+                "gameobject set_parent",
+                target=target,
+                parent=rng.choice([other, None]),
+                world_position_stays=False,
+            ),
             step("gameobject set_parent", target=target, parent=other),
             step("script attach", target=target, type="Engine"),
             step("component remove", target=target, type="Engine"),
-            step("component set_field", target=target, component="Engine", field="follow", value=other),
+            step(
+                "component set_field",
+                target=target,
+                component="Engine",
+                field="follow",
+                value=other,
+            ),
         ]
     )
 
@@ -103,7 +128,16 @@ def damage(rng, data):
     for _ in range(rng.randint(1, 3)):
         at, size = rng.randrange(len(data) or 1), rng.choice([0, 1, 1, 4, 40])
         junk = rng.choice(
-            [*(sign.encode() for sign in SIGNS), b"", b"\r", b"\xff", b"\n  ", b"\n---", b"{" * 300, b"9" * 30]
+            [
+                *(sign.encode() for sign in SIGNS),
+                b"",
+                b"\r",
+                b"\xff",
+                b"\n  ",
+                b"\n---",
+                b"{" * 300,
+                b"9" * 30,
+            ]
         )
         data = data[:at] + junk + data[at + size :] if rng.random() < 0.95 else data[:at]
     return data
@@ -119,20 +153,32 @@ def test_the_parser_names_file_and_line_for_any_damage(garage):
             file.require_sound()
             assert file.render() == data
         except Unreadable as error:
-            refused.append(error.message.startswith(f"{LEVEL}:{error.line}: ") and error.line <= data.count(b"\n") + 1)
+            refused.append(
+                error.message.startswith(f"{LEVEL}:{error.line}: ")
+                and error.line <= data.count(b"\n") + 1
+            )
     assert len(refused) > 100
     assert all(refused)
 
 
 def test_commands_on_damaged_files_raise_only_our_errors(garage, level):
     rng, outcomes = random.Random(4), set()
-    sources = {path: (garage / path).read_bytes() for path in (LEVEL, "Assets/Car.prefab", "Assets/Taxi.prefab")}
+    sources = {
+        path: (garage / path).read_bytes()
+        for path in (LEVEL, "Assets/Car.prefab", "Assets/Taxi.prefab")
+    }
     steps = [
         step("scene get_hierarchy"),
         step("component get_fields", target="/Yard/Taxi", component="Engine"),
         step("gameobject set_parent", target="/Yard/Lamp", parent="/Red Car/Seat"),
         step("component add", target="/Yard", type="Light"),
-        step("component set_field", target="/Yard/Taxi", component="Engine", field="stops.Array.size", value=2),
+        step(
+            "component set_field",
+            target="/Yard/Taxi",
+            component="Engine",
+            field="stops.Array.size",
+            value=2,
+        ),
         step("gameobject delete", target="/Yard/Taxi"),
     ]
     for _ in range(60):

@@ -13,12 +13,17 @@ def paths(project):
 
 
 def value(project, target, component, field):
-    return project.query("component get_fields", target=target, component=component, field=field, detail="value")
+    return project.query(
+        "component get_fields", target=target, component=component, field=field, detail="value"
+    )
 
 
 def test_nested_prefabs_and_variants_are_expanded_in_unitys_order(level):
     assert paths(level) == [
-        *("/Red Car" + below for below in ("", "/Front", "/Front/Hub", "/Seat", "/Spare", "/Spare/Hub")),
+        *(
+            "/Red Car" + below
+            for below in ("", "/Front", "/Front/Hub", "/Seat", "/Spare", "/Spare/Hub")
+        ),
         "/Yard",
         *("/Yard/Taxi" + below for below in ("", "/Sign", "/Front", "/Front/Hub", "/Seat")),
         "/Yard/Lamp",
@@ -43,7 +48,9 @@ def test_old_scenes_are_ordered_by_root_order(level):
 
 
 def test_script_fields_are_typed_by_their_source_with_overrides_applied(level):
-    fields = level.query("component get_fields", target="/Yard/Taxi", component="Engine", detail="value")
+    fields = level.query(
+        "component get_fields", target="/Yard/Taxi", component="Engine", detail="value"
+    )
     assert fields.pop("follow")["hierarchyPath"] == "/Yard/Taxi/Seat"
     assert fields == {
         "m_Enabled": True,
@@ -96,23 +103,43 @@ def test_assets_are_found_by_type_name_and_label(level):
         return [each["assetPath"] for each in level.query("asset find", **filters)]
 
     assert found(type="Prefab", name="a") == ["Assets/Car.prefab", "Assets/Taxi.prefab"]
-    assert found(type="Sprite") == found(label="Art") == found(type="Texture") == ["Assets/Icon.png"]
+    assert (
+        found(type="Sprite") == found(label="Art") == found(type="Texture") == ["Assets/Icon.png"]
+    )
     assert found(search_in="Scenes") == ["Assets/Scenes/Main.unity"]
     assert len(found(limit=2)) == 2
 
 
 def test_packages_and_their_scripts_are_found_on_disk(garage, level):
-    manifest = {"dependencies": {"com.a.local": "file:../Local", "com.a.cached": "1.0.0", "com.a.absent": "2.0.0"}}
+    manifest = {
+        "dependencies": {
+            "com.a.local": "file:../Local",
+            "com.a.cached": "1.0.0",
+            "com.a.absent": "2.0.0",
+        }
+    }
     put(garage, "Packages/manifest.json", "\ufeff" + json.dumps(manifest))
     put(garage, "Packages/Folder/package.json", '{"name": "com.a.embedded", "version": "3.0.0"}')
     put(garage, "Local/Box.prefab", HEAD + handmade.node(1, "Box"), "4" * 32)
     for suffix in ("", ".meta"):
-        put(garage, f"Library/PackageCache/com.a.cached@1/Motor.cs{suffix}", f"guid: {handmade.ENGINE}" * bool(suffix))
+        put(
+            garage,
+            f"Library/PackageCache/com.a.cached@1/Motor.cs{suffix}",
+            f"guid: {handmade.ENGINE}" * bool(suffix),
+        )
         (garage / f"Assets/Engine.cs{suffix}").unlink()
     sources = {each["name"][6:]: each["source"] for each in level.query("package list")}
-    assert sources == {"absent": "Registry", "cached": "Registry", "embedded": "Embedded", "local": "Local"}
+    assert sources == {
+        "absent": "Registry",
+        "cached": "Registry",
+        "embedded": "Embedded",
+        "local": "Local",
+    }
     assert level.hierarchy().roots[0].components == ["Transform", "Motor"]
-    assert level.run("prefab instantiate", prefab="Packages/com.a.local/Box.prefab")["hierarchyPath"] == "/Box"
+    assert (
+        level.run("prefab instantiate", prefab="Packages/com.a.local/Box.prefab")["hierarchyPath"]
+        == "/Box"
+    )
     with pytest.raises(Refused, match="outside"):
         level.run("gameobject set_active", target="Packages/com.a.local/Box.prefab", active=False)
 
@@ -137,18 +164,28 @@ def test_a_file_that_cannot_be_read_says_why(garage, level, data, named):
 def test_a_prefab_cycle_is_named(garage, level):
     with (garage / "Assets/Wheel.prefab").open("a", encoding="utf-8") as wheel:
         wheel.write(handmade.instance(77, handmade.CAR, []))
-    with pytest.raises(Refused, match=r"cycle: Assets/Car\.prefab -> Assets/Wheel\.prefab -> Assets/Car"):
+    with pytest.raises(
+        Refused, match=r"cycle: Assets/Car\.prefab -> Assets/Wheel\.prefab -> Assets/Car"
+    ):
         level.hierarchy()
 
 
 def test_an_unreadable_prefab_is_one_node_that_says_why(garage, level):
     put(garage, "Assets/Taxi.prefab", "version https://git-lfs.github.com/spec/v1\n")
     taxi = level.hierarchy().roots[1].children[0]
-    assert (taxi.name, taxi.prefab, taxi.unexpanded) == ("Taxi", "Assets/Taxi.prefab (lfs pointer)", True)
+    assert (taxi.name, taxi.prefab, taxi.unexpanded) == (
+        "Taxi",
+        "Assets/Taxi.prefab (lfs pointer)",
+        True,
+    )
 
 
 def test_objects_in_a_parent_loop_are_still_counted(garage, level):
-    put(garage, "Assets/Loop.unity", HEAD + handmade.node(10, "A", 21, [21]) + handmade.node(20, "B", 11, [11]))
+    put(
+        garage,
+        "Assets/Loop.unity",
+        HEAD + handmade.node(10, "A", 21, [21]) + handmade.node(20, "B", 11, [11]),
+    )
     assert level.using(scene="Loop").hierarchy().total == 2
 
 
@@ -159,6 +196,6 @@ def test_a_long_lived_connection_notices_a_change_of_the_same_size(garage, level
     assert "/Red Car/Sofa" in paths(level)
 
 
-def test_a_nested_name_is_no_path_but_is_suggested(level):
+def test_a_wrong_path_gets_the_right_one_suggested(level):
     with pytest.raises(Failed, match="Did you mean /Yard/Lamp"):
-        level.run("gameobject delete", target="Lamp")
+        level.run("gameobject delete", target="/Lamp")

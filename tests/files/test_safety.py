@@ -9,7 +9,7 @@ import pytest
 
 import scenewright
 from scenewright.core.errors import Failed, Refused, ScenewrightError
-from scenewright.files.editing.guards import writer_lock
+from scenewright.host.locks import writer_lock
 from tests.cli_runner import cli
 from tests.files import oracle
 from tests.files.handmade import LEVEL, put
@@ -19,7 +19,13 @@ from tests.files.test_reading import paths
 PAINTED_CUBE = [
     step("gameobject create", name="Cube", primitive="cube"),
     step("asset create", path="Paint/Red.mat", type="UnityEngine.Material"),
-    step("component set_field", target="/Cube", component="Renderer", field="m_Materials", value=["Paint/Red.mat"]),
+    step(
+        "component set_field",
+        target="/Cube",
+        component="Renderer",
+        field="m_Materials",
+        value=["Paint/Red.mat"],
+    ),
 ]
 
 
@@ -71,7 +77,9 @@ def test_a_running_editor_refuses_writes_even_when_forced(garage):
     put(garage, "Library/EditorInstance.json", json.dumps({"process_id": os.getpid()}))
     with pytest.raises(Refused, match="has this project open"):
         forced.run("gameobject create")
-    os.utime(garage / "Library/EditorInstance.json", (1e9, 1e9))  # The pid has since gone to another process.
+    os.utime(
+        garage / "Library/EditorInstance.json", (1e9, 1e9)
+    )  # The pid has since gone to another process.
     assert forced.run("gameobject create", name="A")["hierarchyPath"] == "/A"
 
 
@@ -89,7 +97,7 @@ def test_a_file_changed_since_it_was_read_is_not_overwritten(garage, level, monk
 
 
 def test_another_writer_is_waited_for_and_then_named(garage, level, monkeypatch):
-    monkeypatch.setattr("scenewright.files.editing.guards._PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr("scenewright.host.locks._WRITER_PATIENCE", 0.05)
     with writer_lock(garage.resolve()), pytest.raises(Refused, match="Another Scenewright"):
         level.run("gameobject create")
     assert level.hierarchy().total == 14
@@ -130,7 +138,10 @@ def test_a_kill_while_saving_leaves_the_scene_whole(garage, level):
         scenewright.connect(sys.argv[1], offline=True, scene={LEVEL!r}).batch({PAINTED_CUBE!r})
     """
     before = (garage / LEVEL).read_bytes()
-    assert subprocess.run([sys.executable, "-c", code, garage], timeout=60, check=False).returncode == 9
+    assert (
+        subprocess.run([sys.executable, "-c", code, garage], timeout=60, check=False).returncode
+        == 9
+    )
     assert (garage / LEVEL).read_bytes() == before
     level.run("gameobject create")
     assert not list((garage / "Assets").glob("*.tmp"))
@@ -143,21 +154,43 @@ def test_atomic_rolls_back_across_files(level, unchanged):
 
 
 def test_a_step_that_fails_half_way_leaves_only_the_others(level):
-    half_bad = step("component set_properties", target="/Yard/Lamp", type="Engine", properties={"seats": 1, "gear": 99})
+    half_bad = step(
+        "component set_properties",
+        target="/Yard/Lamp",
+        type="Engine",
+        properties={"seats": 1, "gear": 99},
+    )
     with pytest.raises(Failed):
-        level.batch([step("gameobject create"), half_bad, step("gameobject rename", target="$0.instanceId", name="Z")])
+        level.batch(
+            [
+                step("gameobject create"),
+                half_bad,
+                step("gameobject rename", target="$0.instanceId", name="Z"),
+            ]
+        )
     assert paths(level)[-1] == "/Z"
-    assert level.query("component get_properties", target="/Yard/Lamp", type="Engine")["properties"]["seats"] == 4
+    assert (
+        level.query("component get_properties", target="/Yard/Lamp", type="Engine")["properties"][
+            "seats"
+        ]
+        == 4
+    )
 
 
 def test_a_dry_run_shows_the_diff(level, unchanged):
     unchanged()
     diff = level.run("gameobject rename", target="/Yard", name="Lot", dry_run=True)["diff"]
     assert "-  m_Name: Yard\n+  m_Name: Lot" in diff
-    assert "--- a/Assets/Car.prefab.meta" in level.run("asset delete", asset="Car.prefab", dry_run=True)["diff"]
+    assert (
+        "--- a/Assets/Car.prefab.meta"
+        in level.run("asset delete", asset="Car.prefab", dry_run=True)["diff"]
+    )
     level.batch(PAINTED_CUBE, dry_run=True)
     rename = ("run", "gameobject", "rename", "--target", "/Yard", "--name", "Lot", "--dry-run")
-    assert "+  m_Name: Lot" in cli(*rename, "--offline", "--scene", LEVEL, cwd=level.path).out.splitlines()
+    assert (
+        "+  m_Name: Lot"
+        in cli(*rename, "--offline", "--scene", LEVEL, cwd=level.path).out.splitlines()
+    )
 
 
 def test_a_batch_that_names_no_scene_makes_no_assets_either(garage, unchanged):
@@ -205,7 +238,11 @@ def test_symbolic_links_do_not_lead_out(garage, level, tmp_path):
 
 
 def test_a_file_that_is_damaged_elsewhere_is_not_written(garage, level, unchanged):
-    put(garage, LEVEL, (garage / LEVEL).read_bytes().replace(b"at: {x: 1, y: 2, z: 3}", b"at: {x: 1"))
+    put(
+        garage,
+        LEVEL,
+        (garage / LEVEL).read_bytes().replace(b"at: {x: 1, y: 2, z: 3}", b"at: {x: 1"),
+    )
     unchanged()
     with pytest.raises(Refused, match=r"Level\.unity:\d+: "):
         level.run("gameobject create")

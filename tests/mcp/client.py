@@ -8,8 +8,8 @@ import re
 from anyio.from_thread import start_blocking_portal
 from mcp import Client
 
-from scenewright.mcp.service import Service
-from scenewright.operations.context import Options
+from scenewright.engine.options import Options
+from scenewright.mcp.server import McpServer
 
 PATIENCE = 30
 
@@ -44,7 +44,9 @@ class Connection:
 
     def begin(self, tool, arguments=None, **keywords):
         """A future of the raw result. Cancelling it cancels the request."""
-        return self.portal.start_task_soon(functools.partial(self.client.call_tool, tool, arguments, **keywords))
+        return self.portal.start_task_soon(
+            functools.partial(self.client.call_tool, tool, arguments, **keywords)
+        )
 
     def call(self, tool, /, **arguments):
         return Answer(self.begin(tool, arguments).result(PATIENCE))
@@ -58,7 +60,9 @@ def connect(tools="default", *, handle_after=45, mode="legacy", **options):
         notifications.put(message)
 
     options = {key: str(value) if key == "project" else value for key, value in options.items()}
-    server = Service(Options(**options), tools, handle_after).server
-    client = Client(server, mode=mode, message_handler=on_message, validate_tool_results=False, cache=None)
+    server = McpServer(Options(**options), tools, handle_after).server
+    client = Client(
+        server, mode=mode, message_handler=on_message, validate_tool_results=False, cache=None
+    )
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(client):
         yield Connection(portal, client, notifications)

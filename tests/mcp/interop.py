@@ -18,7 +18,10 @@ SIZE = {"width": 64, "height": 48}
 # On each surface: a write, a capture and a call that must be refused.
 CALLS = {
     "default": [
-        ("batch_execute", {"commands": [{"tool": "gameobject create", "params": {"name": "Ball"}}]}),
+        (
+            "batch_execute",
+            {"commands": [{"tool": "gameobject create", "params": {"name": "Ball"}}]},
+        ),
         ("capture", SIZE),
         ("inspect", {"target": "/Nobody"}),
     ],
@@ -44,11 +47,18 @@ def run(folder, program, *arguments, check=True):
 
 
 def with_inspector(folder, server, calls):
-    (folder / "servers.json").write_text(json.dumps({"mcpServers": {"unity": server}}), encoding="utf-8")
-    inspect = partial(run, folder, "npx", "--no", "--", "mcp-inspector", "--cli", "--config", "servers.json")
+    (folder / "servers.json").write_text(
+        json.dumps({"mcpServers": {"unity": server}}), encoding="utf-8"
+    )
+    inspect = partial(
+        run, folder, "npx", "--no", "--", "mcp-inspector", "--cli", "--config", "servers.json"
+    )
     tools = json.loads(inspect("--server", "unity", "--method", "tools/list", "--strict"))["tools"]
     call = partial(inspect, "--server", "unity", "--method", "tools/call", check=False)
-    return tools, [json.loads(call("--tool-name", name, "--tool-args-json", json.dumps(args))) for name, args in calls]
+    return tools, [
+        json.loads(call("--tool-name", name, "--tool-args-json", json.dumps(args)))
+        for name, args in calls
+    ]
 
 
 def with_sdk(package, folder, server, calls):
@@ -59,20 +69,46 @@ def with_sdk(package, folder, server, calls):
 
 def main(folder):
     run(folder, "npm", "init", "--yes")
-    run(folder, "npm", "install", *(f"@modelcontextprotocol/{name}@{major}" for name, major in PACKAGES.items()))
+    run(
+        folder,
+        "npm",
+        "install",
+        *(f"@modelcontextprotocol/{name}@{major}" for name, major in PACKAGES.items()),
+    )
     shutil.copy(Path(__file__).with_suffix(".mjs"), folder)
-    clients = {"Inspector": with_inspector, "SDK 1": partial(with_sdk, "sdk"), "SDK 2": partial(with_sdk, "client")}
+    clients = {
+        "Inspector": with_inspector,
+        "SDK 1": partial(with_sdk, "sdk"),
+        "SDK 2": partial(with_sdk, "client"),
+    }
     with SimulatedEditor(folder / "Game") as editor:
         for surface, calls in CALLS.items():
-            arguments = ["-m", "scenewright", "serve", "--tools", surface, "--project", str(editor.project)]
+            arguments = [
+                "-m",
+                "scenewright",
+                "serve",
+                "--tools",
+                surface,
+                "--project",
+                str(editor.project),
+            ]
             for label, client in clients.items():
                 created = len(editor.journal("gameobject create"))
-                tools, results = client(folder, {"command": sys.executable, "args": arguments}, calls)
+                tools, results = client(
+                    folder, {"command": sys.executable, "args": arguments}, calls
+                )
                 assert {name for name, _ in calls} <= {tool["name"] for tool in tools}
-                assert [bool(result.get("isError")) for result in results] == [False, False, True], results
+                assert [bool(result.get("isError")) for result in results] == [
+                    False,
+                    False,
+                    True,
+                ], results
                 assert results[1]["content"][-1]["mimeType"] == "image/png"
                 assert len(editor.journal("gameobject create")) == created + 1
-                print(f"ok  {surface}: {label} listed {len(tools)} tools and called {len(calls)}", flush=True)
+                print(
+                    f"ok  {surface}: {label} listed {len(tools)} tools and called {len(calls)}",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":

@@ -22,9 +22,16 @@ def test_the_cubes_batch_runs_in_one_call(serve, editor):
     steps = []
     for x, colour in enumerate(("Red", "Blue", "Yellow"), -1):
         cube, path = f"{colour}Cube", f"Materials/{colour}.mat"
-        assign = {"action": "assign_material_to_renderer", "target": cube, "search_method": "by_name"}
+        assign = {
+            "action": "assign_material_to_renderer",
+            "target": cube,
+            "search_method": "by_name",
+        }
         steps += [
-            ("manage_gameobject", {"action": "create", "name": cube, "primitive_type": "Cube", "position": [x, 0, 0]}),
+            (
+                "manage_gameobject",
+                {"action": "create", "name": cube, "primitive_type": "Cube", "position": [x, 0, 0]},
+            ),
             ("manage_material", {"action": "create", "material_path": path, "shader": "Standard"}),
             ("manage_material", assign | {"material_path": path}),
         ]
@@ -38,8 +45,16 @@ def test_the_cubes_batch_runs_in_one_call(serve, editor):
 
 def test_project_routes_one_call_and_leaves_the_default(server, editor, start_editor):
     other = start_editor("0.4")
-    server.call("run", command="create_gameobject", params={"name": "There"}, project=str(other.project), timeout="9")
-    server.call("run", command="create_gameobject", params={"name": "Here"}, project="", port=editor.port)
+    server.call(
+        "run",
+        command="create_gameobject",
+        params={"name": "There"},
+        project=str(other.project),
+        timeout="9",
+    )
+    server.call(
+        "run", command="create_gameobject", params={"name": "Here"}, project="", port=editor.port
+    )
     assert (list(editor.objects()), list(other.objects())) == (["/Here"], ["/There"])
 
 
@@ -82,8 +97,10 @@ def test_console_errors_set_the_flag_and_warnings_do_not(server, editor):
 
 
 def test_replies_are_capped_in_bytes_and_say_what_was_cut(server, editor):
-    editor.add_command("read_story", result="物語" * 20_000)
-    editor.add_command("read_list", result=[{"name": f"木{index}"} for index in range(5_000)])
+    editor.add_command("read_story", effect="read", result="物語" * 20_000)
+    editor.add_command(
+        "read_list", effect="read", result=[{"name": f"木{index}"} for index in range(5_000)]
+    )
     editor.override("editor status", error="壊" * 50_000)
     for command in ("read_story", "read_list", "editor status"):
         answer = server.call("query", command=command)
@@ -93,14 +110,20 @@ def test_replies_are_capped_in_bytes_and_say_what_was_cut(server, editor):
 
 
 def test_half_a_surrogate_pair_does_not_break_the_reply(server, editor):
-    editor.add_command("read_name", result="Hero\ud83d")
+    editor.add_command("read_name", effect="read", result="Hero\ud83d")
     assert server.call("query", command="read_name").text.startswith("Hero")
 
 
-@pytest.mark.parametrize(("width", "height", "noisy"), [(64, 32, False), (2400, 60, False), (640, 480, True)])
-def test_an_image_fits_every_client_and_its_file_keeps_its_size(server, editor, width, height, noisy):
+@pytest.mark.parametrize(
+    ("width", "height", "noisy"), [(64, 32, False), (2400, 60, False), (640, 480, True)]
+)
+def test_an_image_fits_every_client_and_its_file_keeps_its_size(
+    server, editor, width, height, noisy
+):
     editor.configure(noisy_captures=noisy)
-    answer = server.call("query", command="capture scene_view", params={"width": width, "height": height})
+    answer = server.call(
+        "query", command="capture scene_view", params={"width": width, "height": height}
+    )
     (image,) = answer.images
     assert image.mime_type == "image/png"
     assert len(answer.result.model_dump_json()) < 1_000_000

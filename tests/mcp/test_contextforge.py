@@ -6,13 +6,17 @@ import pytest
 from tests.editor import SimulatedEditor
 from tests.mcp.lint import lint
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="The simulated Editor cannot pose as a Unity process there.")
+pytestmark = pytest.mark.skipif(
+    os.name == "nt", reason="The simulated Editor cannot pose as a Unity process there."
+)
 
 
 @pytest.fixture
 def launch(tmp_path):
     with contextlib.ExitStack() as stack:
-        yield lambda folder: stack.enter_context(SimulatedEditor(tmp_path / folder, discoverable=True, tick=0))
+        yield lambda folder: stack.enter_context(
+            SimulatedEditor(tmp_path / folder, discoverable=True, tick=0)
+        )
 
 
 @pytest.fixture
@@ -52,8 +56,13 @@ def test_the_root_limits_editors_and_several_need_routing(forge, launch):
     refused = server.call("Unity_create_gameobject", name="B")
     assert refused.failed
     assert "_contextforgeUnity" in refused.text
-    assert "different projects" in server.call("Unity_create_gameobject", project="First", **route(second)).text
-    assert not server.call("Unity_create_gameobject", name="C", **route(second, port=first.port)).failed
+    assert (
+        "different projects"
+        in server.call("Unity_create_gameobject", project="First", **route(second)).text
+    )
+    assert not server.call(
+        "Unity_create_gameobject", name="C", **route(second, port=first.port)
+    ).failed
     assert [list(each.objects()) for each in (first, second, outside)] == [["/A"], ["/C"], []]
     assert second.journal("gameobject create")[0]["params"] == {"name": "C"}
 
@@ -74,14 +83,35 @@ def test_an_exact_root_is_preferred_and_the_whole_catalog_must_match(forge, laun
 
 def test_captures(serve, editor):
     server = serve("contextforge", project=editor.project)
-    assert len(server.call("ContextForgeUnity.CaptureViewport", width=64, height=48, maxResolution=32).images) == 1
+    assert (
+        len(
+            server.call(
+                "ContextForgeUnity.CaptureViewport", width=64, height=48, maxResolution=32
+            ).images
+        )
+        == 1
+    )
     assert editor.journal("capture scene_view")[0]["params"]["width"] == 64
-    assert len(server.call("ContextForgeUnity.CaptureViewport", view="game", source="camera", width=64).images) == 1
+    assert (
+        len(
+            server.call(
+                "ContextForgeUnity.CaptureViewport", view="game", source="camera", width=64
+            ).images
+        )
+        == 1
+    )
     assert editor.journal("capture game_view")[0]["params"]["source"] == "camera"
     assert len(server.call("ContextForgeUnity.CaptureEditorImage", maxResolution=64).images) == 1
     assert (
-        len(server.call("ContextForgeUnity.CaptureAssetImage", assetPath="Assets/Scenes/Main.unity", size=32).images)
+        len(
+            server.call(
+                "ContextForgeUnity.CaptureAssetImage", assetPath="Assets/Scenes/Main.unity", size=32
+            ).images
+        )
         == 1
     )
     for path in ("Packages/a.png", "Assets/../a.png"):
-        assert "not under Assets/" in server.call("ContextForgeUnity.CaptureAssetImage", assetPath=path).text
+        assert (
+            "not under Assets/"
+            in server.call("ContextForgeUnity.CaptureAssetImage", assetPath=path).text
+        )

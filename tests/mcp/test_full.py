@@ -9,7 +9,15 @@ from tests.editor import SimulatedEditor
 from tests.mcp.client import PATIENCE
 from tests.mcp.lint import lint
 
-NAMED = ("editor_status", "console", "find_assets", "capture_scene_view", "capture_game_view", "eval", "screenshot")
+NAMED = (
+    "editor_status",
+    "console",
+    "find_assets",
+    "capture_scene_view",
+    "capture_game_view",
+    "eval",
+    "screenshot",
+)
 
 
 @pytest.fixture
@@ -45,14 +53,19 @@ def test_the_schemas_of_unitys_real_server_suit_clients(serve, start_editor):
     for command in catalog["commands"]:
         tool = tools[f"Unity_{command['name']}"]
         lint(tool, type_lists=True)
-        assert json.loads(command["schema"])["properties"].keys() <= tool["inputSchema"]["properties"].keys()
+        assert (
+            json.loads(command["schema"])["properties"].keys()
+            <= tool["inputSchema"]["properties"].keys()
+        )
 
 
 def test_json_values_are_not_typed_as_strings(full, editor):
     editor.add_command("paint", "target:ref! settings:object steps:array value:any label")
     schema = full.tools()["Unity_paint"]["inputSchema"]
     for value in (1.5, True, "red", [1, 0, 0], {"r": 1}):
-        jsonschema.validate({"target": "/Ball", "settings": {}, "steps": [{}], "value": value, "label": "x"}, schema)
+        jsonschema.validate(
+            {"target": "/Ball", "settings": {}, "steps": [{}], "value": value, "label": "x"}, schema
+        )
     assert schema["required"] == ["target"]
     assert schema["properties"]["label"]["type"] == "string"
 
@@ -129,7 +142,9 @@ def test_the_client_is_told_when_an_editor_appears(serve, tmp_path):
     server = serve("full", project=tmp_path)
     assert not any(name.startswith("Unity_") for name in server.tools())
     with SimulatedEditor(tmp_path, tick=0) as editor:
-        assert server.notifications.get(timeout=PATIENCE).method == "notifications/tools/list_changed"
+        assert (
+            server.notifications.get(timeout=PATIENCE).method == "notifications/tools/list_changed"
+        )
         assert server.call("Unity_create_gameobject").failed
         assert editor.objects() == {}
         assert "Unity_create_gameobject" in server.tools()
@@ -138,7 +153,9 @@ def test_the_client_is_told_when_an_editor_appears(serve, tmp_path):
 def test_a_listening_client_is_told_when_the_catalog_changes(serve, editor):
     server = serve("full", project=editor.project, mode="auto")
     server.tools()
-    with server.portal.wrap_async_context_manager(server.client.listen(tools_list_changed=True)) as changes:
+    with server.portal.wrap_async_context_manager(
+        server.client.listen(tools_list_changed=True)
+    ) as changes:
         editor.add_command("spawn", at_once=False)
         editor.reload()
         server.portal.start_task_soon(changes.__anext__).result(PATIENCE)

@@ -43,11 +43,15 @@ def test_a_failure_behind_a_handle_stays_a_failure(serve, editor):
 def test_uncollected_results_do_not_pile_up(serve, editor):
     server = serve(project=editor.project, handle_after=0.001)
     editor.stall()
-    handles = [server.call("query", command="editor status").handle for _ in range(KEPT_RESULTS + 4)]
+    handles = [
+        server.call("query", command="editor status").handle for _ in range(KEPT_RESULTS + 4)
+    ]
     editor.resume()
     while len(server.call("wait", handle="none").text.split("job-")) - 1 > KEPT_RESULTS + 1:
         collect(server, server.call("run", **CREATE))
-    assert sum("unknown_handle" in server.call("wait", handle=handle).text for handle in handles) >= 3
+    assert (
+        sum("unknown_handle" in server.call("wait", handle=handle).text for handle in handles) >= 3
+    )
 
 
 def test_slow_calls_block_neither_status_nor_another_editor(server, editor, start_editor):

@@ -8,7 +8,11 @@ import pytest
 
 from tests.mcp.client import PATIENCE
 
-HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+HELLO = {
+    "protocolVersion": "2025-06-18",
+    "capabilities": {},
+    "clientInfo": {"name": "test", "version": "1"},
+}
 
 
 @pytest.fixture
@@ -40,8 +44,15 @@ def test_it_writes_only_protocol_and_ends_with_stdin_even_during_a_call(process,
     send(process, "ping", id="ping")
     while json.loads(process.stdout.readline()).get("id") != "ping":
         pass
-    create = {"command": "gameobject create", "params": {"name": "球"}, "project": str(editor.project)}
-    assert "/球" in ask(process, "tools/call", {"name": "run", "arguments": create})["content"][0]["text"]
+    create = {
+        "command": "gameobject create",
+        "params": {"name": "球"},
+        "project": str(editor.project),
+    }
+    assert (
+        "/球"
+        in ask(process, "tools/call", {"name": "run", "arguments": create})["content"][0]["text"]
+    )
 
     editor.stall()
     before = len(editor.requests("/api/exec"))

@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 
 from scenewright.core.policy import Policy
-from tests.mcp.client import connect
 from tests.mcp.lint import lint
 
 SNAPSHOT = Path(__file__).with_name("default_tools.json")
@@ -63,8 +62,3 @@ def test_a_read_only_server_offers_no_writes_and_says_why_it_refuses_them(serve,
 
 def test_a_denied_tool_is_not_offered(serve):
     assert "eval" not in serve(policy=Policy(deny=("eval",))).tools()
-
-
-if __name__ == "__main__":
-    with connect() as connection:
-        SNAPSHOT.write_text(json.dumps(list(connection.tools().values()), indent=1) + "\n", encoding="utf-8")

@@ -59,7 +59,9 @@ def test_what_cannot_be_honoured_is_refused_unsent(start, tmp_path):
         with pytest.raises(Refused, match=said):
             game.capture(**params)
     with pytest.raises(Refused, match="read-only"):
-        scenewright.connect(editor.project, read_only=True).capture(output=str(tmp_path / "new.png"))
+        scenewright.connect(editor.project, read_only=True).capture(
+            output=str(tmp_path / "new.png")
+        )
     assert not editor.journal()
     game.capture(size=32, output=str(taken), overwrite=True)
     assert size_of(taken) == (32, 18)
@@ -76,7 +78,9 @@ def test_a_png_in_any_result_is_promoted_and_old_ones_are_pruned(editor):
     folder.mkdir(parents=True)
     for number in range(150):
         (folder / f"{number:019}-1-0.png").touch()
-    editor.add_command("thumbnails", result={"shots": [f"data:image/png;base64,{PICTURE}", "iVBORw0KGgo is text"]})
+    editor.add_command(
+        "thumbnails", result={"shots": [f"data:image/png;base64,{PICTURE}", "iVBORw0KGgo is text"]}
+    )
     done = cli("run", "thumbnails", "--project", editor.project, "--json")
     (image,) = done.json["images"]
     assert done.json["result"]["shots"] == [f"[PNG 8×4: {image['path']}]", "iVBORw0KGgo is text"]

@@ -11,8 +11,8 @@ ERROR = "Assets/Foo (old).cs(17,4): error CS1002: ; expected"
 HOLD_THE_LOCK = """
 import sys, pathlib
 from scenewright.core.deadline import Deadline
-from scenewright.core.lock import project_lock
-with project_lock(pathlib.Path(sys.argv[1]), "test", Deadline(5)):
+from scenewright.host.locks import editor_lock
+with editor_lock(pathlib.Path(sys.argv[1]), "test", Deadline(5)):
     print(flush=True)
     sys.stdin.read()
 """
@@ -26,7 +26,13 @@ def test_errors_stand_until_a_clean_compile_is_loaded(any_editor):
         done = cli("compile", "--project", any_editor.project, "--json")
         assert done.code == 1
         assert done.json["errors"] == [
-            {"file": "Assets/Foo (old).cs", "line": 17, "column": 4, "code": "CS1002", "message": "; expected"}
+            {
+                "file": "Assets/Foo (old).cs",
+                "line": 17,
+                "column": 4,
+                "code": "CS1002",
+                "message": "; expected",
+            }
         ]
         assert done.json["loggedErrors"] == []
     any_editor.edit_scripts()
@@ -78,7 +84,9 @@ def test_a_late_reload_is_awaited_and_what_it_logs_is_attached(start):
     editor.react("script recompile", logs=[("exception", "InitializeOnLoad threw")])
     result = game.compile()
     assert editor.state()["reloads"] == 1
-    assert "1 error logged during this call:\n🟥 ERROR #1: InitializeOnLoad threw" in result.text(1000)
+    assert "1 error logged during this call:\n🟥 ERROR #1: InitializeOnLoad threw" in result.text(
+        1000
+    )
 
 
 def test_a_reload_that_never_comes_is_no_success(start, impatient):
@@ -92,13 +100,17 @@ def test_asking_again_does_not_hide_a_reload_that_is_still_due(start):
     editor, game = start(reload_delay=600)
     editor.edit_scripts()
     for _ in range(2):
-        with pytest.raises(OutcomeUnknown, match="Last seen: compiled, with the new code not loaded yet"):
+        with pytest.raises(
+            OutcomeUnknown, match="Last seen: compiled, with the new code not loaded yet"
+        ):
             game.using(timeout=0.6).compile()
     editor.reload()
     assert game.compile().status == "up_to_date"
 
 
-@pytest.mark.parametrize(("fault", "when"), [("drop", "after"), ("drop", "before"), ("reload", "before")])
+@pytest.mark.parametrize(
+    ("fault", "when"), [("drop", "after"), ("drop", "before"), ("reload", "before")]
+)
 def test_a_lost_trigger_is_settled_despite_an_earlier_success(start, impatient, fault, when):
     editor, game = start("0.7")
     editor.edit_scripts(compiled=True)

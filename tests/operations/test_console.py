@@ -30,7 +30,9 @@ def test_the_headline_follows_levels_and_never_words(any_editor):
     for words in (["console"], ["run", "console"], ["query", "console", "get"]):
         failed = cli(*words, *project)
         assert failed.code == 1
-        assert failed.out.startswith("🟥 UNITY CONSOLE | COMPILATION FAILED | current errors=1 | current warnings=1")
+        assert failed.out.startswith(
+            "🟥 UNITY CONSOLE | COMPILATION FAILED | current errors=1 | current warnings=1"
+        )
         assert f"🟥 ERROR #3: {ERROR}" in failed.out
         assert failed.out.count("CS1002") == 1
 
@@ -53,8 +55,15 @@ def test_repeats_fold_stacks_are_cut_and_errors_outrank_noise(editor, game):
     for number in range(40):
         editor.log(f"tick {number}")
     result = game.console(limit=3)
-    assert (messages(result), result.errors, result.omitted) == (["boom", "tick 38", "tick 39"], 500, 38)
-    assert "🟥 ERROR #1: boom ×500\n    Player:Update () (at Assets/Player.cs:12)\nLOG" in result.text(1000)
+    assert (messages(result), result.errors, result.omitted) == (
+        ["boom", "tick 38", "tick 39"],
+        500,
+        38,
+    )
+    assert (
+        "🟥 ERROR #1: boom ×500\n    Player:Update () (at Assets/Player.cs:12)\nLOG"
+        in result.text(1000)
+    )
     assert game.console(stacks=True).entries[0].stack_trace == STACK
     assert "boom" in game.console().text(400)
     filtered = game.console(text="TICK 7")
@@ -83,16 +92,33 @@ def test_errors_about_calls_are_counted_apart(start, version):
 
 
 def test_unitys_own_counts_decide_what_is_current(editor, game):
-    old = {"seq": 1, "level": "error", "message": "old", "timestampUtc": "2026-01-01T00:00:00.1234567Z"}
+    old = {
+        "seq": 1,
+        "level": "error",
+        "message": "old",
+        "timestampUtc": "2026-01-01T00:00:00.1234567Z",
+    }
     truth = {"sampledUtc": "2026-01-01T00:00:05Z", "consoleErrors": 0, "consoleWarnings": 0}
-    page = {"entries": [old], "cursor": 1, "session": "s", "counts": {"error": 1}, "groundTruth": truth}
+    page = {
+        "entries": [old],
+        "cursor": 1,
+        "session": "s",
+        "counts": {"error": 1},
+        "groundTruth": truth,
+    }
     editor.override("console get", page)
     assert game.console().failure() is None
-    editor.override("console get", page | {"entries": [old | {"timestampUtc": "2026-01-01T00:00:06Z"}]})
+    editor.override(
+        "console get", page | {"entries": [old | {"timestampUtc": "2026-01-01T00:00:06Z"}]}
+    )
     assert game.console().errors == 1
-    editor.override("console get", page | {"entries": [], "groundTruth": truth | {"consoleErrors": 3}})
+    editor.override(
+        "console get", page | {"entries": [], "groundTruth": truth | {"consoleErrors": 3}}
+    )
     assert game.console().errors == 3
-    editor.override("console get", page | {"entries": [], "groundTruth": truth | {"compilationFailed": True}})
+    editor.override(
+        "console get", page | {"entries": [], "groundTruth": truth | {"compilationFailed": True}}
+    )
     assert game.console().compilation == "failed"
 
 

@@ -3,14 +3,26 @@ import pytest
 from scenewright import Failed, Refused
 
 FINDINGS = [
-    {"Category": "Code", "Severity": "Minor", "Description": "Boxing", "RelativePath": "Assets/A.cs", "Line": 9},
+    {
+        "Category": "Code",
+        "Severity": "Minor",
+        "Description": "Boxing",
+        "RelativePath": "Assets/A.cs",
+        "Line": 9,
+    },
     {
         "Category": "Shader",
         "Severity": "Major",
         "Description": 'Says "slow",\ntwice',
         "RelativePath": "Assets/é.shader",
     },
-    {"Category": "Code", "Severity": "Major", "Description": "Camera.main", "RelativePath": "Assets/B.cs", "Line": 3},
+    {
+        "Category": "Code",
+        "Severity": "Major",
+        "Description": "Camera.main",
+        "RelativePath": "Assets/B.cs",
+        "Line": 3,
+    },
 ]
 
 
@@ -18,8 +30,14 @@ FINDINGS = [
 def test_findings_are_grouped_filtered_and_paged_from_one_scan(start, version):
     editor, game = start(version, audit_findings=FINDINGS, work_duration=0.01)
     first = game.audit(limit=2)
-    assert [(each.file, each.line) for each in first.findings] == [("Assets/B.cs", 3), ("Assets/é.shader", None)]
-    assert "Major Code 1, Major Shader 1, Minor Code 1\nMajor | Code\n  Assets/B.cs:3: Camera.main" in first.text(2000)
+    assert [(each.file, each.line) for each in first.findings] == [
+        ("Assets/B.cs", 3),
+        ("Assets/é.shader", None),
+    ]
+    assert (
+        "Major Code 1, Major Shader 1, Minor Code 1\nMajor | Code\n  Assets/B.cs:3: Camera.main"
+        in first.text(2000)
+    )
     assert "offset=2" in first.text(2000)
     assert [each.description for each in game.audit(offset=2).findings] == ["Boxing"]
     assert len(editor.journal("diagnostics run_audit")) == 1

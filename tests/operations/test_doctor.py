@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from scenewright.host.editor_log import shared_log
 from scenewright.pipeline.diagnosis import CAUSES
-from scenewright.pipeline.editor_log import shared_log
 from tests.cli_runner import cli
 from tests.editor import SimulatedEditor
 from tests.projects import empty_project
@@ -52,14 +52,23 @@ def status(root):
 
 def write_log(path, project, *lines):
     path.parent.mkdir(parents=True, exist_ok=True)
-    head = ["COMMAND LINE ARGUMENTS:", "Unity", "-projectpath", str(project), "-accessToken", "hub-secret"]
+    head = [
+        "COMMAND LINE ARGUMENTS:",
+        "Unity",
+        "-projectpath",
+        str(project),
+        "-accessToken",
+        "hub-secret",
+    ]
     path.write_bytes("\r\n".join([*head, *lines]).encode())
 
 
 def write_descriptor(root, **fields):
     path = root / "Library" / "Pipeline" / ".unity-pipeline-port"
     path.parent.mkdir(parents=True)
-    path.write_text(json.dumps({"pid": os.getpid(), "projectPath": str(root)} | fields), encoding="utf-8")
+    path.write_text(
+        json.dumps({"pid": os.getpid(), "projectPath": str(root)} | fields), encoding="utf-8"
+    )
     return path
 
 
@@ -110,7 +119,13 @@ def test_an_editor_without_a_server(serverless, monkeypatch):
 
 def test_safe_mode_gives_the_errors_and_nothing_else_of_the_log(serverless):
     root = serverless.project
-    write_log(root / "Logs" / "Editor.log", root, ERROR, ERROR, "Safe Mode: Only loading a subset of assemblies")
+    write_log(
+        root / "Logs" / "Editor.log",
+        root,
+        ERROR,
+        ERROR,
+        "Safe Mode: Only loading a subset of assemblies",
+    )
     message = diagnosed(root, "safe_mode")
     assert message.count(ERROR) == 1
     assert "hub-secret" not in message
@@ -189,7 +204,12 @@ def test_a_reused_pid_is_no_editor(tmp_path, closed_port):
     root = empty_project(tmp_path / "Game")
     os.utime(write_descriptor(root, port=closed_port), (1e9, 1e9))
     assert "another program" in diagnosed(root, "stale_descriptor")
-    assert cli("query", "asset", "find", "--type", "Material", "--project", root, "--json").json["backend"] == "files"
+    assert (
+        cli("query", "asset", "find", "--type", "Material", "--project", root, "--json").json[
+            "backend"
+        ]
+        == "files"
+    )
 
 
 def test_a_windows_editor_seen_from_wsl(tmp_path, monkeypatch, closed_port):

@@ -16,6 +16,9 @@ def test_keywords_rank_the_fitting_command_first(game):
 
 
 def test_what_policy_would_refuse_is_not_offered(editor):
-    names = [each.name for each in scenewright.connect(editor.project, read_only=True).find_commands().commands]
+    names = [
+        each.name
+        for each in scenewright.connect(editor.project, read_only=True).find_commands().commands
+    ]
     assert {"gameobject find", "capture game_view", "check"} <= set(names)
     assert "gameobject create" not in names

@@ -6,7 +6,10 @@ import scenewright
 from scenewright import Refused
 from tests.cli_runner import cli
 
-LEVEL = {"name": "Level", "children": [{"name": "Cube", "primitive": "cube", "active": False, "children": ["Tip"]}]}
+LEVEL = {
+    "name": "Level",
+    "children": [{"name": "Cube", "primitive": "cube", "active": False, "children": ["Tip"]}],
+}
 
 
 def test_the_json_has_the_documented_shape(any_editor):
@@ -41,7 +44,9 @@ def test_a_node_is_a_target(editor, game):
 
 
 def test_a_large_scene_is_folded_to_fit(editor, game):
-    editor.add_objects([{"name": "Forest", "children": [f"Tree ({index})" for index in range(3000)]}, "Player"])
+    editor.add_objects(
+        [{"name": "Forest", "children": [f"Tree ({index})" for index in range(3000)]}, "Player"]
+    )
     text = game.hierarchy().text(9000)
     assert "×3,000, up to Tree (2999)" in text
     assert "Player" in text

@@ -41,7 +41,9 @@ def game(editor):
 
 @pytest.fixture(params=["old", "new"])
 def run(request, game):
-    return lambda name, **params: game.run(name if request.param == "old" else NEW_NAMES[name], **params)
+    return lambda name, **params: game.run(
+        name if request.param == "old" else NEW_NAMES[name], **params
+    )
 
 
 def test_play_pause_status_and_stop(editor, run):
@@ -70,7 +72,12 @@ def test_menu(editor, run):
 
 def test_screenshot(run, tmp_path):
     shot = run("screenshot", view="scene", output=str(tmp_path / "shot.png"), width=32, height=16)
-    assert (shot["view"], shot["width"], shot["height"], Path(shot["path"])) == ("scene", 32, 16, tmp_path / "shot.png")
+    assert (shot["view"], shot["width"], shot["height"], Path(shot["path"])) == (
+        "scene",
+        32,
+        16,
+        tmp_path / "shot.png",
+    )
     assert Path(shot["path"]).read_bytes().startswith(b"\x89PNG")
 
 
@@ -86,7 +93,9 @@ def test_set_autotick(editor, run):
 def test_get_console_logs_and_clear_console(editor, run):
     for message, level in (("first", "warn"), ("second", "warn"), ("third", "error")):
         editor.log(message, level)
-    assert [log["message"] for log in run("get_console_logs", severity="warning", limit=1)["logs"]] == ["second"]
+    assert [
+        log["message"] for log in run("get_console_logs", severity="warning", limit=1)["logs"]
+    ] == ["second"]
     assert run("clear_console") == {"cleared": True}
     assert run("get_console_logs")["logs"] == []
 

@@ -5,8 +5,8 @@ import pytest
 
 import scenewright
 from scenewright import Failed, OutcomeUnknown, Refused
-from scenewright.engine import Engine
-from scenewright.operations.context import Options
+from scenewright.engine.engine import Engine
+from scenewright.engine.options import Options
 from tests.cli_runner import cli
 
 PASSING = {"name": "Game.Tests.Adds"}
@@ -22,13 +22,30 @@ SKIPPED = {"name": "Game.Tests.Later", "outcome": "Skipped"}
 
 def test_both_modes_run_once_with_failures_first(any_editor, tmp_path):
     any_editor.configure(tests=[PASSING, SKIPPED, FAILING])
-    done = cli("test", "--mode", "all", "--junit", "out/junit.xml", "--project", any_editor.project, cwd=tmp_path)
+    done = cli(
+        "test",
+        "--mode",
+        "all",
+        "--junit",
+        "out/junit.xml",
+        "--project",
+        any_editor.project,
+        cwd=tmp_path,
+    )
     assert done.code == 1
     assert "1 failed, 1 passed, 1 skipped" in done.out
     assert done.out.splitlines()[1] == f"FAILED {FAILING['name']} (Assets/T/Jump.cs:21)"
-    assert [run["params"]["mode"] for run in any_editor.journal("test run")] == ["editor", "playmode"]
+    assert [run["params"]["mode"] for run in any_editor.journal("test run")] == [
+        "editor",
+        "playmode",
+    ]
     suites = ElementTree.parse(tmp_path / "out/junit.xml").getroot()
-    assert [suites.get(key) for key in ("tests", "failures", "errors", "skipped")] == ["3", "1", "0", "1"]
+    assert [suites.get(key) for key in ("tests", "failures", "errors", "skipped")] == [
+        "3",
+        "1",
+        "0",
+        "1",
+    ]
     assert suites.find(".//failure/..").get("name") == 'Jumps(1.5,"<&>")'
 
 
@@ -109,7 +126,9 @@ def test_cancelling_cancels_the_run(start_editor):
     cancel = threading.Event()
     with pytest.raises(OutcomeUnknown, match="told to stop"):
         Engine(Options(project=str(editor.project))).perform(
-            "test", cancel=cancel, on_progress=lambda progress: "test run" in progress.message and cancel.set()
+            "test",
+            cancel=cancel,
+            on_progress=lambda progress: "test run" in progress.message and cancel.set(),
         )
     assert len(editor.journal("test cancel")) == 1
 

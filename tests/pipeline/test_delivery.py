@@ -6,8 +6,8 @@ import pytest
 
 import scenewright
 from scenewright import Failed, OutcomeUnknown, Refused, Unreachable
-from scenewright.engine import Engine
-from scenewright.operations.context import Options
+from scenewright.engine.engine import Engine
+from scenewright.engine.options import Options
 from tests.cli_runner import cli
 
 CREATE = "gameobject create"
@@ -128,7 +128,9 @@ def test_a_dead_id_with_no_lasting_handle_fails_clearly(start_editor):
 def test_a_body_past_the_limit_is_refused_unsent(start_editor):
     editor = start_editor("0.4")
     with pytest.raises(Refused, match="1,048,576"):
-        scenewright.connect(editor.project).run("asset write_text", path="a.txt", contents="x" * 2**20)
+        scenewright.connect(editor.project).run(
+            "asset write_text", path="a.txt", contents="x" * 2**20
+        )
     assert editor.requests("/api/exec") == []
 
 
@@ -141,7 +143,9 @@ def test_a_write_is_not_started_once_the_call_is_cancelled(editor):
     cancel = threading.Event()
     cancel.set()
     with pytest.raises(Unreachable, match="cancelled"):
-        Engine(Options(project=str(editor.project))).perform("run", {"command": "scene save"}, cancel=cancel)
+        Engine(Options(project=str(editor.project))).perform(
+            "run", {"command": "scene save"}, cancel=cancel
+        )
     assert editor.requests("/api/exec") == []
 
 
@@ -152,4 +156,7 @@ def test_a_timeout_that_is_no_duration_is_refused(editor, timeout):
 
 
 def test_an_endless_timeout_is_a_long_one(editor):
-    assert scenewright.connect(editor.project, timeout=float("inf")).query("editor status")["status"] == "ready"
+    assert (
+        scenewright.connect(editor.project, timeout=float("inf")).query("editor status")["status"]
+        == "ready"
+    )

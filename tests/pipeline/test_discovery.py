@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from scenewright.pipeline.processes import is_alive, parse_launch
+from scenewright.host.processes import is_alive, parse_launch
 from tests.cli_runner import cli
 from tests.editor import SimulatedEditor
 from tests.projects import empty_project
@@ -19,10 +19,15 @@ def list_processes(monkeypatch, *processes):
 
     def described(name, arguments, folder):
         return SimpleNamespace(
-            pid=os.getpid(), name=lambda: name, cmdline=lambda: [name, *arguments], cwd=lambda: folder
+            pid=os.getpid(),
+            name=lambda: name,
+            cmdline=lambda: [name, *arguments],
+            cwd=lambda: folder,
         )
 
-    monkeypatch.setattr(psutil, "process_iter", lambda: [described(*process) for process in processes])
+    monkeypatch.setattr(
+        psutil, "process_iter", lambda: [described(*process) for process in processes]
+    )
 
 
 def running(monkeypatch, *roots):
@@ -36,13 +41,22 @@ def chosen(*arguments, **how):
 @pytest.mark.parametrize(
     ("arguments", "project"),
     [
-        (["-projectpath", r"C:\Users\Ann\My Game", "-useHub", "-accessToken", "secret"], r"C:\Users\Ann\My Game"),
+        (
+            ["-projectpath", r"C:\Users\Ann\My Game", "-useHub", "-accessToken", "secret"],
+            r"C:\Users\Ann\My Game",
+        ),
         (["-PROJECTPATH", '"D:\\ゲーム 2"'], "D:\\ゲーム 2"),
         (["-projectPath", 'C:\\Game" -useHub -accessToken secret'], "C:\\Game"),
-        (["-projectPath", "/Users/ann/Ann's", "Game", "-", "Copy", "-hubIPC"], "/Users/ann/Ann's Game - Copy"),
+        (
+            ["-projectPath", "/Users/ann/Ann's", "Game", "-", "Copy", "-hubIPC"],
+            "/Users/ann/Ann's Game - Copy",
+        ),
         (["-projectPath", "'/home/ann/My Game'"], "/home/ann/My Game"),
         (["-projectPath=/srv/game", "-batchmode"], "/srv/game"),
-        (["-createProject", r"\\server\share\New", "-cloneFromTemplate", "x.tgz"], r"\\server\share\New"),
+        (
+            ["-createProject", r"\\server\share\New", "-cloneFromTemplate", "x.tgz"],
+            r"\\server\share\New",
+        ),
         (["-projectPath", "/games/AssetImportWorker"], "/games/AssetImportWorker"),
         (["-projectPath", "-accessToken", "secret"], None),
     ],
@@ -52,14 +66,20 @@ def test_the_project_is_read_from_each_systems_command_line(arguments, project):
 
 
 def test_only_editors_are_listed(monkeypatch, tmp_path):
-    roots = {name: empty_project(tmp_path / name) for name in ("ByFlag", "ByFolder", "Relative", "Other")}
+    roots = {
+        name: empty_project(tmp_path / name) for name in ("ByFlag", "ByFolder", "Relative", "Other")
+    }
     other = str(roots["Other"])
     list_processes(
         monkeypatch,
         ("Unity.exe", ["-projectpath", str(roots["ByFlag"])], "/"),
         ("Unity", [], str(roots["ByFolder"])),
         ("Unity", ["-projectPath", "Relative"], str(roots["Relative"])),
-        ("Unity", ["-adb2", "-batchMode", "-name", "AssetImportWorker0", "-projectPath", other], other),
+        (
+            "Unity",
+            ["-adb2", "-batchMode", "-name", "AssetImportWorker0", "-projectPath", other],
+            other,
+        ),
         ("Unity", ["--virtual-project-clone", "-projectPath", other], other),
         ("Unity Hub", ["-projectPath", other], other),
         ("unity", ["status"], other),
@@ -76,7 +96,11 @@ def test_running_editors_are_listed_and_chosen_by_name_or_port(tmp_path):
     ):
         done = cli("editors", "--json", cwd=tmp_path)
         first, second = done.json["editors"]
-        assert (first["path"], first["pid"], first["port"]) == (str(game.project), game.pid, game.port)
+        assert (first["path"], first["pid"], first["port"]) == (
+            str(game.project),
+            game.pid,
+            game.port,
+        )
         assert (first["name"], first["mode"], first["status"]) == ("My ゲーム", "editor", "ready")
         assert first["unityVersion"].startswith("6000")
         assert "tests.camelCase" in first["capabilities"]
@@ -97,7 +121,9 @@ def test_running_editors_are_listed_and_chosen_by_name_or_port(tmp_path):
 
 def test_a_project_given_by_path_needs_no_process_list(monkeypatch, tmp_path):
     with SimulatedEditor(tmp_path / "home" / "Game") as editor:
-        assert [each["pid"] for each in cli("editors", "--json", cwd=editor.project).json["editors"]] == [editor.pid]
+        assert [
+            each["pid"] for each in cli("editors", "--json", cwd=editor.project).json["editors"]
+        ] == [editor.pid]
         monkeypatch.delattr(psutil, "process_iter")
         assert chosen("--project", "~/Game") == str(editor.project)
         assert chosen("--project", editor.project / "Assets" / "Scenes") == str(editor.project)

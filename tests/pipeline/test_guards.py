@@ -16,7 +16,10 @@ def any_game(any_editor):
 def test_unsaved_changes_are_not_dropped(any_editor, any_game):
     any_editor.add_scene("Assets/Other.unity")
     any_editor.add_objects(["Work"], dirty=True)
-    for command, path in (("scene open", "Assets/Other.unity"), ("scene create", "Assets/New.unity")):
+    for command, path in (
+        ("scene open", "Assets/Other.unity"),
+        ("scene create", "Assets/New.unity"),
+    ):
         with pytest.raises(Refused, match=r"unsaved changes in Assets/Scenes/Main\.unity"):
             any_game.run(command, path=path)
     assert "/Work" in any_editor.objects()
@@ -64,10 +67,10 @@ def test_a_target_that_fits_several_objects_is_refused_with_their_ids(any_editor
     assert len(any_editor.journal("gameobject delete")) == 1
 
 
-def test_a_nested_name_gets_its_path_as_a_hint(editor, game):
+def test_a_wrong_path_gets_the_right_one_as_a_hint(editor, game):
     editor.add_objects([{"name": "Level", "children": ["Cube"]}])
     with pytest.raises(Failed, match="Did you mean /Level/Cube"):
-        game.run("gameobject delete", target="Cube")
+        game.run("gameobject delete", target="/Cube")
 
 
 def test_a_write_with_a_scene_needs_it_active(editor, game):
@@ -80,12 +83,21 @@ def test_a_write_with_a_scene_needs_it_active(editor, game):
 def test_a_field_set_on_a_prefab_ends_up_saved(any_editor, any_game):
     any_editor.add_objects([{"name": "Crate", "components": ["Rigidbody"]}])
     any_game.run("prefab create", source="Crate", path="Assets/Crate.prefab")
-    any_game.run("component set_field", target="Assets/Crate.prefab", component="Rigidbody", field="m_Mass", value=5)
+    any_game.run(
+        "component set_field",
+        target="Assets/Crate.prefab",
+        component="Rigidbody",
+        field="m_Mass",
+        value=5,
+    )
     assert not any_editor.state()["dirty_assets"]
 
 
 def test_a_scene_change_says_that_it_is_unsaved(editor):
-    assert cli("run", "gameobject create", "--project", editor.project, "--json").json["unsaved"] is True
+    assert (
+        cli("run", "gameobject create", "--project", editor.project, "--json").json["unsaved"]
+        is True
+    )
 
 
 def test_read_only_allows_reads_and_captures_alone(any_editor):
@@ -93,10 +105,11 @@ def test_read_only_allows_reads_and_captures_alone(any_editor):
     any_editor.add_command("reset_score")
     game = scenewright.connect(any_editor.project, read_only=True)
     game.run("capture game_view", width=8, height=8)
-    assert game.run("get_score") == 3
+    assert game.run("scene list_open")
     for command, params in [
         ("create_gameobject", {}),
         ("reset_score", {}),
+        ("get_score", {}),
         ("eval", {"code": "return 1;"}),
         ("capture game_view", {"save_path": "a.png"}),
         ("menu", {"path": "Assets/Refresh"}),
@@ -142,7 +155,10 @@ def test_a_native_batch_takes_our_vocabulary_and_reports_a_rollback(start_editor
         {"id": "a", "command": "gameobject create", "params": {"name": "$$5"}},
         {"command": "add_component", "params": {"target": "$a.instanceId", "type": "Rigidbody"}},
     ]
-    assert game.run("job batch", operations=operations)["results"][0]["result"]["hierarchyPath"] == "/$5"
+    assert (
+        game.run("job batch", operations=operations)["results"][0]["result"]["hierarchyPath"]
+        == "/$5"
+    )
     operations[1]["params"]["type"] = "NoSuchType"
     with pytest.raises(Failed, match="rolled back"):
         game.run("job batch", operations=operations)
@@ -181,13 +197,20 @@ def test_a_native_batch_as_a_step_refers_to_steps_and_not_to_its_own_operations(
         {"command": "gameobject create", "params": {"name": "Keep"}},
         {"command": "gameobject delete", "params": {"target": "$old.instanceId"}},
     ]
-    run(editor, step("gameobject create", id="old", name="Old"), step("job batch", operations=operations)).succeeded()
+    run(
+        editor,
+        step("gameobject create", id="old", name="Old"),
+        step("job batch", operations=operations),
+    ).succeeded()
     assert list(editor.objects()) == ["/Keep"]
 
 
 def test_a_native_batch_cannot_move_the_ground_under_a_guard(editor, game):
     editor.add_scene("Assets/Other.unity", loaded=True)
-    operations = [{"command": "scene set_active", "params": {"path": "Other"}}, {"command": "gameobject create"}]
+    operations = [
+        {"command": "scene set_active", "params": {"path": "Other"}},
+        {"command": "gameobject create"},
+    ]
     with pytest.raises(Refused, match="cannot be checked"):
         game.using(scene="Main").run("job batch", operations=operations)
 
@@ -202,13 +225,25 @@ def test_a_native_batch_that_unity_turns_down_is_not_unknown(game):
 def test_an_asset_is_saved_although_its_result_was_projected_away(editor, game):
     editor.add_objects([{"name": "Crate", "components": ["Rigidbody"]}])
     game.run("prefab create", source="Crate", path="Assets/Crate.prefab")
-    params = {"target": "Assets/Crate.prefab", "component": "Rigidbody", "field": "m_Mass", "value": 5}
-    game.run("job batch", operations=[{"command": "component set_field", "params": params}], result_fields={"0": []})
+    params = {
+        "target": "Assets/Crate.prefab",
+        "component": "Rigidbody",
+        "field": "m_Mass",
+        "value": 5,
+    }
+    game.run(
+        "job batch",
+        operations=[{"command": "component set_field", "params": params}],
+        result_fields={"0": []},
+    )
     assert not editor.state()["dirty_assets"]
 
 
 def test_a_saved_change_is_not_called_unsaved(editor):
-    assert "unsaved" not in run(editor, step("gameobject create"), step("scene save")).succeeded().document
+    assert (
+        "unsaved"
+        not in run(editor, step("gameobject create"), step("scene save")).succeeded().document
+    )
 
 
 def test_a_dry_run_knows_that_a_save_lifts_the_guard(editor):

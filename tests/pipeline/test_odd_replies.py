@@ -28,7 +28,11 @@ def created(editor):
 
 
 def test_a_failed_batch_that_quotes_a_binding_error_is_not_sent_again(editor):
-    ran = run(editor, step(CREATE, id="a", name="A"), step("gameobject rename", target="$a.instanceId", name=""))
+    ran = run(
+        editor,
+        step(CREATE, id="a", name="A"),
+        step("gameobject rename", target="$a.instanceId", name=""),
+    )
     assert (ran.statuses, created(editor)) == (["done", "failed"], ["A"])
 
 
@@ -39,16 +43,28 @@ def test_code_that_throws_the_words_of_a_refusal_did_run(editor, game):
 
 
 @pytest.mark.parametrize(
-    ("status", "error"), [(200, None), (400, "Parameter Validation Failed"), (400, "Not Found"), (504, "Timed Out")]
+    ("status", "error"),
+    [(200, None), (400, "Parameter Validation Failed"), (400, "Not Found"), (504, "Timed Out")],
 )
 def test_a_failed_batch_is_read_whatever_its_status(editor, status, error):
-    report = {"results": [DONE, {"success": False, "error": "Parameter 'x' could not be converted"}]}
-    answer(editor, CREATE, report, status=status, error=error, errorDetails=report["results"][1]["error"])
+    report = {
+        "results": [DONE, {"success": False, "error": "Parameter 'x' could not be converted"}]
+    }
+    answer(
+        editor,
+        CREATE,
+        report,
+        status=status,
+        error=error,
+        errorDetails=report["results"][1]["error"],
+    )
     assert run(editor, *creates("A", "B")).statuses == ["done", "failed"]
     assert created(editor) == ["A", "B"]
 
 
-@pytest.mark.parametrize("report", [None, "ok", [], {"results": [1, 2]}, {"results": [None, DONE]}, {"results": []}])
+@pytest.mark.parametrize(
+    "report", [None, "ok", [], {"results": [1, 2]}, {"results": [None, DONE]}, {"results": []}]
+)
 def test_a_batch_with_an_unreadable_report_is_unknown(editor, report):
     answer(editor, CREATE, report)
     assert run(editor, *creates("A", "B")).statuses == ["unknown", "unknown"]
@@ -71,8 +87,13 @@ def test_an_editor_that_refuses_native_batches_gets_single_calls(editor):
 def test_a_command_that_this_editor_will_not_batch_runs_alone_and_in_order(editor):
     editor.override("scene save", error="It cannot run in a batch (not_batchable).", times=1)
     run(editor, *creates("A"), step("scene save"), *creates("B")).succeeded()
-    assert [entry["command"] for entry in editor.journal() if entry["ok"]][-2:] == ["editor status", CREATE]
-    assert "m_Name: B" not in (editor.project / "Assets/Scenes/Main.unity").read_text(encoding="utf-8")
+    assert [entry["command"] for entry in editor.journal() if entry["ok"]][-2:] == [
+        "editor status",
+        CREATE,
+    ]
+    assert "m_Name: B" not in (editor.project / "Assets/Scenes/Main.unity").read_text(
+        encoding="utf-8"
+    )
 
 
 @pytest.mark.parametrize("command", [CREATE, "scene save", "asset create_folder"])
@@ -87,7 +108,9 @@ def test_a_field_named_success_is_data(editor, game):
     assert game.query("component get_fields", target="A", detail="value") == {"success": False}
 
 
-@pytest.mark.parametrize(("listing", "count"), [(None, 0), ([], 0), (DONE["result"], 1), ([DONE["result"]], 1)])
+@pytest.mark.parametrize(
+    ("listing", "count"), [(None, 0), ([], 0), (DONE["result"], 1), ([DONE["result"]], 1)]
+)
 def test_a_list_comes_in_any_plausible_form(editor, game, listing, count):
     editor.override(FIND, listing)
     assert [found["instanceId"] for found in game.query(FIND)] == ["-5"] * count
@@ -146,14 +169,24 @@ def test_a_reply_with_no_content_does_not_prove_that_nothing_ran(editor, game):
 
 
 def test_a_wait_that_timed_out_is_a_failure_and_is_not_repeated(editor, game):
-    answer(editor, "job wait", {"state": "timedOut"}, status=504, when="before", times=None, error="Request Timed Out")
+    answer(
+        editor,
+        "job wait",
+        {"state": "timedOut"},
+        status=504,
+        when="before",
+        times=None,
+        error="Request Timed Out",
+    )
     with pytest.raises(Failed) as failure:
         game.run("job wait", condition={"member": "Game.Score", "op": "changed"})
     assert (failure.value.result, len(editor.requests("/api/exec"))) == ({"state": "timedOut"}, 1)
 
 
 def test_a_missing_object_is_known_by_its_exit_code(editor, game):
-    answer(editor, "component get_fields", None, status=400, error="Not Found", errorDetails="Gone.")
+    answer(
+        editor, "component get_fields", None, status=400, error="Not Found", errorDetails="Gone."
+    )
     with pytest.raises(Failed) as failure:
         game.query("component get_fields", target="A")
     assert failure.value.code == "not_found"

@@ -22,7 +22,9 @@ def replay(start_editor):
     game = scenewright.connect(editor.project, timeout=20)
 
     def run(recording, command, **params):
-        editor.fault("reply", status=responses[recording]["status"], body=responses[recording]["body"])
+        editor.fault(
+            "reply", status=responses[recording]["status"], body=responses[recording]["body"]
+        )
         return game.run(command, **params)
 
     run.game = game

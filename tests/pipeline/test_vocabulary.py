@@ -20,10 +20,17 @@ def test_new_and_old_names_give_the_same_shapes(any_editor, any_game):
 
     assert isinstance(ball["instanceId"], str)
     assert any_editor.objects()["/Ball"]["position"] == [1, 2, 3]
-    assert [found["instanceId"] for found in any_game.query("find_gameobjects", name="Ball")] == [ball["instanceId"]]
+    assert [found["instanceId"] for found in any_game.query("find_gameobjects", name="Ball")] == [
+        ball["instanceId"]
+    ]
     assert any_game.query("gameobject find", name="Nothing") == []
     assert any_game.query("scene list_open")[0]["isDirty"] is True
-    assert any_game.query("component get_fields", target=ball, component="Rigidbody", field="m_Mass")["value"] == 1
+    assert (
+        any_game.query("component get_fields", target=ball, component="Rigidbody", field="m_Mass")[
+            "value"
+        ]
+        == 1
+    )
     assert any_game.query("script recompile_status")["status"] == "idle"
     assert any_game.run("script eval", code="return 42;") == 42
 
@@ -37,8 +44,16 @@ def test_every_spelling_of_dry_run_is_a_dry_run(any_editor, any_game):
 @pytest.mark.parametrize(
     ("command", "params", "told"),
     [
-        ("asset write_text", {"path": "a.txt", "contents": "x", "dry-rum": True}, "Did you mean 'dry-run'"),
-        ("asset write_text", {"path": "a.txt", "contents": "x", "dry_run": "yes please"}, "true or false"),
+        (
+            "asset write_text",
+            {"path": "a.txt", "contents": "x", "dry-rum": True},
+            "Did you mean 'dry-run'",
+        ),
+        (
+            "asset write_text",
+            {"path": "a.txt", "contents": "x", "dry_run": "yes please"},
+            "true or false",
+        ),
         ("asset write_text", {"path": "../a.txt", "contents": "x"}, "outside the project"),
         ("asset write_text", {"path": "C:\\a.txt", "contents": "x"}, "outside the project"),
         ("gameobject set_active", {"target": "A"}, "needs 'active'"),
@@ -48,7 +63,11 @@ def test_every_spelling_of_dry_run_is_a_dry_run(any_editor, any_game):
         ("gameobject create", {"name": "2026-01-02T03:04:05Z"}, "date and time"),
         ("gameobject create", {"parent": "file:1"}, "from the files"),
         ("gameobject create", {"parent": "9" * 5000}, "cannot be"),
-        ("component set_field", {"target": 1, "field": "a", "value": {"globalId": None, "instanceId": None}}, "Give"),
+        (
+            "component set_field",
+            {"target": 1, "field": "a", "value": {"globalId": None, "instanceId": None}},
+            "Give",
+        ),
         ("component set_field", {"target": 1, "field": "a", "value": {(1, 2): 3}}, "JSON"),
         (
             "component set_field",
@@ -73,7 +92,9 @@ def test_keys_inside_structured_values_are_translated(any_editor, any_game):
     assert "Enemy" in any_editor.state()["tags"]
 
 
-@pytest.mark.parametrize(("version", "sent"), [("0.4", 2000), ("0.7", 2000), ("0.9", 2), ("1.0", 2)])
+@pytest.mark.parametrize(
+    ("version", "sent"), [("0.4", 2000), ("0.7", 2000), ("0.9", 2), ("1.0", 2)]
+)
 def test_timeouts_are_seconds_unless_the_key_says_otherwise(start_editor, version, sent):
     editor = start_editor(version)
     game = scenewright.connect(editor.project)
@@ -89,7 +110,11 @@ def test_failures_inside_a_successful_reply_are_failures(any_editor, any_game):
         ("script eval", {"code": "Boom();"}, "NullReferenceException"),
         ("editor invoke_menu", {"path": "No/Such Item"}, "No/Such Item"),
         ("editor.playmode pause", {}, "(?i)play mode"),
-        ("material set_properties", {"material": "Assets/M.mat", "properties": {"_Metallic": 1, "_No": 1}}, "_No"),
+        (
+            "material set_properties",
+            {"material": "Assets/M.mat", "properties": {"_Metallic": 1, "_No": 1}},
+            "_No",
+        ),
         ("test run", {"mode": "editor"}, "(?i)no tests"),
     ]:
         with pytest.raises(Failed, match=told):
@@ -131,4 +156,7 @@ def test_a_proxy_and_an_odd_path_make_no_difference(start_editor, tmp_path, monk
     editor = start_editor(project=tmp_path / "My ゲーム")
     for name in ("HTTP_PROXY", "http_proxy"):
         monkeypatch.setenv(name, "http://proxy.invalid")
-    assert scenewright.connect(editor.project).run("gameobject create", name="立方体")["hierarchyPath"] == "/立方体"
+    assert (
+        scenewright.connect(editor.project).run("gameobject create", name="立方体")["hierarchyPath"]
+        == "/立方体"
+    )

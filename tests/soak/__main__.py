@@ -16,7 +16,9 @@ with tempfile.TemporaryDirectory() as folder:
 slowest = max(findings.durations)
 if slowest > DEADLINE + GRACE:
     findings.violations.append(f"a call took {slowest:.2f} s")
-print(f"seed {seed}: {calls:,} calls, the slowest {slowest:.2f} s, with a deadline of {DEADLINE:g} s")
+print(
+    f"seed {seed}: {calls:,} calls, the slowest {slowest:.2f} s, with a deadline of {DEADLINE:g} s"
+)
 print(f"{findings.faults.total():,} faults: {dict(findings.faults.most_common())}")
 print(f"{findings.outcomes.total():,} writes: {dict(findings.outcomes.most_common())}")
 print(*findings.violations, f"{len(findings.violations)} violations", sep="\n")

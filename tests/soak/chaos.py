@@ -26,7 +26,9 @@ def disturb(editors, rng: random.Random):
         editor.fault(kind, command=rng.choice((None, "gameobject create")), **details)
         return kind
     if roll < 0.8:
-        editor.reload(move_port=rng.random() < 0.5, new_token=rng.random() < 0.5, new_ids=rng.random() < 0.5)
+        editor.reload(
+            move_port=rng.random() < 0.5, new_token=rng.random() < 0.5, new_ids=rng.random() < 0.5
+        )
         return "reload"
     if roll < 0.85:
         _swap_ports(editor, other)

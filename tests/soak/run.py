@@ -18,7 +18,10 @@ VERSIONS = ("0.4", "0.9", "1.0")
 THREADS = 8
 DEADLINE = 3.0
 CALLS_PER_FAULT = 8
-RAN = {"done": {1}, "unknown": {0, 1}}  # How often the Editor may have run it. Any other claim means never.
+RAN = {
+    "done": {1},
+    "unknown": {0, 1},
+}  # How often the Editor may have run it. Any other claim means never.
 
 
 @dataclass
@@ -40,7 +43,9 @@ def soak(folder, seed, calls):
     findings = Findings()
     before = _resources()
     with ExitStack() as running:
-        editors = [running.enter_context(SimulatedEditor(folder / v, v, tick=0.001)) for v in VERSIONS]
+        editors = [
+            running.enter_context(SimulatedEditor(folder / v, v, tick=0.001)) for v in VERSIONS
+        ]
         games = [scenewright.connect(editor.project, timeout=DEADLINE) for editor in editors]
         progress = threading.Semaphore(0)
         with ThreadPoolExecutor(THREADS) as pool:
@@ -78,7 +83,9 @@ def _call(games, seed, number, findings):
 
 def _read(game, _name, rng):
     try:
-        return {}, repr(rng.choice((game.status, lambda: game.query("scene list_open"), game.console))())
+        return {}, repr(
+            rng.choice((game.status, lambda: game.query("scene list_open"), game.console))()
+        )
     except scenewright.ScenewrightError as error:
         return {}, repr(error.describe())
 
@@ -93,13 +100,20 @@ def _write(game, name, _rng):
 def _batch(game, name, rng):
     names = [f"{name}x{index}" for index in range(rng.randint(2, 6))]
     steps = [{"tool": "gameobject create", "params": {"name": each}} for each in names]
-    steps.append({"tool": "gameobject set_transform", "params": {"target": "$0.instanceId", "position": [1, 0, 0]}})
+    steps.append(
+        {
+            "tool": "gameobject set_transform",
+            "params": {"target": "$0.instanceId", "position": [1, 0, 0]},
+        }
+    )
     try:
         result = game.batch(steps, atomic=rng.random() < 0.2)
     except scenewright.ScenewrightError as error:
         if not isinstance(result := error.result, scenewright.Result):
             return dict.fromkeys(names, _claim(error)), repr(error.describe())
-    return {each: step.status for each, step in zip(names, result.data.results, strict=False)}, repr(result)
+    return {
+        each: step.status for each, step in zip(names, result.data.results, strict=False)
+    }, repr(result)
 
 
 def _claim(error):
@@ -114,16 +128,24 @@ def _drain(game):
 
 def _judge(editors, findings):
     ran = [
-        Counter(entry["params"]["name"] for entry in editor.journal("gameobject create") if not entry["rolled_back"])
+        Counter(
+            entry["params"]["name"]
+            for entry in editor.journal("gameobject create")
+            if not entry["rolled_back"]
+        )
         for editor in editors
     ]
     for name, (target, claim) in findings.claims.items():
         if ran[target][name] not in RAN.get(claim, {0}):
-            findings.violations.append(f"{name} was reported as {claim} and ran {ran[target][name]} times")
+            findings.violations.append(
+                f"{name} was reported as {claim} and ran {ran[target][name]} times"
+            )
         if any(counts[name] for index, counts in enumerate(ran) if index != target):
             findings.violations.append(f"{name} reached the wrong Editor")
     everything_said = "\n".join(findings.said)
-    findings.violations += ["a token was printed" for token in findings.tokens if token in everything_said]
+    findings.violations += [
+        "a token was printed" for token in findings.tokens if token in everything_said
+    ]
 
 
 def _resources():

@@ -1,1 +1,1 @@
-"""Batches: reading steps, running them, playtests, and MCP for Unity's vocabulary."""
+"""Batches: reading steps, running them, and MCP for Unity's tools as steps."""

@@ -3,27 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import Struct
 
-from scenewright.core.backend import Call, Outcome, Status
+from scenewright.core.backend import Call, Mode, Outcome, Status
 from scenewright.core.binding import bind, coerce
-from scenewright.core.catalog import Catalog, Command, Effect, Parameter
+from scenewright.core.catalog import Catalog, Command, Parameter
+from scenewright.core.command_table import traits_of
 from scenewright.core.errors import Refused, ScenewrightError
-from scenewright.core.known import SETS_CONTEXT
-from scenewright.core.references import Ref, dig, rewrite
-from scenewright.core.results import plain
-from scenewright.operations import get_operation
-from scenewright.operations.context import Context
+from scenewright.core.placeholders import ResultRef, dig, rewrite
+from scenewright.core.results import Result, plain
+from scenewright.engine.context import Context
+from scenewright.engine.registry import get_operation
+from scenewright.operations.support.finishing import finish
 
+CONTEXT_OPERATIONS = ("compile", "play", "open", "close")
+"""What follows one of these assumes that it worked, so its failure stops a batch."""
 _TIMEOUT = Parameter("timeout", "number")
-
-
-class Mode(NamedTuple):
-    fail_fast: bool = False
-    atomic: bool = False
-    dry_run: bool = False
 
 
 class Barrier(Exception):
@@ -37,7 +34,7 @@ class Later(Struct):
 
 
 class Queue:
-    """A Ref here counts calls from the start of the batch."""
+    """The calls so far, and their outcomes. A ResultRef here counts calls from the start of the batch."""
 
     def __init__(self, ctx: Context, mode: Mode, on_flush: Callable[[], None]) -> None:
         self.ctx = ctx
@@ -76,16 +73,18 @@ class Queue:
         start = len(self.outcomes)
 
         def localise(leaf: Any) -> Any:
-            if type(leaf) is not Ref:
+            if type(leaf) is not ResultRef:
                 return leaf
-            return self.value(leaf) if leaf.index < start else Ref(leaf.index - start, leaf.path)
+            return (
+                self.value(leaf) if leaf.index < start else ResultRef(leaf.index - start, leaf.path)
+            )
 
         self.command(name)
         call = self.ctx.prepare(name, rewrite(params, localise) if needs else params, self.catalog)
         waiting = tuple(number - start for number in needs if number >= start)
         return Call(call.command, call.args, waiting, call.nested) if waiting else call
 
-    def value(self, reference: Ref) -> Any:
+    def value(self, reference: ResultRef) -> Any:
         return dig(self.outcomes[reference.index].unwrap(), reference.path)
 
     def flush(self) -> None:
@@ -96,17 +95,8 @@ class Queue:
 
     def drain(self) -> None:
         if calls := self.calls[len(self.outcomes) :]:
-            self.outcomes += self._run(calls)
+            self.outcomes += self.ctx.execute(calls, self.mode)
         self._on_flush()
-
-    def _run(self, calls: list[Call]) -> list[Outcome]:
-        ctx, mode = self.ctx, self.mode
-        if not mode.dry_run:
-            return ctx.execute(calls, fail_fast=mode.fail_fast or mode.atomic, atomic=mode.atomic)
-        outcomes = ctx.backend.rehearse(calls, ctx.deadline, atomic=mode.atomic)
-        for outcome in outcomes:
-            ctx.note(outcome.note)
-        return outcomes
 
 
 class Plan:
@@ -123,6 +113,8 @@ class Plan:
         self.overrides: dict[str, Any] = {}
         """Arguments for whichever of its commands take them."""
         self.sets_context = False
+        self.deletes = False
+        """It is there to delete something."""
         self.result: Any = None
         self.error: ScenewrightError | None = None
         self.checks: list[Callable[[], None]] = []
@@ -130,11 +122,11 @@ class Plan:
         self.unchecked = False
         self._drafts: list[tuple[str, Mapping[str, Any]]] = []
 
-    def call(self, name: str, params: Mapping[str, Any] | None = None) -> Ref:
-        """Add a call, and get a stand-in for its result."""
+    def call(self, name: str, params: Mapping[str, Any] | None = None) -> ResultRef:
+        """Add a call, and get a reference to its result."""
         self._drafts.append((name, params or {}))
-        self.sets_context = self.sets_context or name in SETS_CONTEXT
-        return Ref(len(self.queue.calls) + len(self._drafts) - 1, ())
+        self.sets_context = self.sets_context or traits_of(name).sets_context
+        return ResultRef(len(self.queue.calls) + len(self._drafts) - 1, ())
 
     def submit(self) -> None:
         """Queue the calls added so far: all, or none if one of them is refused."""
@@ -143,7 +135,10 @@ class Plan:
         for name, params in self._drafts:
             if self.overrides:
                 taken = {parameter.name for parameter in queue.command(name).parameters}
-                params = {**params, **{key: value for key, value in self.overrides.items() if key in taken}}
+                params = {
+                    **params,
+                    **{key: value for key, value in self.overrides.items() if key in taken},
+                }
             calls.append(queue.prepare(name, params, self.needs))
             self.needs = [first + len(calls) - 1]
         self._drafts = []
@@ -165,10 +160,10 @@ class Plan:
             self.queue.outcomes[number].unwrap()
 
     def known(self, value: Any) -> Any:
-        """The value with each stand-in replaced, waiting only if it has one."""
+        """The value with each ResultRef replaced, waiting only if it has one."""
 
         def resolve(leaf: Any) -> Any:
-            if type(leaf) is not Ref:
+            if type(leaf) is not ResultRef:
                 return leaf
             if leaf.index >= len(self.queue.outcomes):
                 self.wait()
@@ -177,35 +172,58 @@ class Plan:
         return rewrite(value, resolve)
 
     def read(self, name: str, params: Mapping[str, Any] | None = None) -> Any:
-        """Look at the project as the steps so far leave it."""
+        """Look at the project as the steps so far leave it, in order to plan. See `ctx.peek`."""
         self.wait()
         return self.ctx.peek(name, self.known(params or {}))
+
+    def call_now(self, name: str, params: Mapping[str, Any]) -> Any:
+        """Run a command by itself, to its end, and raise its bad verdict."""
+        if self.queue.single_list:
+            self.ctx.prepare(name, params)
+            raise Barrier
+        self.wait()
+        self.memory.clear()
+        self.queue.forget_catalog()
+        call = self.ctx.prepare(name, self.known(params))
+        return judged(finish(self.ctx, call, self.ctx.execute([call])[0].unwrap()))
 
     def perform(self, name: str, params: Mapping[str, Any]) -> Any:
         """Run an operation, and raise its bad verdict."""
         ctx, operation, args = self.ctx, get_operation(name), dict(params)
-        self.sets_context = self.sets_context or name in ("compile", "play")
-        limit = coerce(_TIMEOUT, args.pop("timeout", ctx.options.timeout or operation.timeout), name)
+        self.sets_context = self.sets_context or name in CONTEXT_OPERATIONS
+        limit = coerce(
+            _TIMEOUT, args.pop("timeout", ctx.options.timeout or operation.timeout), name
+        )
         if self.queue.single_list:
             bind(operation.command, args)
-            ctx.options.policy.check((name,), Effect.READ if operation.carrier else operation.effect, granted=True)
+            ctx.options.policy.check_operation(operation, granted=ctx.granted)
             raise Barrier
         self.wait()
         self.memory.clear()
         self.queue.forget_catalog()
         with ctx.limited(ctx.deadline.within(self.known(limit))):
             result = ctx.perform(name, self.known(args))
-        if failure := result.failure():
-            raise type(failure)(failure.message, fix=failure.fix, code=failure.code, result=plain(result))
-        return plain(result)
+        return judged(result)
 
     def outcome(self) -> Outcome:
         """The first of its calls that is not done decides. One that went wrong outranks those rolled back."""
         bad = [outcome for number in self.numbers if (outcome := self.queue.outcomes[number]).error]
         if bad:
-            return next((each for each in bad if each.status in (Status.FAILED, Status.UNKNOWN)), bad[0])
+            return next(
+                (each for each in bad if each.status in (Status.FAILED, Status.UNKNOWN)), bad[0]
+            )
         return Outcome.of(self.error) if self.error else Outcome(Status.DONE)
 
 
-def part(reference: Ref, *path: str | int) -> Ref:
-    return Ref(reference.index, reference.path + path)
+def judged(result: Any) -> Any:
+    """A result as plain data. A bad verdict raises, with the result in the error."""
+    if not isinstance(result, Result):
+        return result
+    if failure := result.failure():
+        kind, data = type(failure), plain(result)
+        raise kind(failure.message, fix=failure.fix, code=failure.code, result=data)
+    return plain(result)
+
+
+def part(reference: ResultRef, *path: str | int) -> ResultRef:
+    return ResultRef(reference.index, reference.path + path)

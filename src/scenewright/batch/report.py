@@ -11,6 +11,7 @@ from msgspec import structs
 from scenewright.core.backend import Status
 from scenewright.core.errors import Failed, OutcomeUnknown, ScenewrightError
 from scenewright.core.results import Record, Result, dumps, plain
+from scenewright.core.text import clipped
 
 if TYPE_CHECKING:
     from scenewright.batch.steps import Step
@@ -42,12 +43,26 @@ class StepReport(Record, omit_defaults=True):
         return StepReport(step.tool, False, status.value, step.index, step.item, step.id, error=why)
 
     @staticmethod
-    def failed(step: Step, status: Status, error: ScenewrightError, applied: list[str]) -> StepReport:
-        text = str(error) + (f" The step had already applied: {', '.join(applied)}." if applied else "")
+    def failed(
+        step: Step, status: Status, error: ScenewrightError, applied: list[str]
+    ) -> StepReport:
+        text = str(error) + (
+            f" The step had already applied: {', '.join(applied)}." if applied else ""
+        )
         result = {"success": False, "code": error.code, "error": error.message, "fix": error.fix}
         if error.result is not None:
             result["data"] = plain(error.result)
-        return StepReport(step.tool, False, status.value, step.index, step.item, step.id, result, text, applied or None)
+        return StepReport(
+            step.tool,
+            False,
+            status.value,
+            step.index,
+            step.item,
+            step.id,
+            result,
+            text,
+            applied or None,
+        )
 
 
 class BatchData(Record):
@@ -111,7 +126,9 @@ class BatchResult(Result, omit_defaults=True):
         if len(chosen) * 400 < room:
             chosen.sort(key=lambda step: len(dumps(step)))
         for count, step in enumerate(chosen):
-            small = _clipped(step, max(room // (len(chosen) - count), 600 if step.id or step.error else 0))
+            small = _clipped(
+                step, max(room // (len(chosen) - count), 600 if step.id or step.error else 0)
+            )
             if (room := room - len(dumps(small)) - 1) < 0:
                 break
             kept.append(small)
@@ -142,8 +159,17 @@ def summarise(reports: list[StepReport], listed: int, **echoed: Any) -> BatchRes
     succeeded = sum(report.call_succeeded for report in reports)
     data = BatchData(reports[:listed], succeeded, listed - succeeded, counts, **echoed)
     if succeeded < len(reports):
-        return BatchResult(False, data, None, FAILURE, FAILURE, spans=_spans(reports) if "unknown" in counts else None)
-    return BatchResult(True, data, "Dry run completed." if data.dry_run else "Batch execution completed.")
+        return BatchResult(
+            False,
+            data,
+            None,
+            FAILURE,
+            FAILURE,
+            spans=_spans(reports) if "unknown" in counts else None,
+        )
+    return BatchResult(
+        True, data, "Dry run completed." if data.dry_run else "Batch execution completed."
+    )
 
 
 def label(step: Step | StepReport) -> str:
@@ -161,7 +187,9 @@ def _order(step: StepReport) -> tuple[int, int]:
 def _by_interest(steps: list[StepReport], *, everything: bool) -> list[StepReport]:
     """Failures, then steps with an id. A long run of failures must not crowd out the latter."""
     failures = [step for step in steps if step.result and not step.call_succeeded]
-    named = sorted((step for step in steps if step.id and step.call_succeeded), key=lambda step: step.item or 0)
+    named = sorted(
+        (step for step in steps if step.id and step.call_succeeded), key=lambda step: step.item or 0
+    )
     chosen = [*failures[:10], *named, *failures[10:]]
     taken = set(map(id, chosen))
     return chosen + [step for step in steps if id(step) not in taken] if everything else chosen
@@ -170,27 +198,37 @@ def _by_interest(steps: list[StepReport], *, everything: bool) -> list[StepRepor
 def _clipped(step: StepReport, room: int) -> StepReport:
     if len(dumps(step)) <= room:
         return step
-    bare = structs.replace(step, result=None, error=step.error and _cut(step.error, room // 2))
+    bare = structs.replace(step, result=None, error=step.error and clipped(step.error, room // 2))
     detail = step.result.get("data") if step.error and step.result else step.result
     room = (room - len(dumps(bare)) - 50) * 3 // 4  # Quoting JSON as text lengthens it.
-    return structs.replace(bare, result=_cut(dumps(detail), room)) if room > 50 and detail is not None else bare
-
-
-def _cut(text: str, room: int) -> str:
-    return text if len(text) <= room else f"{text[:room]}... ({len(text) - room} characters cut)"
+    return (
+        structs.replace(bare, result=clipped(dumps(detail), room))
+        if room > 50 and detail is not None
+        else bare
+    )
 
 
 def _line(step: StepReport) -> str:
     head = f"{_number(step):>3} {step.status:<8} {step.tool}" + (f" ${step.id}" if step.id else "")
     result = step.result
     if step.error:
-        detail = step.error + (f" {dumps(result['data'])}" if isinstance(result, dict) and "data" in result else "")
+        detail = step.error + (
+            f" {dumps(result['data'])}" if isinstance(result, dict) and "data" in result else ""
+        )
     elif isinstance(result, dict) and result.get("success") is True and "data" in result:
         named = result.get("hierarchyPath") or result.get("assetPath")
-        shown = named if named and not step.id else "" if result["data"] is None else dumps(result["data"])
+        shown = (
+            named
+            if named and not step.id
+            else ""
+            if result["data"] is None
+            else dumps(result["data"])
+        )
         detail = f"{result.get('message', '')} {shown}".strip()
     elif isinstance(result, dict) and "globalId" in result:
-        detail = dumps({key: value for key, value in result.items() if value is not None and key != "globalId"})
+        detail = dumps(
+            {key: value for key, value in result.items() if value is not None and key != "globalId"}
+        )
     else:
         detail = "" if result is None else dumps(result)
     return f"{head}: {detail}" if detail else head
@@ -201,4 +239,4 @@ def _spans(steps: list[StepReport]) -> dict[str, str]:
     for status, run in groupby(steps, lambda step: step.status):
         first, *others = map(_number, run)
         runs.setdefault(status, []).append("-".join([first, *others[-1:]]))
-    return {status: _cut(", ".join(spans), 300) for status, spans in runs.items()}
+    return {status: clipped(", ".join(spans), 300) for status, spans in runs.items()}

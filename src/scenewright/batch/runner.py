@@ -3,29 +3,30 @@
 from __future__ import annotations
 
 from collections import deque
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
-from scenewright.batch.plan import Barrier, Later, Mode, Plan, Queue
+from scenewright.batch.mcp_for_unity import TOOLS, is_delete, translate, translated_tool
+from scenewright.batch.plan import CONTEXT_OPERATIONS, Barrier, Later, Plan, Queue, judged
 from scenewright.batch.report import PLANNED, StepReport, label
 from scenewright.batch.steps import Step
-from scenewright.batch.vocabulary import TOOLS, translate, translated_tool
-from scenewright.core.backend import Outcome, Status
+from scenewright.core.backend import Mode, Outcome, Status, delete_skipped
+from scenewright.core.binding import takes_keys
 from scenewright.core.catalog import Effect, did_you_mean
+from scenewright.core.command_table import known_commands
 from scenewright.core.errors import Failed, Refused, ScenewrightError, Unreachable
-from scenewright.core.known import SETS_CONTEXT, known_commands
-from scenewright.core.references import Lookup, Ref, dig, member, path_text, rewrite
-from scenewright.core.results import Result, plain
-from scenewright.operations import MODULES, get_operation
-from scenewright.operations.context import Context
-from scenewright.operations.support.outcomes import present
+from scenewright.core.locator import Locator
+from scenewright.core.placeholders import ResultRef, dig, member, path_text, rewrite
+from scenewright.engine.context import Context
+from scenewright.engine.registry import MODULES, get_operation, means_operation
+from scenewright.operations.support.finishing import finish
 
-# Unity answers these before they take effect, and the steps after them count on the effect.
-_ANSWER_EARLY = ("editor.playmode start", "editor.playmode stop", "script recompile")
 _UNSENT = (Status.SKIPPED, Status.NOT_RUN)
 
 
-class Runner:
+class StepRunner:
+    """Runs a batch's steps. A subclass adds kinds of step by extending `plan_step`."""
+
     def __init__(self, ctx: Context, steps: list[Step], mode: Mode) -> None:
         self.ctx = ctx
         self.steps = steps
@@ -36,6 +37,11 @@ class Runner:
         self._plans: list[Plan] = []
         self._waiting: deque[Plan] = deque()
         self._memory: dict[str, Any] = {}
+        self._errors: dict[int, ScenewrightError] = {}
+        self._judged_late = False
+        """A waiting step can fail although its calls succeed."""
+        self._holds_deletes: Step | None = None
+        """The first step that failed and was no delete."""
 
     def run(self) -> list[StepReport]:
         """One report for each step."""
@@ -46,11 +52,20 @@ class Runner:
                 self._plan(step, plan)
             self._plans.append(plan)
             self._waiting.append(plan)
+            self._judged_late = self._judged_late or self._may_fail_late(plan)
             if not self.queue.single_list and self._ends_list(plan):
                 self.queue.drain()
                 self.queue.forget_catalog()
         self.queue.drain()
         return self.reports
+
+    @property
+    def position(self) -> int:
+        """The position of the step that is being planned."""
+        return len(self._plans)
+
+    def error_at(self, position: int) -> ScenewrightError | None:
+        return self._errors.get(position)
 
     def unreached(self) -> Unreachable | None:
         """Why the batch could do nothing in an Editor, if that is so."""
@@ -58,7 +73,11 @@ class Runner:
         error = next((each for each in errors if isinstance(each, Unreachable)), None)
         reached = any(outcome.status not in _UNSENT for outcome in self.queue.outcomes)
         reached = reached or any(report.call_succeeded for report in self.reports)
-        return error if error and not (reached and (self.ctx.live or self.ctx.options.offline)) else None
+        return (
+            error
+            if error and not (reached and (self.ctx.live or self.ctx.options.offline))
+            else None
+        )
 
     def _ends_list(self, plan: Plan) -> bool:
         if plan.error:
@@ -73,11 +92,14 @@ class Runner:
 
     def _plan(self, step: Step, plan: Plan) -> None:
         try:
-            self._choose(step, plan)
-            plan.submit()
+            with self.ctx.granting(self.grants(step)):
+                self.plan_step(step, plan)
+                plan.submit()
         except Barrier:
             plan.unchecked = True
-            self.ctx.note("A dry run does not know what the steps that it could not check would do to later ones.")
+            self.ctx.note(
+                "A dry run does not know what the steps that it could not check would do to later ones."
+            )
             if self.mode.atomic:
                 plan.error = Refused(
                     "It cannot run in one transaction with other steps.",
@@ -86,40 +108,88 @@ class Runner:
                 )
         except ScenewrightError as error:
             plan.error = error
+            self._note_failure(step, plan)
         if (refusal := plan.error) and self.mode.atomic and not self.mode.dry_run:
-            message = f"The atomic batch was refused at {label(step)}, and nothing ran. {refusal.message}"
+            message = (
+                f"The atomic batch was refused at {label(step)}, and nothing ran. {refusal.message}"
+            )
             kind = Unreachable if isinstance(refusal, Unreachable) else Refused
             raise kind(message, fix=refusal.fix, code=refusal.code)
 
-    def _choose(self, step: Step, plan: Plan) -> None:
+    def plan_step(self, step: Step, plan: Plan) -> None:
+        """Turn a step into calls, or run it now if it is an operation."""
         name, params = step.tool, step.params
+        plan.deletes = self._deletes(name, params)
+        if plan.deletes:
+            self._require_no_failure(plan)
         if self._is_plain_call(name, params):
-            self.ctx.options.policy.check((name,), Effect.READ, granted=True)
-            name, params = params["command"], params.get("params") or {}
-        elif name in MODULES:
-            plan.sets_context = name in ("compile", "play")
+            self.ctx.options.policy.check_operation(get_operation(name))
+            self._plan_command(step, plan, params["command"], params.get("params") or {})
+        elif self.is_operation(name, params):
+            plan.sets_context = name in CONTEXT_OPERATIONS
             if not get_operation(name).step:
-                raise Refused(f"'{name}' cannot be a step.", fix="Call it by itself.", code="not_a_step")
-            plan.result = _unwrapped(plan.perform(name, self._linked(step, plan, params)))
-            return
+                message = f"'{name}' cannot be a step."
+                raise Refused(message, fix="Call it by itself.", code="not_a_step")
+            plan.result = _unwrapped(plan.perform(name, self.linked(step, plan, params)))
         elif tool := translated_tool(name, params):
-            plan.result = translate(plan, tool, params, lambda given: self._linked(step, plan, given))
-            return
+            plan.result = translate(plan, tool, params, partial(self.linked, step, plan))
+        else:
+            self._plan_command(step, plan, name, params)
+
+    def _plan_command(self, step: Step, plan: Plan, name: str, params: dict[str, Any]) -> None:
         known = known_commands().get(name) or known_commands().get(self._command_name(name))
-        plan.sets_context = known is not None and known.name in SETS_CONTEXT
-        params = self._linked(step, plan, params)
+        plan.sets_context = known is not None and known.sets_context
+        params = self.linked(step, plan, params)
         if known and known.name == "job batch":
             params = plan.known(params)  # Inside it, a reference would count its own operations.
-        if known and known.name in _ANSWER_EARLY:
-            plan.result = _unwrapped(plan.perform("run", {"command": name, "params": params, "follow": True}))
+        if known and known.answers_early:  # The steps after it count on its effect.
+            plan.result = plan.call_now(name, params)
         else:
             plan.result = plan.call(name, params)
+
+    def grants(self, step: Step) -> bool:
+        """Whether the step is an allowed tool of MCP for Unity, which allows its commands."""
+        policy = self.ctx.options.policy
+        if not policy.allow or not translated_tool(step.tool, step.params):
+            return False
+        return policy.allows((step.tool,))
+
+    def is_operation(self, name: str, params: dict[str, Any]) -> bool:
+        if name not in MODULES:
+            return False
+        named = get_operation(name)
+        if takes_keys(named.command, params.keys() - {"timeout"}):
+            return True
+        return means_operation(named, self.queue.catalog.find(name), params, usually=True)
+
+    def _deletes(self, name: str, params: dict[str, Any]) -> bool:
+        if not self.mode.guard_deletes:
+            return False
+        if name in TOOLS:
+            return is_delete(params)
+        if name == "run":
+            name = str(params.get("command"))
+        command = self.queue.catalog.find(name)
+        return command is not None and command.traits.deletes
+
+    def _require_no_failure(self, plan: Plan) -> None:
+        """Hold a delete back after a failure. One among the waiting calls is the backend's to see."""
+        if self._judged_late:
+            plan.wait()
+        if self._holds_deletes:
+            raise delete_skipped(label(self._holds_deletes))
+
+    def _note_failure(self, step: Step, plan: Plan) -> None:
+        if not plan.deletes and self._holds_deletes is None:
+            self._holds_deletes = step
 
     def _is_plain_call(self, name: str, params: dict[str, Any]) -> bool:
         """Whether it is a `run` or a `query` that can be fused as its command."""
         if name not in ("run", "query") or not params.keys() <= {"command", "params"}:
             return False
-        if not isinstance(params.get("command"), str) or not isinstance(params.get("params") or {}, dict):
+        if not isinstance(params.get("command"), str) or not isinstance(
+            params.get("params") or {}, dict
+        ):
             return False
         command = self.queue.catalog.find(params["command"])
         return command is not None and (name == "run" or command.effect is Effect.READ)
@@ -128,50 +198,69 @@ class Runner:
         try:
             return self.queue.command(name).name
         except Refused as missing:
-            if missing.code != "unknown_command" or not (hint := did_you_mean(name, (*TOOLS, *MODULES))):
+            if missing.code != "unknown_command" or not (
+                hint := did_you_mean(name, (*TOOLS, *MODULES))
+            ):
                 raise
             raise Refused(missing.message, fix=hint.strip(), code=missing.code) from None
 
-    def _linked(self, step: Step, plan: Plan, params: dict[str, Any]) -> Any:
+    def linked(self, step: Step, plan: Plan, params: dict[str, Any]) -> Any:
         """The parameters with each reference to a step turned into its value, or into a reference to a call."""
         for position in step.needs:
             earlier = self._plans[position]
             if earlier.unchecked:
                 raise Barrier
             plan.needs += earlier.numbers[-1:]
-            if earlier.error or (position < len(self.reports) and not self.reports[position].call_succeeded):
+            if earlier.error or (
+                position < len(self.reports) and not self.reports[position].call_succeeded
+            ):
                 raise Failed(f"It refers to {label(self.steps[position])}, which did not succeed.")
         if not step.needs:
             return params
-        return rewrite(params, lambda leaf: self._follow(plan, leaf) if type(leaf) is Ref else leaf)
+        return rewrite(
+            params, lambda leaf: self._follow(plan, leaf) if type(leaf) is ResultRef else leaf
+        )
 
-    def _follow(self, plan: Plan, reference: Ref) -> Any:
+    def _follow(self, plan: Plan, reference: ResultRef) -> Any:
         result, path = self._plans[reference.index].result, reference.path
         value, depth = result, 0
         while depth < len(path) and isinstance(value, dict) and path[depth] in value:
             value, depth = value[path[depth]], depth + 1
-        if type(value) is Ref:
-            return Ref(value.index, value.path + path[depth:])
+        if type(value) is ResultRef:
+            return ResultRef(value.index, value.path + path[depth:])
         if reference.index >= len(self.reports):
             plan.wait()
         return dig(self._filled(result), path)
 
     def _filled(self, result: Any) -> Any:
         def fill(leaf: Any) -> Any:
-            if type(leaf) is Ref:  # Not `dig`: here nothing is a fair answer.
+            if type(leaf) is ResultRef:  # Not `dig`: here nothing is a fair answer.
                 return reduce(member, leaf.path, self.queue.outcomes[leaf.index].value)
             return leaf.compute() if type(leaf) is Later else leaf
 
         return rewrite(result, fill)
 
+    def _may_fail_late(self, plan: Plan) -> bool:
+        calls = (self.queue.calls[number] for number in plan.numbers)
+        return bool(plan.checks) or any(call.command.traits.does == "console" for call in calls)
+
     def _judge_waiting(self) -> None:
+        self._judged_late = False
         while self._waiting:
             position, plan = len(self.reports), self._waiting.popleft()
             report = self._judge(self.steps[position], plan)
             self.reports.append(report)
-            if not report.call_succeeded and self.stopped_at is None and self._stops_here(plan, report):
+            if not report.call_succeeded:
+                self._note_failure(self.steps[position], plan)
+            if (
+                not report.call_succeeded
+                and self.stopped_at is None
+                and self._stops_here(plan, report)
+            ):
                 self.stopped_at = position
-                self.queue.halted_by = plan.outcome().error or Failed(f"The batch stopped at {label(report)}.")
+                self.queue.halted_by = plan.outcome().error or Failed(
+                    f"The batch stopped at {label(report)}."
+                )
         self.ctx.deadline.report("Running the batch", len(self.reports), len(self.steps))
 
     def _stops_here(self, plan: Plan, report: StepReport) -> bool:
@@ -186,6 +275,8 @@ class Runner:
         started = any(self.queue.outcomes[number].status not in _UNSENT for number in plan.numbers)
         if not started and (unsent := self._unsent(step)):
             return unsent
+        if outcome.error and outcome.error.code == "delete_skipped" and not started:
+            return StepReport.unsent(step, Status.SKIPPED, str(outcome.error))
         if outcome.error:
             return self._failed(step, plan, outcome.status, outcome.error)
         if self.mode.dry_run:
@@ -193,11 +284,13 @@ class Runner:
         try:
             for check in plan.checks:
                 check()
-            if type(plan.result) is not Ref:
+            if type(plan.result) is not ResultRef:
                 return StepReport.done(step, self._filled(plan.result))
-            call, value = self.queue.calls[plan.result.index], self.queue.outcomes[plan.result.index].value
-            shown = present(self.ctx, call, value)
-            return StepReport.done(step, plain(shown) if isinstance(shown, Result) else shown)
+            call, value = (
+                self.queue.calls[plan.result.index],
+                self.queue.outcomes[plan.result.index].value,
+            )
+            return StepReport.done(step, judged(finish(self.ctx, call, value)))
         except ScenewrightError as error:
             return self._failed(step, plan, Status.FAILED, error)
 
@@ -205,40 +298,55 @@ class Runner:
         """The report of a step that an earlier one kept from running."""
         if self.stopped_at is not None:
             blocker = self.reports[self.stopped_at]
-            skipped = self._plans[self.stopped_at].sets_context and blocker.status in (Status.FAILED, Status.SKIPPED)
+            skipped = self._plans[self.stopped_at].sets_context and blocker.status in (
+                Status.FAILED,
+                Status.SKIPPED,
+            )
             if skipped and not self.mode.fail_fast:
                 why = f"Skipped, because what follows {label(blocker)} relies on it, and it did not succeed."
                 return StepReport.unsent(step, Status.SKIPPED, why)
-            return StepReport.unsent(step, Status.NOT_RUN, f"Not run: the batch stopped at {label(blocker)}.")
+            return StepReport.unsent(
+                step, Status.NOT_RUN, f"Not run: the batch stopped at {label(blocker)}."
+            )
         for position in step.needs:
             if not self.reports[position].call_succeeded:
                 why = f"Skipped, because it refers to {label(self.steps[position])}, which did not succeed."
                 return StepReport.unsent(step, Status.SKIPPED, why)
         return None
 
-    def _failed(self, step: Step, plan: Plan, status: Status, error: ScenewrightError) -> StepReport:
+    def _failed(
+        self, step: Step, plan: Plan, status: Status, error: ScenewrightError
+    ) -> StepReport:
         if status is Status.REVERTED:
             return StepReport.unsent(step, status, "Rolled back, because another step failed.")
         calls, outcomes = self.queue.calls, self.queue.outcomes
+        error = error.reworded(fix=self.ctx.options.reword_fix(error.fix))
+        self._errors[len(self.reports)] = error
         applied = [
             calls[number].command.name
             for number in plan.numbers
-            if not (outcomes[number].error or self.mode.dry_run or calls[number].effect is Effect.READ)
+            if not (
+                outcomes[number].error or self.mode.dry_run or calls[number].effect is Effect.READ
+            )
         ]
-        return StepReport.failed(step, Status.FAILED if applied and status in _UNSENT else status, error, applied)
+        return StepReport.failed(
+            step, Status.FAILED if applied and status in _UNSENT else status, error, applied
+        )
 
     def _planned(self, step: Step, plan: Plan) -> StepReport:
         def show(leaf: Any) -> Any:
-            if type(leaf) is Ref:
+            if type(leaf) is ResultRef:
                 return f"<call {leaf.index}{path_text(leaf.path)}>"
-            return leaf.name if type(leaf) is Lookup else leaf
+            return leaf.text if type(leaf) is Locator else leaf
 
         calls = [
             {"call": number, "command": call.command.name, "params": rewrite(call.args, show)}
             for number in plan.numbers
             for call in [self.queue.calls[number]]
         ]
-        result = {"plan": calls} | ({"note": "It is checked in full only when it runs."} if plan.unchecked else {})
+        result = {"plan": calls} | (
+            {"note": "It is checked in full only when it runs."} if plan.unchecked else {}
+        )
         return StepReport.done(step, result, PLANNED)
 
 

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from scenewright.batch.repeat import fill, items_of
-from scenewright.batch.source import MAX_BYTES, bad_batch, too_large
+from scenewright.batch.document import MAX_BYTES, bad_batch, too_large
+from scenewright.batch.for_each import fill, items_of
 from scenewright.core.catalog import did_you_mean, spelling
 from scenewright.core.errors import Refused, ScenewrightError
-from scenewright.core.references import Ref, parse_references, rewrite
+from scenewright.core.placeholders import ResultRef, parse_references, rewrite
 from scenewright.core.results import dumps
 
 _KEYS = {"tool": "tool", "command": "tool", "params": "params", "id": "id", "foreach": "for_each"}
@@ -20,7 +20,7 @@ _SHAPE = 'A step is {"tool": name, "params": {...}}, and may have an "id" and a 
 class Step(Struct):
     tool: str
     params: dict[str, Any]
-    """A Ref in them counts steps after expansion."""
+    """A ResultRef in them counts steps after expansion."""
     index: int
     """The position of its entry in the batch as it was written."""
     id: str | None = None
@@ -47,7 +47,9 @@ def expand(entries: list[Any], limit: int) -> list[Step]:
         try:
             expansion.add(index, _checked(entry))
         except ScenewrightError as error:
-            raise Refused(f"Step {index}: {error.message}", fix=error.fix, code=error.code) from None
+            raise Refused(
+                f"Step {index}: {error.message}", fix=error.fix, code=error.code
+            ) from None
         except (RecursionError, TypeError, ValueError) as problem:
             raise bad_batch(f"Step {index} is not plain JSON data: {problem}.", _SHAPE) from None
     return expansion.steps
@@ -59,7 +61,10 @@ def _checked(entry: Any) -> dict[str, Any]:
     checked: dict[str, Any] = {}
     for key, value in entry.items():
         if (name := _KEYS.get(spelling(key))) is None or name in checked:
-            raise bad_batch(f"it cannot have the key {key!r}.", did_you_mean(key, _KEYS.values()) * (not name) + _SHAPE)
+            raise bad_batch(
+                f"it cannot have the key {key!r}.",
+                did_you_mean(key, _KEYS.values()) * (not name) + _SHAPE,
+            )
         if value is not None:
             checked[name] = value
     tool, params = checked.get("tool"), checked.setdefault("params", {})
@@ -68,7 +73,10 @@ def _checked(entry: Any) -> dict[str, Any]:
     if not isinstance(params, dict):
         raise bad_batch("its params is not an object.", _SHAPE)
     if "unityinstance" in map(spelling, params):
-        raise bad_batch("it has a unity_instance of its own.", "A batch runs in one Editor: name it on the batch.")
+        raise bad_batch(
+            "it has a unity_instance of its own.",
+            "A batch runs in one Editor: name it on the batch.",
+        )
     if spelling(str(params.get("command")) if tool in ("run", "query") else tool) == "batchexecute":
         raise bad_batch("it is a nested batch_execute.", "Put its steps in this batch.")
     return checked
@@ -101,7 +109,9 @@ class _Expansion:
             self._append(Step(entry["tool"], parsed, index, name))
         else:
             for count, item in enumerate(items.make()):
-                filled = fill(params, parse_references(item, self._position_of), count, self._position_of)
+                filled = fill(
+                    params, parse_references(item, self._position_of), count, self._position_of
+                )
                 self._append(Step(entry["tool"], filled, index, name, count))
         self._spans.append(_Span(first, items and items.total))
         if name:
@@ -115,9 +125,14 @@ class _Expansion:
             or not name.isascii()
             or not (name[:1] + name[1:].replace("-", "_")).isidentifier()
         ):
-            raise bad_batch(f"its id cannot be {name!r}.", "Start with a letter, and use letters, digits, _ and -.")
+            raise bad_batch(
+                f"its id cannot be {name!r}.",
+                "Start with a letter, and use letters, digits, _ and -.",
+            )
         if name in self._ids:
-            raise bad_batch(f"its id {name!r} is a duplicate of step {self._ids[name]}'s.", "Give each its own.")
+            raise bad_batch(
+                f"its id {name!r} is a duplicate of step {self._ids[name]}'s.", "Give each its own."
+            )
         return name
 
     def _make_room(self, count: int, params: str, spec: Any) -> None:
@@ -146,7 +161,7 @@ class _Expansion:
         needs: set[int] = set()
 
         def to_step(leaf: Any) -> Any:
-            if type(leaf) is not Ref:
+            if type(leaf) is not ResultRef:
                 return leaf
             reference = self._to_step(leaf)
             needs.add(reference.index)
@@ -158,14 +173,14 @@ class _Expansion:
             step.needs = tuple(sorted(needs))
         self.steps.append(step)
 
-    def _to_step(self, reference: Ref) -> Ref:
+    def _to_step(self, reference: ResultRef) -> ResultRef:
         first, total = self._spans[reference.index]
         if total is None:
-            return Ref(first, reference.path)
+            return ResultRef(first, reference.path)
         if not isinstance(item := reference.path[0], int) or item >= total:
             raise Refused(
                 f"it refers to step {reference.index}, whose for_each gives a list of {total} results.",
                 fix=f"Pick one, from [0] to [{total - 1}].",
                 code="bad_reference",
             )
-        return Ref(first + item, reference.path[1:])
+        return ResultRef(first + item, reference.path[1:])

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from scenewright.batch.source import read_batch, template
+from scenewright.batch.document import read_batch, template
 from scenewright.cli import terminal
-from scenewright.cli.command import Command, Group
+from scenewright.cli.builder import CliCommand, CliGroup
 from scenewright.cli.invocation import Invocation
 from scenewright.core.catalog import Effect, Parameter
 from scenewright.core.errors import Refused
-from scenewright.operations import get_operation
+from scenewright.engine.registry import get_operation
 
 _FILE = Parameter("file", description="The batch file, or - for stdin.", required=True)
 _STEPS = Parameter("steps", "object", 'A list of steps, or {"commands": [...]}.', required=True)
@@ -22,7 +22,10 @@ _OUTPUT = Parameter("output", description="Write it to this new file.")
 
 def _with_switches(source: Parameter) -> Sequence[Parameter]:
     declared = get_operation("batch_execute").command.parameters
-    return [source, *(parameter for parameter in declared if parameter.name not in ("commands", "file"))]
+    return [
+        source,
+        *(parameter for parameter in declared if parameter.name not in ("commands", "file")),
+    ]
 
 
 def _run(invocation: Invocation, params: dict[str, Any]) -> int:
@@ -61,12 +64,16 @@ def _template(invocation: Invocation, params: dict[str, Any]) -> int:
     return 0
 
 
-batch_command = Group(
+batch_command = CliGroup(
     "batch",
     [
-        Command("run", "Run the steps in a JSON file.", _run, _with_switches(_FILE), ["file"]),
-        Command("inline", "Run steps given as JSON.", _inline, _with_switches(_STEPS), ["steps"]),
-        Command("template", "Print a batch to start from.", _template, [_OUTPUT], short={"output": "-o"}),
+        CliCommand("run", "Run the steps in a JSON file.", _run, _with_switches(_FILE), ["file"]),
+        CliCommand(
+            "inline", "Run steps given as JSON.", _inline, _with_switches(_STEPS), ["steps"]
+        ),
+        CliCommand(
+            "template", "Print a batch to start from.", _template, [_OUTPUT], short={"output": "-o"}
+        ),
     ],
     help="Run many steps in one call, from a file or inline.",
 )

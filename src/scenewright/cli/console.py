@@ -7,24 +7,27 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, cast
 
 from scenewright.cli import terminal
-from scenewright.cli.command import declared
+from scenewright.cli.builder import declared
 from scenewright.cli.invocation import Invocation
 from scenewright.core.catalog import Parameter
+from scenewright.core.command_table import CONSOLE_BUFFER
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Unreachable
-from scenewright.core.known import CONSOLE_BUFFER
-from scenewright.operations import get_operation
+from scenewright.engine.registry import get_operation
 from scenewright.operations.console import Console
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from scenewright.engine import Reply
+    from scenewright.engine.engine import Reply
 
 _POLL = 0.2
 _RETRY = 0.5
 _FOLLOW = Parameter(
-    "follow", "boolean", "Keep printing new entries until Ctrl-C or --timeout. With --json, one document a line."
+    "follow",
+    "boolean",
+    "Keep printing new entries until Ctrl-C or --timeout. With --json, one document a line.",
+    default=False,
 )
 
 
@@ -51,7 +54,10 @@ def _replies(invocation: Invocation, params: dict[str, Any]) -> Iterator[Reply]:
     for _ in until.polls(_POLL):
         after = {"since": cast(Console, reply.result).cursor, "limit": CONSOLE_BUFFER}
         try:
-            reply, absence = invocation.perform("console", params | after, timeout=until.within(60).seconds), None
+            reply, absence = (
+                invocation.perform("console", params | after, timeout=until.within(60).seconds),
+                None,
+            )
         except Unreachable as error:
             if error.code != absence and not until.over:
                 terminal.warn(f"{error.message} Waiting for the Editor.")
@@ -75,7 +81,11 @@ def _news(page: Console, earlier_compilation: str | None) -> list[str]:
 
 
 def _print(invocation: Invocation, reply: Reply, lines: list[str]) -> bool:
-    return terminal.print_json(reply.document(), one_line=True) if invocation.json else terminal.say("\n".join(lines))
+    return (
+        terminal.print_json(reply.document(), one_line=True)
+        if invocation.json
+        else terminal.say("\n".join(lines))
+    )
 
 
 console_command = declared(get_operation("console"), _console, _FOLLOW)

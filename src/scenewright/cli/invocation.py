@@ -13,8 +13,8 @@ from scenewright.core.policy import Policy
 from scenewright.core.results import dumps
 
 if TYPE_CHECKING:
-    from scenewright.engine import Engine, Reply
-    from scenewright.operations.context import Options
+    from scenewright.engine.engine import Engine, Reply
+    from scenewright.engine.options import Options
 
 TEXT_BUDGET = 1_000_000_000
 """A terminal scrolls, so text is cut only by a command's own limits."""
@@ -32,19 +32,23 @@ class Invocation:
         if name == "json":
             self.json = value
         else:
-            self._given[name] = (*self._given.get(name, ()), *value) if isinstance(value, list) else value
+            self._given[name] = (
+                (*self._given.get(name, ()), *value) if isinstance(value, list) else value
+            )
 
     @property
     def options(self) -> Options:
-        from scenewright.operations.context import Options
+        from scenewright.engine.options import Options
 
         given = dict(self._given)
-        policy = Policy(**{name: given.pop(name) for name in Policy.__struct_fields__ if name in given})
+        policy = Policy(
+            **{name: given.pop(name) for name in Policy.__struct_fields__ if name in given}
+        )
         return Options(policy=policy, **given)
 
     @cached_property
     def engine(self) -> Engine:
-        from scenewright.engine import Engine
+        from scenewright.engine.engine import Engine
 
         return Engine(self.options)
 
@@ -56,7 +60,11 @@ class Invocation:
 
         def work(progress: terminal.ProgressDisplay) -> None:
             try:
-                outcome.append(engine.perform(name, params, cancel=self.cancel, on_progress=progress.show, **overrides))
+                outcome.append(
+                    engine.perform(
+                        name, params, cancel=self.cancel, on_progress=progress.show, **overrides
+                    )
+                )
             except ScenewrightError as error:
                 outcome.append(error)
             finally:
@@ -92,7 +100,9 @@ class Invocation:
     def interruption(self) -> ScenewrightError:
         """What it means that Ctrl-C ended the command at this point."""
         if not self._started:
-            return Refused("Interrupted before anything ran.", fix="Run the command again.", code="cancelled")
+            return Refused(
+                "Interrupted before anything ran.", fix="Run the command again.", code="cancelled"
+            )
         return OutcomeUnknown(
             "Quit before the call had wound down, so Unity may have done it, or still be doing it.",
             fix="Check with `scenewright status` before repeating it.",
@@ -106,9 +116,13 @@ class Invocation:
             terminal.print_json(reply.document())
         else:
             text = reply.result.text(TEXT_BUDGET)
-            images = [f"Image: {image.path}" for image in reply.images if image.path not in text]
+            images = [
+                f"Image: {image.path}"
+                for image in reply.circumstances.images
+                if image.path not in text
+            ]
             terminal.say("\n".join(filter(None, (text, *images))))
-            terminal.say("\n".join(reply.footer()), dim=True)
+            terminal.say("\n".join(reply.circumstances.lines()), dim=True)
             if failure:
                 verdict = f"{failure.message}\n{failure.fix}".splitlines()
                 terminal.warn("\n".join(line for line in verdict if line not in text))

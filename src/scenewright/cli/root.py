@@ -9,14 +9,14 @@ from importlib import import_module
 import click
 
 from scenewright.cli import terminal
-from scenewright.cli.command import Group, declared
+from scenewright.cli.builder import CliGroup, declared
 from scenewright.cli.invocation import Invocation
 from scenewright.core.catalog import spelling
 from scenewright.core.errors import Refused, ScenewrightError
-from scenewright.operations import MODULES, get_operation
+from scenewright.engine.registry import MODULES, get_operation
 
 HAND_WRITTEN = {name: name for name in ("batch", "console", "demo", "run", "serve")}
-HAND_WRITTEN |= {"query": "run", "eval": "from_file", "playtest": "from_file"}
+HAND_WRITTEN |= {"query": "run", "eval": "input_files", "playtest": "input_files"}
 """Commands that need more than a declaration can say, and the modules of this package that define them."""
 
 _DESCRIPTION = """Drive Unity, in a live Editor or in a project's files.
@@ -26,30 +26,36 @@ Exit codes: 0 done and checked, 1 ran and failed, 2 refused before anything ran,
 3 no Editor could be reached, 4 outcome unknown."""
 
 
-class Root(Group):
+class RootGroup(CliGroup):
     def list_commands(self, ctx: click.Context) -> list[str]:
         names = ["batch" if name == "batch_execute" else name for name in MODULES]
-        return [name.replace("_", "-") for name in (*names, "setup", "serve", "demo")]
+        return [name.replace("_", "-") for name in sorted((*names, "setup", "serve", "demo"))]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         names = {spelling(name): name for name in (*MODULES, *HAND_WRITTEN, "setup")}
         name = names.get(spelling(cmd_name))
         if name in HAND_WRITTEN:
-            command: click.Command = getattr(import_module(f"scenewright.cli.{HAND_WRITTEN[name]}"), f"{name}_command")
+            command: click.Command = getattr(
+                import_module(f"scenewright.cli.{HAND_WRITTEN[name]}"), f"{name}_command"
+            )
             return command
         if name == "setup":
             import_module("scenewright.cli.setup.command")
         return declared(get_operation(name)) if name else None
 
 
-root = click.version_option(package_name="scenewright")(Root("scenewright", help=_DESCRIPTION))
+root = click.version_option(package_name="scenewright")(RootGroup("scenewright", help=_DESCRIPTION))
 
 
 def run(words: list[str]) -> int:
     # Known before parsing, so that a usage error is a JSON document too.
-    invocation = Invocation(json="--json" in (words[: words.index("--")] if "--" in words else words))
+    invocation = Invocation(
+        json="--json" in (words[: words.index("--")] if "--" in words else words)
+    )
     terminal.tolerate_any_text()
-    atexit.register(gc.freeze)  # Python's last collection would be a tenth of a short command's time.
+    atexit.register(
+        gc.freeze
+    )  # Python's last collection would be a tenth of a short command's time.
     try:
         return _dispatch(words, invocation)
     except ScenewrightError as error:
@@ -60,7 +66,9 @@ def _dispatch(words: list[str], invocation: Invocation) -> int:
     try:
         "".join(words).encode()
     except UnicodeEncodeError:
-        raise Refused("An argument is not valid text.", fix="Set the terminal to UTF-8.", code="usage") from None
+        raise Refused(
+            "An argument is not valid text.", fix="Set the terminal to UTF-8.", code="usage"
+        ) from None
     try:
         return int(root.main(words, "scenewright", standalone_mode=False, obj=invocation) or 0)
     except click.UsageError as problem:

@@ -8,11 +8,11 @@ from typing import Any
 
 import click
 
-from scenewright.cli.command import Command
+from scenewright.cli.builder import CliCommand
 from scenewright.cli.invocation import Invocation
 from scenewright.core.binding import BARE_FLAG, Word, coerce
 from scenewright.core.errors import Refused
-from scenewright.operations import get_operation
+from scenewright.engine.registry import get_operation
 
 _KEY = re.compile(r"--([^\W\d][\w.-]*)(?:=(.*))?", re.DOTALL)
 _SYNTAX = """
@@ -22,11 +22,16 @@ The command's parameters follow it: `--key value`, `--key=value`, a bare `--flag
 command lists its parameters."""
 
 
-class UnityCommand(Command):
+class UnityCommand(CliCommand):
     def __init__(self, name: str) -> None:
         operation = get_operation(name)
         self.operation = operation.name
-        super().__init__(name, operation.command.description + _SYNTAX, self._perform, operation.command.parameters)
+        super().__init__(
+            name,
+            operation.command.description + _SYNTAX,
+            self._perform,
+            operation.command.parameters,
+        )
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
         return ["COMMAND", "[--KEY VALUE]...", "[OPTIONS]"]
@@ -50,12 +55,16 @@ class UnityCommand(Command):
             click.echo(ctx.get_help())
             ctx.exit()
         if "params" in ctx.params:
-            pairs = _merged(pairs, coerce(self.parameters["params"], ctx.params["params"], self.operation))
+            pairs = _merged(
+                pairs, coerce(self.parameters["params"], ctx.params["params"], self.operation)
+            )
         ctx.params["params"] = pairs
 
     def _perform(self, invocation: Invocation, params: dict[str, Any]) -> int:
         if click.get_current_context().meta.get("help"):
-            return invocation.show(invocation.perform("find_commands", {"query": params["command"]}))
+            return invocation.show(
+                invocation.perform("find_commands", {"query": params["command"]})
+            )
         return invocation.show(invocation.perform(self.operation, params))
 
 
@@ -69,7 +78,9 @@ def read_pairs(words: list[str]) -> dict[str, Any]:
             groups[-1][1].append(Word(word))
     pairs: dict[str, Any] = {}
     for name, values in groups:
-        pairs = _merged(pairs, {name: values if len(values) > 1 else values[0] if values else BARE_FLAG})
+        pairs = _merged(
+            pairs, {name: values if len(values) > 1 else values[0] if values else BARE_FLAG}
+        )
     return pairs
 
 

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import Any, get_args
 
-from scenewright.cli.command import Command
+from scenewright.cli.builder import CliCommand
 from scenewright.cli.invocation import Invocation
 from scenewright.core.binding import bind
-from scenewright.core.catalog import Command as Signature
-from scenewright.core.catalog import Parameter
-from scenewright.mcp.server import HANDLE_AFTER, Tools, serve
+from scenewright.core.catalog import Command, Parameter
+from scenewright.mcp.stdio import HANDLE_AFTER, Tools, serve
 
 _PARAMETERS = (
     Parameter(
@@ -28,11 +27,14 @@ _PARAMETERS = (
 
 
 def _serve(invocation: Invocation, params: dict[str, Any]) -> int:
-    settings = bind(Signature("serve", parameters=_PARAMETERS), params)
+    settings = bind(Command("serve", parameters=_PARAMETERS), params)
     serve(invocation.options, **settings)
     return 0
 
 
-serve_command = Command(
-    "serve", "Serve MCP on stdin and stdout. The common options hold for every call.", _serve, _PARAMETERS
+serve_command = CliCommand(
+    "serve",
+    "Serve MCP on stdin and stdout. The common options hold for every call.",
+    _serve,
+    _PARAMETERS,
 )

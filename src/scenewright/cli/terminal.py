@@ -45,7 +45,10 @@ def say(text: str, **style: bool) -> bool:
 
 def warn(text: str, *, label: str = "") -> None:
     if text:
-        _write(sys.stderr, (label and _styled(sys.stderr, label, fg="red", bold=True)) + printable(text))
+        _write(
+            sys.stderr,
+            (label and _styled(sys.stderr, label, fg="red", bold=True)) + printable(text),
+        )
 
 
 def print_json(document: Any, *, one_line: bool = False) -> bool:
@@ -55,7 +58,11 @@ def print_json(document: Any, *, one_line: bool = False) -> bool:
 
 
 def _styled(stream: TextIO, text: str, **style: Any) -> str:
-    return click.style(text, **style) if style and stream.isatty() and not os.environ.get("NO_COLOR") else text
+    return (
+        click.style(text, **style)
+        if style and stream.isatty() and not os.environ.get("NO_COLOR")
+        else text
+    )
 
 
 def _write(stream: TextIO, text: str) -> bool:
@@ -73,7 +80,11 @@ def _write(stream: TextIO, text: str) -> bool:
 def open_input(name: str) -> AbstractContextManager[BinaryIO]:
     """A file, or stdin for `-`."""
     try:
-        return nullcontext(sys.stdin.buffer) if name == "-" else Path(os.path.expanduser(name)).open("rb")
+        return (
+            nullcontext(sys.stdin.buffer)
+            if name == "-"
+            else Path(os.path.expanduser(name)).open("rb")
+        )
     except OSError as problem:
         raise Refused(
             f"Cannot read {name}: {problem.strerror}.",
@@ -105,9 +116,18 @@ class ProgressDisplay:
         message = " ".join(printable(progress.message).split())
         if sys.stderr.isatty():
             self._bar = self._bar or _start_bar()
-            self._bar.update(self._bar.task_ids[0], description=message, completed=progress.done, total=progress.total)
+            self._bar.update(
+                self._bar.task_ids[0],
+                description=message,
+                completed=progress.done,
+                total=progress.total,
+            )
             return
-        line = f"{message} ({(progress.done or 0) / progress.total:.0%})" if progress.total else message
+        line = (
+            f"{message} ({(progress.done or 0) / progress.total:.0%})"
+            if progress.total
+            else message
+        )
         if line != self._last_line and time.monotonic() - self._last_time >= _PROGRESS_INTERVAL:
             self._last_line, self._last_time = line, time.monotonic()
             warn(line)
@@ -117,7 +137,12 @@ def _start_bar() -> rich.progress.Progress:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
-    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeElapsedColumn(),
+    )
     console = Console(stderr=True, markup=False, emoji=False, highlight=False)
     bar = Progress(*columns, console=console, transient=True, redirect_stdout=False)
     bar.add_task("", total=None)

@@ -5,20 +5,32 @@ from __future__ import annotations
 import json
 import math
 import reprlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from scenewright.core.catalog import Command, Kind, Parameter, did_you_mean, index_parameters, spelling
+from scenewright.core.catalog import (
+    Command,
+    Kind,
+    Parameter,
+    did_you_mean,
+    index_parameters,
+    spelling,
+)
 from scenewright.core.errors import bad_argument
+from scenewright.core.locator import Locator
 from scenewright.core.objects import object_reference, with_plain_references
-from scenewright.core.references import Lookup, Ref
+from scenewright.core.placeholders import ResultRef
 
 # Words that Pipeline renamed, beyond a change of case.
 RENAMED = {"savepath": "output-path", "output": "output-path", "enable": "enabled"}
 RENAMED |= {"identifier": "name", "format": "detail"}
 _TIMEOUT_UNITS = {"timeoutms": 1000, "timebudgetms": 1000, "timeouts": 1, "timeoutseconds": 1}
 _BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
-_EXPECTED = {"objectref": "an object's path, id or identity", "boolean": "true or false", "integer": "an integer"}
+_EXPECTED = {
+    "objectref": "an object's path, id or identity",
+    "boolean": "true or false",
+    "integer": "an integer",
+}
 _EXPECTED |= {"string": "text", "number": "a number", "array": "an array", "object": "an object"}
 _EXPECTED |= {"any": "JSON data, or an object's id"}
 _DEEPEST = 64
@@ -38,8 +50,13 @@ BARE_FLAG = Word("true")
 
 
 def bind(command: Command, given: Mapping[str, Any]) -> dict[str, Any]:
-    """Arguments under their canonical keys. Null means omitted; a Ref is checked once it is resolved."""
+    """Arguments under their canonical keys. Null means omitted; a ResultRef is checked once it is resolved."""
     return _bind(command.by_spelling, given, command.name)
+
+
+def takes_keys(command: Command, keys: Iterable[str]) -> bool:
+    """Whether each of the keys is one of the command's parameters."""
+    return all(_find_parameter(command.by_spelling, str(key)) for key in keys)
 
 
 def _bind(parameters: dict[str, Parameter], given: Mapping[str, Any], owner: str) -> dict[str, Any]:
@@ -47,7 +64,9 @@ def _bind(parameters: dict[str, Parameter], given: Mapping[str, Any], owner: str
     for key, value in given.items():
         parameter, per_second = _parameter(parameters, str(key), owner)
         if parameter.name in args:
-            raise bad_argument(f"'{owner}' was given '{parameter.name}' twice.", "Keep one spelling of it.")
+            raise bad_argument(
+                f"'{owner}' was given '{parameter.name}' twice.", "Keep one spelling of it."
+            )
         if value is None and not (parameter.required and parameter.type == "any"):
             continue
         if per_second != 1:
@@ -59,12 +78,19 @@ def _bind(parameters: dict[str, Parameter], given: Mapping[str, Any], owner: str
     return args
 
 
-def _parameter(parameters: dict[str, Parameter], key: str, owner: str) -> tuple[Parameter, int]:
+def _find_parameter(parameters: dict[str, Parameter], key: str) -> tuple[Parameter, int] | None:
+    """The parameter that a key means, and how many of the key's units make one of its own."""
     spelt = spelling(key)
     if parameter := parameters.get(spelt) or parameters.get(spelling(RENAMED.get(spelt, key))):
         return parameter, 1
     if spelt in _TIMEOUT_UNITS and "timeout" in parameters:
         return parameters["timeout"], _TIMEOUT_UNITS[spelt]
+    return None
+
+
+def _parameter(parameters: dict[str, Parameter], key: str, owner: str) -> tuple[Parameter, int]:
+    if found := _find_parameter(parameters, key):
+        return found
     suggestion = did_you_mean(key, (parameter.name for parameter in parameters.values()))
     raise bad_argument(f"'{owner}' has no parameter {key!r}.", suggestion + _usage(parameters))
 
@@ -76,24 +102,41 @@ def _usage(parameters: dict[str, Parameter]) -> str:
 
 def coerce(parameter: Parameter, value: Any, owner: str) -> Any:
     # Most of a large batch's values are coordinates and names.
-    if parameter.type == "number" and type(value) in (int, float) and not parameter.bounds and abs(value) < 1e300:
+    if (
+        parameter.type == "number"
+        and type(value) in (int, float)
+        and not parameter.bounds
+        and abs(value) < 1e300
+    ):
         return value
     if parameter.type == "string" and type(value) is str and not parameter.values:
         return value
-    if isinstance(value, Ref) or (isinstance(value, Lookup) and parameter.type in ("objectref", "any")):
+    if isinstance(value, ResultRef) or (
+        isinstance(value, Locator) and parameter.type in ("objectref", "any")
+    ):
         return value
     if value is BARE_FLAG and parameter.type != "boolean":
-        raise bad_argument(f"'{parameter.name}' of '{owner}' was given no value.", "Put the value after it.")
+        raise bad_argument(
+            f"'{parameter.name}' of '{owner}' was given no value.", "Put the value after it."
+        )
     try:
         converted = _CONVERTERS[parameter.type](parameter, value, owner)
     except (ValueError, TypeError, OverflowError, RecursionError) as problem:
         where = f" ({problem})" if isinstance(problem, json.JSONDecodeError) else ""
-        expected = f"one of {', '.join(parameter.values)}" if parameter.values else _EXPECTED[parameter.type]
+        expected = (
+            f"one of {', '.join(parameter.values)}"
+            if parameter.values
+            else _EXPECTED[parameter.type]
+        )
         shown = _BRIEF.repr(value)
-        raise bad_argument(f"'{parameter.name}' of '{owner}' cannot be {shown}{where}.", f"Give {expected}.") from None
+        raise bad_argument(
+            f"'{parameter.name}' of '{owner}' cannot be {shown}{where}.", f"Give {expected}."
+        ) from None
     if parameter.bounds and not parameter.bounds[0] <= converted <= parameter.bounds[1]:
         low, high = parameter.bounds
-        raise bad_argument(f"'{parameter.name}' of '{owner}' cannot be {converted}.", f"Give {low} to {high}.")
+        raise bad_argument(
+            f"'{parameter.name}' of '{owner}' cannot be {converted}.", f"Give {low} to {high}."
+        )
     return converted
 
 
@@ -133,14 +176,22 @@ def _boolean(_parameter: Parameter, value: Any, _owner: str) -> bool:
 def _array(parameter: Parameter, value: Any, owner: str) -> list[Any]:
     numeric = parameter.items is not None and parameter.items.type in ("number", "integer")
     if isinstance(value, str):
-        value = json.loads(value) if value.lstrip().startswith(("[", "{")) else value.split(",") if numeric else [value]
+        value = (
+            json.loads(value)
+            if value.lstrip().startswith(("[", "{"))
+            else value.split(",")
+            if numeric
+            else [value]
+        )
     if numeric and isinstance(value, dict) and sorted(value) == ["x", "y", "z"]:
         value = [value["x"], value["y"], value["z"]]
     if not isinstance(value, list | tuple):
         raise TypeError
     if not parameter.items:
         return _typed(_data(value))
-    if parameter.items.type == "any":  # Such as a batch's steps, each of which is bound in its turn.
+    if (
+        parameter.items.type == "any"
+    ):  # Such as a batch's steps, each of which is bound in its turn.
         return _typed(with_plain_references(value))
     return [coerce(parameter.items, item, owner) for item in value]
 
@@ -165,7 +216,11 @@ def _any(_parameter: Parameter, value: Any, _owner: str) -> Any:
     except (ValueError, RecursionError):
         return str(value)
     # "1.10" and "1e3" would come back as other text, so they stay as typed.
-    return _data(parsed) if isinstance(parsed, dict | list | str) or json.dumps(parsed) == value else str(value)
+    return (
+        _data(parsed)
+        if isinstance(parsed, dict | list | str) or json.dumps(parsed) == value
+        else str(value)
+    )
 
 
 def _data(value: Any, depth: int = 0) -> Any:
@@ -173,7 +228,9 @@ def _data(value: Any, depth: int = 0) -> Any:
     if depth > _DEEPEST:
         raise bad_argument(f"A value is nested more than {_DEEPEST} levels deep.", "Flatten it.")
     if isinstance(value, dict) and not all(isinstance(key, str) for key in value):
-        raise bad_argument("A value has a key that is not text, which JSON cannot carry.", "Use strings as keys.")
+        raise bad_argument(
+            "A value has a key that is not text, which JSON cannot carry.", "Use strings as keys."
+        )
     if isinstance(value, _NESTED):
         for item in value.values() if isinstance(value, dict) else value:
             if isinstance(item, _NESTED):

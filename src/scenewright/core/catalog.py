@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
 from functools import cached_property, lru_cache
@@ -10,9 +11,13 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from scenewright.core.known import Known, known_commands
+from scenewright.core.command_table import CommandTraits, known_commands, traits_of
 
 Kind = Literal["string", "integer", "number", "boolean", "array", "object", "objectref", "any"]
+
+
+TOOL_PREFIX = "Unity_"
+_LONGEST_TOOL_NAME = 64
 
 
 class Effect(StrEnum):
@@ -48,9 +53,16 @@ class Command(Struct, frozen=True, dict=True):
     idempotent: bool = False
 
     @cached_property
-    def known(self) -> Known | None:
+    def traits(self) -> CommandTraits:
+        return traits_of(self.name)
+
+    @cached_property
+    def known(self) -> CommandTraits | None:
+        """Its row of the command table, if it is one of Pipeline's built-in commands."""
         known = known_commands().get(self.name)
-        return known if known and known.name == self.name else None  # A user's command can take a flat name.
+        return (
+            known if known and known.name == self.name else None
+        )  # A user's command can take a flat name.
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -58,19 +70,49 @@ class Command(Struct, frozen=True, dict=True):
         ungrouped = self.name.removeprefix("global ")
         return tuple(dict.fromkeys((self.name, *flat_names, self.wire or self.name, ungrouped)))
 
+    def tool_name(self, *, clashes: bool = False) -> str:
+        """Its name as an MCP tool. One that `clashes` with another's, or is too long, gets a hash."""
+        flat_names = self.traits.flat_names
+        own = self.wire if self.wire in flat_names else next(iter(flat_names), self.name)
+        name = as_tool_name(own)
+        if not clashes and len(name) <= _LONGEST_TOOL_NAME:
+            return name
+        checksum = zlib.crc32(self.name.encode(errors="replace"))
+        return f"{name[: _LONGEST_TOOL_NAME - 9]}_{checksum:08x}"
+
     @cached_property
     def by_spelling(self) -> dict[str, Parameter]:
         return index_parameters(self.parameters)
 
     @cached_property
     def object_parameters(self) -> tuple[str, ...]:
-        return tuple(parameter.name for parameter in self.parameters if parameter.type == "objectref")
+        return tuple(
+            parameter.name for parameter in self.parameters if parameter.type == "objectref"
+        )
 
     def effect_of(self, args: Mapping[str, Any]) -> Effect:
         """A capture or a menu listing is a read until it is given the parameter that makes it write."""
-        if self.known and self.known.read_unless and not args.get(self.known.read_unless):
+        if self.traits.read_unless and not args.get(self.traits.read_unless):
             return Effect.READ
         return self.effect
+
+
+def as_tool_name(name: str) -> str:
+    return TOOL_PREFIX + re.sub(r"[^A-Za-z0-9_]", "_", name)
+
+
+def guard_overrides(name: str) -> Iterator[Parameter]:
+    """The parameters by which a caller lifts one of our guards. They are never sent to Unity."""
+    traits = traits_of(name)
+    if traits.edits_scene:
+        meaning = "Edit in Play mode, although that is lost on stop."
+        yield Parameter("allow-play-mode", "boolean", meaning)
+    if traits.drops_scenes:
+        yield Parameter("discard", "boolean", "Drop unsaved scene changes.")
+    if traits.new_asset or traits.replaces_file:
+        yield Parameter("overwrite", "boolean", "Replace the file if it exists.")
+    if traits.new_asset:
+        yield Parameter("confirm", "boolean", "The same as overwrite.")
 
 
 @lru_cache(maxsize=4096)
@@ -83,12 +125,12 @@ def index_parameters(parameters: Iterable[Parameter]) -> dict[str, Parameter]:
     return {spelling(parameter.name): parameter for parameter in parameters}
 
 
-def did_you_mean(word: str, choices: Iterable[str]) -> str:
+def did_you_mean(word: str, choices: Iterable[str], *, likeness: float = 0.7) -> str:
     """A sentence naming the closest choices, with a space after it, or nothing."""
     from difflib import get_close_matches
 
     spelt = {spelling(choice): choice for choice in choices}
-    close = get_close_matches(spelling(word[:100]), spelt, n=3, cutoff=0.7)
+    close = get_close_matches(spelling(word[:100]), spelt, n=3, cutoff=likeness)
     return f"Did you mean {' or '.join(repr(spelt[match]) for match in close)}? " if close else ""
 
 
@@ -96,7 +138,9 @@ class Catalog:
     def __init__(self, commands: Iterable[Command]) -> None:
         self._commands = {command.name: command for command in commands}
         built_in_last = sorted(self, key=lambda command: command.known is not None)
-        self._exact = {name: command for command in built_in_last for name in command.names} | self._commands
+        self._exact = {
+            name: command for command in built_in_last for name in command.names
+        } | self._commands
         self._loose: dict[str, Command | None] = {}
         for name, command in self._exact.items():
             clash = self._loose.setdefault(spelling(name), command) is not command

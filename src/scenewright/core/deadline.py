@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -15,6 +16,8 @@ class Progress(NamedTuple):
 
 
 class Deadline:
+    """The time that a call has left. It is also over once the call is cancelled."""
+
     def __init__(
         self,
         seconds: float,
@@ -23,6 +26,7 @@ class Deadline:
     ) -> None:
         self.seconds = seconds
         self.on_progress = on_progress
+        self._longest = math.inf
         self._started = time.monotonic()
         self._cancel = cancel or threading.Event()
 
@@ -45,11 +49,21 @@ class Deadline:
     @property
     def ending(self) -> str:
         """Why the wait ended, to follow a verb: "did not answer {ending}"."""
-        return "before the call was cancelled" if self.cancelled else f"within {round(self.seconds, 1):g} s"
+        return (
+            "before the call was cancelled"
+            if self.cancelled
+            else f"within {round(self.seconds, 1):g} s"
+        )
 
     def within(self, seconds: float) -> Deadline:
         """A deadline that ends after `seconds`, or with this one."""
-        return Deadline(min(seconds, self.remaining), self._cancel, self.on_progress)
+        inner = Deadline(min(seconds, self.remaining), self._cancel, self.on_progress)
+        inner._longest = inner.seconds
+        return inner
+
+    def allow(self, seconds: float) -> None:
+        """Change how long it lasts. One that was made by `within` never grows."""
+        self.seconds = min(seconds, self._longest)
 
     def sleep(self, seconds: float) -> None:
         self._cancel.wait(min(seconds, self.remaining))

@@ -11,7 +11,9 @@ class ScenewrightError(Exception):
     exit_code: ClassVar[int] = 1
     default_code: ClassVar[str] = "error"
 
-    def __init__(self, message: str, *, fix: str = "", code: str | None = None, result: Any = None) -> None:
+    def __init__(
+        self, message: str, *, fix: str = "", code: str | None = None, result: Any = None
+    ) -> None:
         super().__init__(message)
         self.message = message
         self.fix = fix
@@ -21,6 +23,13 @@ class ScenewrightError(Exception):
 
     def __str__(self) -> str:
         return f"{self.message} {self.fix}".rstrip()
+
+    def reworded(self, *, message: str | None = None, fix: str | None = None) -> ScenewrightError:
+        """An error with the same code, exit code and result, in other words."""
+        kinds = (Refused, Unreachable, OutcomeUnknown)
+        kind = next((each for each in kinds if isinstance(self, each)), Failed)
+        fix = self.fix if fix is None else fix
+        return kind(message or self.message, fix=fix, code=self.code, result=self.result)
 
     def describe(self) -> dict[str, Any]:
         """The error as it stands under `error` in JSON output."""
@@ -59,13 +68,28 @@ def bad_argument(message: str, fix: str) -> Refused:
     return Refused(message, fix=fix, code="bad_argument")
 
 
+def blocked_by(dialogs: Any) -> Unreachable:
+    """The error for an Editor that shows these modal dialogs."""
+    showing = (dialog for dialog in dialogs or () if not dialog.get("dismissedAt"))
+    titles = ", ".join(repr(dialog["title"]) for dialog in showing if dialog.get("title"))
+    return Unreachable(
+        f"The Editor is blocked by a modal dialog{': ' if titles else ''}{titles}.",
+        fix="Answer it in the Editor.",
+        code="blocked_by_dialog",
+    )
+
+
 MISSHAPEN = (LookupError, TypeError, AttributeError, ValueError)
 """What taking a result apart raises when it has a shape that we did not foresee."""
 
 
 def unreadable(what: str, problem: Exception, *, wrote: bool) -> ScenewrightError:
-    message = f"The Editor's answer for {what} could not be read ({type(problem).__name__}: {problem})."
+    message = (
+        f"The Editor's answer for {what} could not be read ({type(problem).__name__}: {problem})."
+    )
     fix = "`scenewright doctor --self-test` shows where this Pipeline version differs from those we know."
     if wrote:
-        return OutcomeUnknown(message, fix=f"Look at the project before repeating it. {fix}", code="bad_reply")
+        return OutcomeUnknown(
+            message, fix=f"Look at the project before repeating it. {fix}", code="bad_reply"
+        )
     return Unreachable(message, fix=fix, code="bad_reply")

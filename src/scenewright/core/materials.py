@@ -13,7 +13,11 @@ TWINS = _PAIRS | {second: first for first, second in _PAIRS.items()}
 
 def require_applied(result: dict[str, Any]) -> None:
     applied = result.get("applied") or []
-    lost = [str(entry) for entry in result.get("unknown") or [] if TWINS.get(str(entry).split(":")[0]) not in applied]
+    lost = [
+        str(entry)
+        for entry in result.get("unknown") or []
+        if TWINS.get(str(entry).split(":")[0]) not in applied
+    ]
     if lost:
         raise Failed(
             f"The material did not take: {'; '.join(lost)}. It took: {', '.join(applied) or 'nothing'}.",

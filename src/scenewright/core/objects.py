@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import Any
 
-from scenewright.core.errors import Refused
-from scenewright.core.references import Ref
-from scenewright.core.wording import some
+from scenewright.core.locator import Locator, undo_git_bash
+from scenewright.core.placeholders import ResultRef
 
 FILE_ID_PREFIX = "file:"
 _LONGEST_ID = len(f"instanceId:{2**64}")
@@ -28,13 +26,15 @@ def object_reference(value: Any) -> Any:
     if isinstance(value, str) and value.lstrip().startswith('{"'):
         value = json.loads(value)
     if isinstance(value, dict):
-        return _from_keys({str(key).lower(): item for key, item in value.items() if item is not None})
+        return _from_keys(
+            {str(key).lower(): item for key, item in value.items() if item is not None}
+        )
     if isinstance(value, bool) or not isinstance(value, str | int) or value == "":
         raise ValueError
     text = value if isinstance(value, str) else str(value)
     if len(text) > _LONGEST_ID and live_id(text):
         raise ValueError
-    return text
+    return undo_git_bash(text)
 
 
 def with_plain_references(value: Any) -> Any:
@@ -48,14 +48,18 @@ def with_plain_references(value: Any) -> Any:
 def _from_keys(keys: dict[str, Any]) -> Any:
     # An identity has several handles. Its globalId does not resolve in a scene that was never saved.
     if (instance := keys.get("instanceid", keys.get("id"))) is not None:
-        return instance if isinstance(instance, Ref) else object_reference(instance)
+        return instance if isinstance(instance, ResultRef) else object_reference(instance)
     path = keys.get("assetpath", keys.get("path"))
     if "guid" in keys and ("fileid" in keys or path is None):
         return ":".join(("guid", *(_text(keys[key]) for key in ("guid", "fileid") if key in keys)))
     if path is not None:
-        return path if isinstance(path, Ref) or names_asset(_text(path)) else {"path": _text(path)}
+        return (
+            path
+            if isinstance(path, ResultRef) or names_asset(_text(path))
+            else {"path": _text(path)}
+        )
     handle = keys.get("globalid", keys.get("hierarchypath"))
-    if isinstance(handle, Ref):
+    if isinstance(handle, ResultRef):
         return handle
     return _text(handle) if "globalid" in keys else "/" + _text(handle).removeprefix("/")
 
@@ -78,27 +82,21 @@ def names_asset(reference: Any) -> bool:
     return isinstance(reference, str) and bool(_ASSET.match(reference))
 
 
-def scene_path(reference: Any) -> str | None:
-    """The path from the scene's root, with its leading slash, if Unity could read the reference as one."""
+def locator_of(reference: Any) -> Locator | None:
+    """The reference as a locator, if it is a scene object's name or path."""
+    if isinstance(reference, Locator):
+        return reference
     if not isinstance(reference, str) or names_asset(reference) or live_id(reference):
         return None
     if reference.startswith(("GlobalObjectId_V1-", FILE_ID_PREFIX)):
         return None
-    return "/" + reference.strip("/")
-
-
-def ambiguous(wanted: str, matches: Iterable[tuple[str, str]]) -> Refused:
-    """The refusal for a name or path that fits several objects, given as (id, path)."""
-    found = [f"{identifier} ({path})" for identifier, path in matches]
-    return Refused(
-        f"{wanted!r} matches {len(found)} objects: {some(found, 20)}.",
-        fix="Name one by its id.",
-        code="ambiguous_object",
-    )
+    return Locator(reference)
 
 
 def namesakes(message: str) -> list[str]:
     """Unity gives the ids of several components of one type only in the words of its refusal."""
-    several = re.search(r"multiple|several|ambiguous|matches \d+|\d+ (\S+ )?components", message, re.IGNORECASE)
+    several = re.search(
+        r"multiple|several|ambiguous|matches \d+|\d+ (\S+ )?components", message, re.IGNORECASE
+    )
     found = _LISTED_ID.findall(message[several.end() :]) if several else []
     return found if len(found) > 1 else []

@@ -7,52 +7,121 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    TypedDict,
+    TypeVar,
+    Union,
+    Unpack,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 from scenewright.core.catalog import Command, Effect, Kind, Parameter
 from scenewright.core.results import Result
 
 DEFAULT_TIMEOUT = 60.0
-_KINDS: dict[Any, Kind] = {str: "string", int: "integer", float: "number", bool: "boolean", dict: "object"}
+_KINDS: dict[Any, Kind] = {
+    str: "string",
+    int: "integer",
+    float: "number",
+    bool: "boolean",
+    dict: "object",
+}
 _Function = TypeVar("_Function", bound=Callable[..., Result])
 
 Target = Annotated[Any, Parameter("", "objectref")]
 """The type of a parameter that names an object."""
 
 
+class OperationTraits(TypedDict, total=False):
+    """The keywords of `@operation`. `Operation` says what each means."""
+
+    tool: bool
+    step: bool
+    needs_editor: bool
+    exclusive: bool
+    timeout: float
+    reports_state: bool
+    positional: tuple[str, ...]
+    routing: tuple[str, ...]
+    aliases: tuple[str, ...]
+    delegates: bool
+    always_allowed: bool
+    allowed_with: tuple[str, ...]
+    shows: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class Operation:
+    """A typed function, and how the faces and the policy treat it."""
+
     function: Callable[..., Result]
     name: str
     effect: Effect
-    tool: bool = True
-    """It is a tool of the default MCP surface. Other reads are reached through `query`."""
+    tool: bool = False
+    """It is a tool of the default MCP surface. The others are reached through `query` or `run`."""
     step: bool = True
     """It can be a step of a batch."""
-    carrier: bool = False
-    """It runs what its caller names, so each of those is judged by policy and it has no effect of its own."""
+    needs_editor: bool = False
+    """It is refused before it starts, unless an Editor has the project open."""
     exclusive: bool = False
-    """It holds the project's lock against other Scenewright processes."""
+    """It holds the Editor's lock against other Scenewright processes."""
     timeout: float = DEFAULT_TIMEOUT
+    reports_state: bool = False
+    """A bad state is its answer, so the library returns that and does not raise."""
     positional: tuple[str, ...] = ()
     """Parameters that the CLI also takes as bare words, in this order."""
+    routing: tuple[str, ...] = ("project",)
+    """The common options that its MCP tool lists. Every tool accepts all of them."""
+    aliases: tuple[str, ...] = ()
+    """Its other names on any face, which rules match too."""
+    delegates: bool = False
+    """It runs what its caller names. The policy judges those, and allowing it allows none."""
+    always_allowed: bool = False
+    """A caller needs it to find its way, so it needs no place on the allow list."""
+    allowed_with: tuple[str, ...] = ()
+    """Operations that let it start, as its own name would, when they are allowed."""
+    shows: tuple[str, ...] = ()
+    """Commands whose answers it gives without running them. Denying one denies it."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name, *self.aliases)
 
     @cached_property
     def command(self) -> Command:
         """Its name, description and parameters, in the form that binding and the faces read."""
         hints = get_type_hints(self.function, include_extras=True)
         _context, *declared = inspect.signature(self.function).parameters.values()
-        parameters = tuple(_parameter(each.name, hints[each.name], each.default) for each in declared)
+        parameters = tuple(
+            _parameter(each.name, hints[each.name], each.default) for each in declared
+        )
         return Command(self.name, inspect.getdoc(self.function) or "", parameters, self.effect)
 
 
 DECLARED: dict[str, Operation] = {}
 
 
-def operation(effect: Effect, *, name: str | None = None, **traits: Any) -> Callable[[_Function], _Function]:
-    """Declare a function of a context and keyword parameters, each `Annotated[type, "what it is"]`.
+def operation(
+    effect: Effect, *, name: str | None = None, **traits: Unpack[OperationTraits]
+) -> Callable[[_Function], _Function]:
+    """Declare an operation: a function of a context and keyword parameters.
 
-    A `range` in the annotation bounds an integer.
+    Each parameter is `Annotated[type, "what it is"]`, and a `range` there bounds an integer.
+
+    Args:
+        effect: The most that it can do to the project.
+        name: Its name, where that is not the function's.
+        traits: See `Operation`.
+
+    Example:
+        @operation(Effect.READ, needs_editor=True)
+        def selection(ctx: Context) -> Selection:
+            return Selection(ctx.call("gameobject get_selection"))
     """
 
     def declare(function: _Function) -> _Function:
@@ -68,7 +137,9 @@ def _parameter(name: str, hint: Any, default: Any = None) -> Parameter:
     if get_origin(hint) in (Union, UnionType):
         (hint,) = (member for member in get_args(hint) if member is not NoneType)
     origin = get_origin(hint) or hint
-    kind: Kind = "string" if origin is Literal else "array" if origin is list else _KINDS.get(origin, "any")
+    kind: Kind = (
+        "string" if origin is Literal else "array" if origin is list else _KINDS.get(origin, "any")
+    )
     required = default is inspect.Parameter.empty
     return Parameter(
         name,
@@ -78,5 +149,7 @@ def _parameter(name: str, hint: Any, default: Any = None) -> Parameter:
         default=None if required else default,
         values=get_args(hint) if origin is Literal else (),
         items=_parameter(name, get_args(hint)[0]) if origin is list else None,
-        bounds=next(((note.start, note.stop - 1) for note in notes if isinstance(note, range)), None),
+        bounds=next(
+            ((note.start, note.stop - 1) for note in notes if isinstance(note, range)), None
+        ),
     )

@@ -2,55 +2,146 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
+from functools import cache, lru_cache
+from typing import Any
 
 from msgspec import Struct
 
-from scenewright.core.catalog import Effect, spelling
+from scenewright.core.catalog import TOOL_PREFIX, Command, Effect, as_tool_name, spelling
+from scenewright.core.command_table import command_table
 from scenewright.core.errors import Refused
+from scenewright.core.operation import Operation
+
+_HASHED_TOOL = re.compile(rf"{TOOL_PREFIX}\w+_[0-9a-f]{{8}}")
+_MENU_OPERATIONS = {"edit/play": "play", "edit/pause": "play", "assets/refresh": "compile"}
 
 
 class Policy(Struct, frozen=True):
+    """Read-only mode, and the allow and deny rules, each of which is a glob."""
+
     read_only: bool = False
     allow: tuple[str, ...] = ()
     deny: tuple[str, ...] = ()
 
-    def allows(self, names: Iterable[str]) -> bool:
-        return not self.allow or _first_match(self.allow, names) is not None
+    def allows(self, names: tuple[str, ...]) -> bool:
+        return not self.allow or first_match(self.allow, names) is not None
 
-    def check(self, names: tuple[str, ...], effect: Effect, *, granted: bool = False) -> None:
-        """Refuse by any of the names. What is `granted` needs no place on the allow list."""
+    def check(
+        self,
+        names: tuple[str, ...],
+        effect: Effect,
+        *,
+        granted: bool = False,
+        same_as: tuple[str, ...] = (),
+    ) -> None:
+        """Raise Refused unless the thing with these names may run.
+
+        Args:
+            names: All that it is called, the usual name first.
+            effect: What this use of it does.
+            granted: It needs no place on the allow list.
+            same_as: What does or shows the same, so that denying one of those denies it.
+        """
         if self.read_only and effect is not Effect.READ:
             raise Refused(
                 f"'{names[0]}' changes things, and Scenewright is read-only here.",
                 fix="Start it without --read-only to allow that.",
                 code="read_only",
             )
-        if glob := _first_match(self.deny, names):
-            raise Refused(f"'{names[0]}' is denied by policy.", fix=f"Lift --deny {glob!r} to use it.", code="denied")
-        if not granted and not self.allows(names):
+        if self.deny and (rule := first_match(self.deny, names + same_as)):
             raise Refused(
-                f"'{names[0]}' is not allowed by policy, which allows only: {', '.join(self.allow)}.",
+                f"'{names[0]}' is denied by policy.",
+                fix=f"Lift --deny {rule!r} to use it.",
+                code="denied",
+            )
+        if not granted and not self.allows(names):
+            allowed = ", ".join(self.allow)
+            raise Refused(
+                f"'{names[0]}' is not allowed by policy, which allows only: {allowed}.",
                 fix=f"Add --allow {names[0]!r} to use it.",
                 code="denied",
             )
 
-    def permits(self, names: tuple[str, ...], effect: Effect, *, granted: bool = False) -> bool:
+    def check_command(
+        self, command: Command, effect: Effect, args: Mapping[str, Any], *, granted: bool = False
+    ) -> None:
+        if not (self.allow or self.deny):  # A large batch asks this of every step.
+            return self.check(command.names, effect)
+        same_as = tuple(_operations_done(command, args))
+        return self.check(visible_names(command), effect, granted=granted, same_as=same_as)
+
+    def check_operation(self, operation: Operation, *, granted: bool = False) -> None:
+        """An operation may start if one of its commands is allowed. Each is judged in its turn."""
+        granted = granted or operation.delegates or operation.always_allowed
+        if self.allow and not granted:
+            through = (operation.name, *operation.allowed_with)
+            granted = self.allows(through + _names_of_commands_for(through))
+        same_as = tuple(name for shown in operation.shows for name in _names_and_operation(shown))
+        effect = Effect.READ if operation.delegates else operation.effect
+        self.check(operation.names, effect, granted=granted, same_as=same_as)
+
+    def offers(self, subject: Command | Operation, *, granted: bool = False) -> bool:
+        """Whether some use of a command or an operation may run."""
         try:
-            self.check(names, effect, granted=granted)
+            if isinstance(subject, Operation):
+                self.check_operation(subject, granted=granted)
+            else:
+                self.check_command(subject, subject.effect_of({}), {}, granted=granted)
         except Refused:
             return False
         return True
 
 
-def _first_match(globs: tuple[str, ...], names: Iterable[str]) -> str | None:
-    for glob in globs:
-        for name in names:
-            if fnmatchcase(_separated(name), _separated(glob)) or spelling(name) == spelling(glob):
-                return glob
-    return None
+def visible_names(command: Command) -> tuple[str, ...]:
+    """Every name under which a caller can see the command, on any face."""
+    tools = (*map(as_tool_name, command.names), command.tool_name(clashes=True))
+    return tuple(filter(None, (*command.names, *tools, command.traits.tool)))
+
+
+@lru_cache(maxsize=1024)
+def first_match(rules: tuple[str, ...], names: tuple[str, ...]) -> str | None:
+    """The first rule that matches one of the names."""
+    return next((rule for rule in rules for name in names if _matches(rule, name)), None)
+
+
+def _matches(rule: str, name: str) -> bool:
+    if spelling(name) == spelling(rule):
+        return True
+    # A glob such as *add* must not match by the chance digits of a hash.
+    return not _HASHED_TOOL.fullmatch(name) and fnmatchcase(_separated(name), _separated(rule))
 
 
 def _separated(text: str) -> str:
-    return text.lower().replace(" ", "_")
+    return re.sub(r" |-(?![^\[]*\])", "_", text.lower())
+
+
+def _operations_done(command: Command, args: Mapping[str, Any]) -> Iterator[str]:
+    """The operations whose work this call of a command does."""
+    if command.traits.does:
+        yield command.traits.does
+    if command.name == "job wait":
+        yield from _names_and_operation("component get_fields")  # It reports the value it saw.
+        on_met = args.get("on-met")
+        actions = on_met if isinstance(on_met, dict) else {}
+        if actions.get("capture"):
+            yield "capture"
+        if actions.get("pause"):
+            yield "play"
+    if command.name == "editor invoke_menu":
+        item = str(args.get("path")).lower()
+        yield from (does for menu, does in _MENU_OPERATIONS.items() if item.startswith(menu))
+
+
+@cache
+def _names_and_operation(name: str) -> tuple[str, ...]:
+    command = Command(name)
+    return (*visible_names(command), *filter(None, [command.traits.does]))
+
+
+@cache
+def _names_of_commands_for(operations: tuple[str, ...]) -> tuple[str, ...]:
+    rows = (row for row in command_table().values() if row.does in operations)
+    return tuple(name for row in rows for name in visible_names(Command(row.name)))

@@ -9,14 +9,58 @@ from typing import Any
 import msgspec
 
 from scenewright.core.errors import ScenewrightError
+from scenewright.core.text import some
 
 
 class Record(msgspec.Struct, rename="camel"):
     """Typed data: snake_case in Python and camelCase in JSON, as in Pipeline's own results."""
 
 
-class Result(Record):
-    """What an operation returns."""
+class Circumstances(msgspec.Struct, frozen=True):
+    """Where an answer came from, and what the caller must know besides."""
+
+    project: str | None = None
+    backend: str | None = None
+    """`editor` or `files`, or None where the call needed neither."""
+    notes: list[str] = []
+    images: list[Image] = []
+    unsaved: bool = False
+    """An open scene now has changes that only the Editor's memory holds."""
+    written: list[str] = []
+    """The files that the call saved."""
+
+    def lines(self) -> list[str]:
+        lines = list(self.notes)
+        if self.unsaved:
+            lines.append("The scene has unsaved changes. `scene save` saves it.")
+        if self.written:
+            lines.append(f"Saved {some(self.written, 8)}.")
+        if self.project:
+            lines.append(
+                f"Project: {self.project}" + (f" ({self.backend})" if self.backend else "")
+            )
+        return lines
+
+
+class Result(Record, dict=True):
+    """What an operation returns. `notes`, `unsaved` and `backend` are those of its call."""
+
+    @property
+    def circumstances(self) -> Circumstances:
+        found: Circumstances = vars(self).get("circumstances", Circumstances())
+        return found
+
+    @property
+    def notes(self) -> list[str]:
+        return self.circumstances.notes
+
+    @property
+    def unsaved(self) -> bool:
+        return self.circumstances.unsaved
+
+    @property
+    def backend(self) -> str | None:
+        return self.circumstances.backend
 
     def text(self, budget: int) -> str:
         """For a person or a model, in about `budget` characters. Says what it cut and how to get the rest."""
@@ -45,10 +89,16 @@ def _members(value: Any) -> Any:
     if not isinstance(value, msgspec.Struct):
         return os.fspath(value)
     fields = zip(value.__struct_encode_fields__, msgspec.structs.astuple(value), strict=True)
-    return {key: item for key, item in fields if item is not None or not value.__struct_config__.omit_defaults}
+    return {
+        key: item
+        for key, item in fields
+        if item is not None or not value.__struct_config__.omit_defaults
+    }
 
 
-_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_members, check_circular=False)
+_ENCODER = json.JSONEncoder(
+    ensure_ascii=False, separators=(",", ":"), default=_members, check_circular=False
+)
 
 
 def dumps(value: Any) -> str:

@@ -5,14 +5,16 @@ from pathlib import Path
 from scenewright.core.errors import Refused
 from scenewright.files.commands import project, scenes
 from scenewright.files.editing.save import save
-from scenewright.files.editing.session import Session
+from scenewright.files.editing.transaction import Transaction
+from scenewright.files.store.workspace import Workspace
 from scenewright.files.text.document import PREAMBLE
-from scenewright.files.workspace import Workspace
 
 SCENE = "Assets/Scenes/Main.unity"
 
 _LAYERS = ["Default", "TransparentFX", "Ignore Raycast", "", "Water", "UI", *[""] * 26]
-_MODULES = ",\n".join(f'    "com.unity.modules.{name}": "1.0.0"' for name in ("audio", "physics", "physics2d", "ui"))
+_MODULES = ",\n".join(
+    f'    "com.unity.modules.{name}": "1.0.0"' for name in ("audio", "physics", "physics2d", "ui")
+)
 # Unity makes the other settings files, with its defaults, when it first opens the project.
 _FILES = {
     "Packages/manifest.json": f'{{\n  "dependencies": {{\n{_MODULES}\n  }}\n}}\n',
@@ -32,13 +34,17 @@ _FILES = {
 def write_project(folder: Path) -> str:
     """Write it into a new or empty folder. Returns its one scene, which has a camera and a light."""
     if any((folder / name).exists() for name in ("Assets", "Packages", "ProjectSettings")):
-        raise Refused(f"{folder} already holds a Unity project.", fix="Choose a new folder.", code="already_exists")
+        raise Refused(
+            f"{folder} already holds a Unity project.",
+            fix="Choose a new folder.",
+            code="already_exists",
+        )
     (folder / "Assets").mkdir(parents=True)
     for path, text in _FILES.items():
         (folder / path).parent.mkdir(exist_ok=True)
         (folder / path).write_bytes(text.encode())
-    session = Session(Workspace(folder), None, {})
-    scenes.create(session, SCENE, template="default")
-    project.add_to_build(session, SCENE)
-    save(session, lambda: None)
+    transaction = Transaction(Workspace(folder), None, {})
+    scenes.create(transaction, SCENE, template="default")
+    project.add_to_build(transaction, SCENE)
+    save(transaction, lambda: None)
     return SCENE

@@ -27,7 +27,11 @@ def attach(images: Sequence[Image]) -> tuple[list[ImageContent], list[str]]:
     for image in shown:
         try:
             png, remark = _within_limits(image, _MAX_PNG_BYTES // len(shown))
-            content.append(ImageContent(type="image", data=base64.b64encode(png).decode(), mime_type="image/png"))
+            content.append(
+                ImageContent(
+                    type="image", data=base64.b64encode(png).decode(), mime_type="image/png"
+                )
+            )
         except OSError as problem:
             remark = f", not shown: {problem.strerror or 'it is no readable PNG'}"
         lines.append(f"Image ({image.width}x{image.height}{remark}): {image.path}")

@@ -19,7 +19,9 @@ from scenewright.core.errors import OutcomeUnknown, Refused, ScenewrightError
 
 KEPT_RESULTS = 16
 """How many finished jobs stay collectable."""
-_MAX_THREADS = 1024  # Threads start on demand. The bound is high so that slow calls never queue a quick one.
+_MAX_THREADS = (
+    1024  # Threads start on demand. The bound is high so that slow calls never queue a quick one.
+)
 _HEARTBEAT = 1.0
 _PROGRESS_GAP = 0.1
 

@@ -6,7 +6,8 @@ from mcp.types import CallToolResult, ContentBlock, TextContent
 
 from scenewright.core.errors import ScenewrightError
 from scenewright.core.results import Result, dumps
-from scenewright.engine import Reply
+from scenewright.engine.engine import Reply
+from scenewright.mcp.fixes import reword_fix
 from scenewright.mcp.images import attach
 
 MAX_TEXT_BYTES = 10_000
@@ -16,14 +17,16 @@ _MARGIN = 500  # A result keeps to its budget only roughly.
 
 def render(reply: Reply) -> CallToolResult:
     """The result in a block of its own, so that JSON stays JSON; then what else the caller must know."""
-    images, image_lines = attach(reply.images)
-    footer = _cut("\n".join([*image_lines, *reply.footer()]), _MAX_FOOTER_BYTES)
+    images, image_lines = attach(reply.circumstances.images)
+    footer = _cut("\n".join([*image_lines, *reply.circumstances.lines()]), _MAX_FOOTER_BYTES)
     failure = reply.failure
     verdict = _verdict(failure, 1_000) if failure else ""
     body = _fit(reply.result, MAX_TEXT_BYTES - _size(footer) - _size(verdict))
     if failure:
         verdict = _verdict(failure, 1_000, told=body)
-    return CallToolResult(content=[*_blocks(body, f"{verdict}\n{footer}".strip()), *images], is_error=bool(failure))
+    return CallToolResult(
+        content=[*_blocks(body, f"{verdict}\n{footer}".strip()), *images], is_error=bool(failure)
+    )
 
 
 def render_error(error: ScenewrightError) -> CallToolResult:
@@ -31,14 +34,20 @@ def render_error(error: ScenewrightError) -> CallToolResult:
     verdict = _verdict(error, 4_000)
     detail = error.result
     room = MAX_TEXT_BYTES - _size(notes) - _size(verdict)
-    body = "" if detail is None else _fit(detail, room) if isinstance(detail, Result) else _cut(dumps(detail), room)
+    body = (
+        ""
+        if detail is None
+        else _fit(detail, room)
+        if isinstance(detail, Result)
+        else _cut(dumps(detail), room)
+    )
     return CallToolResult(content=_blocks(verdict, body, notes), is_error=True)
 
 
 def _verdict(error: ScenewrightError, limit: int, told: str = "") -> str:
     """The cause, less the lines that were already `told`, then the code and the fix."""
     cause = "\n".join(line for line in _cut(error.message, limit).splitlines() if line not in told)
-    fix = f"\nFix: {_cut(error.fix, limit // 2)}" if error.fix else ""
+    fix = f"\nFix: {reword_fix(_cut(error.fix, limit // 2), error.code)}" if error.fix else ""
     return f"{cause} [{error.code}]{fix}".lstrip()
 
 

@@ -11,7 +11,10 @@ from scenewright.core.catalog import Command, Effect, Parameter
 Json = dict[str, Any]
 
 _MAX_DESCRIPTION = 2_000
-_LOOSE_TYPES = {"objectref": ["string", "object"], "any": ["string", "number", "boolean", "object", "array"]}
+_LOOSE_TYPES = {
+    "objectref": ["string", "object"],
+    "any": ["string", "number", "boolean", "object", "array"],
+}
 _FIELD_KINDS = {"params": "object", "target": "objectref", "value": "any"}
 """The catalog gives no .NET type for the fields of a structured value, so their names must tell."""
 _LEFT_OUT = ("$schema", "x-command-metadata", "description")  # The tool has the description.
@@ -24,12 +27,20 @@ def tool_definition(name: str, command: Command, schema: Json) -> Json:
         annotations |= {"idempotentHint": True} if command.idempotent else {}
     description = " ".join(command.description.split()) or command.name
     description = description.encode(errors="replace")[:_MAX_DESCRIPTION].decode(errors="ignore")
-    return {"name": name, "description": description, "inputSchema": schema, "annotations": annotations}
+    return {
+        "name": name,
+        "description": description,
+        "inputSchema": schema,
+        "annotations": annotations,
+    }
 
 
 def object_schema(parameters: Iterable[Parameter]) -> Json:
     parameters = tuple(parameters)
-    schema: Json = {"type": "object", "properties": {each.name: _property(each) for each in parameters}}
+    schema: Json = {
+        "type": "object",
+        "properties": {each.name: _property(each) for each in parameters},
+    }
     required = [each.name for each in parameters if each.required]
     return schema | {"required": required} if required else schema
 
@@ -53,18 +64,28 @@ def _property(parameter: Parameter) -> Json:
 
 def pipeline_schema(command: Command, routing: Iterable[Parameter]) -> Json:
     """The Editor's own schema, mended, with our guards' overrides and the routing added."""
-    own = {key: value for key, value in json.loads(command.schema or "{}").items() if key not in _LEFT_OUT}
+    own = {
+        key: value
+        for key, value in json.loads(command.schema or "{}").items()
+        if key not in _LEFT_OUT
+    }
     properties = dict(own.get("properties") or {})
     required = list(own.get("required") or ())
     for parameter in (*command.parameters, *routing):
         key = parameter.wire or parameter.name
-        if key in properties and not (command.known and key == "timeout"):  # Ours is in seconds on every version.
+        if key in properties and not (
+            command.known and key == "timeout"
+        ):  # Ours is in seconds on every version.
             properties[key] = _mend(properties[key], parameter.type)
             continue
         properties[key] = _property(parameter)
         required += [key] if parameter.required and key not in required else []
     own.pop("required", None)
-    return own | {"type": "object", "properties": properties} | ({"required": required} if required else {})
+    return (
+        own
+        | {"type": "object", "properties": properties}
+        | ({"required": required} if required else {})
+    )
 
 
 def _mend(schema: Json, kind: str | None = None) -> Json:
@@ -73,7 +94,9 @@ def _mend(schema: Json, kind: str | None = None) -> Json:
     if schema["type"] == "string" and kind and not schema.keys() & {"enum", "format"}:
         schema["type"] = _LOOSE_TYPES.get(kind, kind)
     if "properties" in schema:
-        schema["properties"] = {key: _mend(each, _FIELD_KINDS.get(key)) for key, each in schema["properties"].items()}
+        schema["properties"] = {
+            key: _mend(each, _FIELD_KINDS.get(key)) for key, each in schema["properties"].items()
+        }
     if schema["type"] == "array":
         schema["items"] = _mend(schema.get("items") or {"type": "object"})
     elif schema["type"] == _LOOSE_TYPES["any"]:

@@ -10,8 +10,8 @@ from scenewright.core.catalog import Effect
 from scenewright.core.errors import Failed, OutcomeUnknown, Refused, ScenewrightError
 from scenewright.core.operation import operation
 from scenewright.core.results import Record, Result
-from scenewright.core.wording import clipped, counted, fitting
-from scenewright.operations.context import Context
+from scenewright.core.text import clipped, counted, fitting
+from scenewright.engine.context import Context
 from scenewright.operations.support.waiting import DOUBT, Wait
 
 _SEVERITIES = ("error", "critical", "major", "moderate", "warning", "minor", "info")
@@ -22,7 +22,7 @@ _FIXES = {
 }
 
 
-class Finding(Record):
+class AuditFinding(Record):
     severity: str
     category: str
     description: str
@@ -33,7 +33,7 @@ class Finding(Record):
     recommendation: str
 
 
-class Group(Record):
+class AuditGroup(Record):
     severity: str
     category: str
     count: int
@@ -42,8 +42,8 @@ class Group(Record):
 class Audit(Result):
     total: int
     matched: int
-    groups: list[Group]
-    findings: list[Finding]
+    groups: list[AuditGroup]
+    findings: list[AuditFinding]
     """One page, the gravest first."""
     offset: int
     csv_path: str
@@ -52,18 +52,31 @@ class Audit(Result):
         matching = f", {self.matched} matching" if self.matched != self.total else ""
         lines = [f"Project Auditor: {counted(self.total, 'finding')}{matching}."]
         if self.groups:
-            lines.append(clipped(", ".join(f"{g.severity} {g.category} {g.count}" for g in self.groups), budget // 5))
+            lines.append(
+                clipped(
+                    ", ".join(f"{g.severity} {g.category} {g.count}" for g in self.groups),
+                    budget // 5,
+                )
+            )
         blocks = fitting(self._blocks(), budget - sum(map(len, lines)) - len(self.csv_path) - 100)
         end = self.offset + len(blocks)
-        more = [f"{self.matched - end} more: pass offset={end}, which reads the same scan."] * (end < self.matched)
+        more = [f"{self.matched - end} more: pass offset={end}, which reads the same scan."] * (
+            end < self.matched
+        )
         return "\n".join([*lines, *blocks, *more, f"CSV: {self.csv_path}"])
 
     def _blocks(self) -> list[str]:
         blocks, heading, advised = [], "", set()
         for finding in self.findings:
             group = f"{finding.severity} | {finding.category}\n"
-            place = f"{finding.file}{f':{finding.line}' if finding.line else ''}: " if finding.file else ""
-            advice = f"\n    {clipped(finding.recommendation, 300)}" if finding.recommendation else ""
+            place = (
+                f"{finding.file}{f':{finding.line}' if finding.line else ''}: "
+                if finding.file
+                else ""
+            )
+            advice = (
+                f"\n    {clipped(finding.recommendation, 300)}" if finding.recommendation else ""
+            )
             line = f"  {place}{clipped(finding.description, 300)} {finding.id}".rstrip()
             blocks.append(group * (group != heading) + line + advice * (advice not in advised))
             heading = group
@@ -71,7 +84,7 @@ class Audit(Result):
         return blocks
 
 
-@operation(Effect.WRITE, timeout=600)
+@operation(Effect.WRITE, tool=True, needs_editor=True, timeout=600, routing=("project", "timeout"))
 def audit(
     ctx: Context,
     categories: Annotated[list[str] | None, "Such as Code."] = None,
@@ -81,16 +94,24 @@ def audit(
     offset: Annotated[int, "Above 0, pages the last scan.", range(2**31)] = 0,
 ) -> Audit:
     """Scan the project with Project Auditor and list its findings."""
-    ctx.editor("audit")
     if severity and severity.lower() not in _SEVERITIES:
-        raise Refused(f"There is no severity {severity!r}.", fix=f"Give {', '.join(_SEVERITIES)}.", code="bad_argument")
+        raise Refused(
+            f"There is no severity {severity!r}.",
+            fix=f"Give {', '.join(_SEVERITIES)}.",
+            code="bad_argument",
+        )
     status = _status(ctx) if offset else {}
     if status.get("status") != "completed":
         status = _scan(ctx, ",".join(categories or ()))
     path, findings = _read(ctx, status)
     matched = sorted((each for each in findings if _matches(each, severity, text)), key=_order)
-    groups = [Group(*key, count) for key, count in Counter((each.severity, each.category) for each in matched).items()]
-    return Audit(len(findings), len(matched), groups, matched[offset : offset + limit], offset, path)
+    groups = [
+        AuditGroup(*key, count)
+        for key, count in Counter((each.severity, each.category) for each in matched).items()
+    ]
+    return Audit(
+        len(findings), len(matched), groups, matched[offset : offset + limit], offset, path
+    )
 
 
 def _status(ctx: Context) -> dict[str, Any]:
@@ -107,15 +128,27 @@ def _scan(ctx: Context, categories: str) -> dict[str, Any]:
     except Failed as failure:
         # From 1.0 a refusal may be only text, and then the status tells which kind it is.
         now = _status(ctx).get("status")
-        state = "busy" if now == "scanning" or "already" in failure.message else now if now == "unavailable" else None
-        refusal = failure.result if isinstance(failure.result, dict) else {"status": state, "message": failure.message}
+        state = (
+            "busy"
+            if now == "scanning" or "already" in failure.message
+            else now
+            if now == "unavailable"
+            else None
+        )
+        refusal = (
+            failure.result
+            if isinstance(failure.result, dict)
+            else {"status": state, "message": failure.message}
+        )
         raise _failure(refusal) from None
     if started.get("status", "scanning") not in ("scanning", "completed"):
         raise _failure(started)
     return await_scan(ctx, started, before)
 
 
-def await_scan(ctx: Context, started: dict[str, Any], before: dict[str, Any] | None = None) -> dict[str, Any]:
+def await_scan(
+    ctx: Context, started: dict[str, Any], before: dict[str, Any] | None = None
+) -> dict[str, Any]:
     """The final status of the scan that `started` tells of, which is empty if that answer was lost."""
     witnessed = False
     with Wait(ctx, "The audit", "`diagnostics audit_status` shows how it stands.") as wait:
@@ -124,17 +157,23 @@ def await_scan(ctx: Context, started: dict[str, Any], before: dict[str, Any] | N
             state = status.get("status")
             witnessed = witnessed or state == "scanning"
             same = [
-                status[key] == started[key] for key in ("scanId", "csvPath") if status.get(key) and started.get(key)
+                status[key] == started[key]
+                for key in ("scanId", "csvPath")
+                if status.get(key) and started.get(key)
             ]
             ours = same[0] if same else witnessed or before not in (None, status)
             steady = wait.see(f"the status '{state}'")
             if state == "completed" and ours:
                 return started | status
-            if state not in ("scanning", "completed", "idle") and (ours or (started and steady > DOUBT)):
+            if state not in ("scanning", "completed", "idle") and (
+                ours or (started and steady > DOUBT)
+            ):
                 raise _failure(status)
             if state != "scanning" and steady > DOUBT:
                 if started or witnessed:
-                    raise _failure({"status": "interrupted", "message": "Unity no longer knows of this scan."})
+                    raise _failure(
+                        {"status": "interrupted", "message": "Unity no longer knows of this scan."}
+                    )
                 raise wait.unknown("got no answer from Unity, and was not seen to start.")
             wait.pause()
 
@@ -149,7 +188,7 @@ def _failure(status: dict[str, Any]) -> ScenewrightError:
     )
 
 
-def _read(ctx: Context, status: dict[str, Any]) -> tuple[str, list[Finding]]:
+def _read(ctx: Context, status: dict[str, Any]) -> tuple[str, list[AuditFinding]]:
     path = ctx.root / (status.get("csvPath") or "")
     try:
         with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
@@ -160,13 +199,17 @@ def _read(ctx: Context, status: dict[str, Any]) -> tuple[str, list[Finding]]:
     except (OSError, csv.Error) as problem:
         raise _failure({"error": f"Its report cannot be read: {problem}."}) from None
     if len(findings) < (status.get("issueCount") or 0):
-        raise _failure({"error": f"Unity counted {status['issueCount']} findings, and {path} has {len(findings)}."})
+        raise _failure(
+            {
+                "error": f"Unity counted {status['issueCount']} findings, and {path} has {len(findings)}."
+            }
+        )
     return str(path), findings
 
 
-def _finding(row: dict[str, str]) -> Finding:
+def _finding(row: dict[str, str]) -> AuditFinding:
     line = row.get("Line", "")
-    return Finding(
+    return AuditFinding(
         row["Severity"],
         row.get("Category", ""),
         row["Description"],
@@ -178,14 +221,14 @@ def _finding(row: dict[str, str]) -> Finding:
     )
 
 
-def _matches(finding: Finding, severity: str | None, text: str | None) -> bool:
+def _matches(finding: AuditFinding, severity: str | None, text: str | None) -> bool:
     searched = f"{finding.category} {finding.file or ''} {finding.description} {finding.id} {finding.areas}"
     return finding.severity.lower() == (severity or finding.severity).lower() and (
         (text or "").casefold() in searched.casefold()
     )
 
 
-def _order(finding: Finding) -> tuple[int, str, str, str, int]:
+def _order(finding: AuditFinding) -> tuple[int, str, str, str, int]:
     severity = finding.severity.lower()
     rank = _SEVERITIES.index(severity) if severity in _SEVERITIES else len(_SEVERITIES)
     return rank, severity, finding.category, finding.file or "", finding.line or 0

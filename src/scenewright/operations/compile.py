@@ -9,11 +9,11 @@ from msgspec import field
 
 from scenewright.core.catalog import Effect
 from scenewright.core.errors import Failed, OutcomeUnknown, ScenewrightError
-from scenewright.core.lock import STATE_FOLDER
 from scenewright.core.operation import operation
 from scenewright.core.results import Result
-from scenewright.core.wording import clipped, counted, listing
-from scenewright.operations.context import Context
+from scenewright.core.text import clipped, counted, listing
+from scenewright.engine.context import Context
+from scenewright.host.locks import STATE_FOLDER
 from scenewright.operations.support.compile_errors import (
     CompileError,
     compile_status,
@@ -22,7 +22,7 @@ from scenewright.operations.support.compile_errors import (
     keep_errors,
     standing_errors,
 )
-from scenewright.operations.support.logs import Entry, ErrorWatch, logged_lines
+from scenewright.operations.support.logs import ErrorWatch, LogEntry, logged_lines
 from scenewright.operations.support.waiting import DOUBT, Wait, editor_state, is_busy
 
 _RELOAD_PATIENCE = 30.0
@@ -35,12 +35,14 @@ class Compilation(Result):
     status: Literal["compiled", "up_to_date", "failed"]
     errors: list[CompileError]
     seconds: float
-    logged_errors: list[Entry] = field(default_factory=list)
+    logged_errors: list[LogEntry] = field(default_factory=list)
 
     def text(self, budget: int) -> str:
         if self.errors:
             lines = [f"🟥 COMPILATION FAILED | {counted(len(self.errors), 'error')}"]
-            lines += listing([str(error) for error in self.errors], budget * 2 // 3, "Fix these first.")
+            lines += listing(
+                [str(error) for error in self.errors], budget * 2 // 3, "Fix these first."
+            )
         elif self.status == "compiled":
             lines = [f"Compiled in {self.seconds:g} s. The new code is loaded."]
         else:
@@ -50,7 +52,9 @@ class Compilation(Result):
     def failure(self) -> ScenewrightError | None:
         if not self.errors:
             return None
-        return Failed(summary_of(self.errors), fix="Fix the errors and compile again.", code="compile_failed")
+        return Failed(
+            summary_of(self.errors), fix="Fix the errors and compile again.", code="compile_failed"
+        )
 
 
 def summary_of(errors: list[CompileError]) -> str:
@@ -58,10 +62,16 @@ def summary_of(errors: list[CompileError]) -> str:
     return "\n".join([f"Compilation failed with {counted(len(errors), 'error')}:", *shown])
 
 
-@operation(Effect.WRITE, exclusive=True, timeout=300)
+@operation(
+    Effect.WRITE,
+    tool=True,
+    needs_editor=True,
+    exclusive=True,
+    timeout=300,
+    routing=("project", "timeout"),
+)
 def compile(ctx: Context) -> Compilation:
     """Compile changed scripts. Returns when the new code is loaded, or with the errors."""
-    ctx.editor("compile")
     watch = ErrorWatch(ctx)
     result = compile_scripts(ctx)
     result.logged_errors = [entry for entry in watch.errors() if not is_from_compiler(entry)]
@@ -95,7 +105,9 @@ def follow_compile(ctx: Context, reply: Any) -> Compilation:
 
 def _result(errors: list[CompileError], reloaded: bool, started: float) -> Compilation:
     seconds = round(time.monotonic() - started, 1)
-    return Compilation("failed" if errors else "compiled" if reloaded else "up_to_date", errors, seconds)
+    return Compilation(
+        "failed" if errors else "compiled" if reloaded else "up_to_date", errors, seconds
+    )
 
 
 def _trigger(ctx: Context) -> dict[str, Any]:
@@ -117,7 +129,7 @@ class _Attempt:
         self.ctx = ctx
         self.before = before
         self.editor = ctx.editor("compile")
-        self.old_code = self.editor.load_stamp(ctx.deadline)
+        self.old_code = self.editor.loaded_code(ctx.deadline).stamp
         self.reloaded = False
         self.may_have_reloaded = False
         """The trigger came before `old_code` was read, and the compile has already ended."""
@@ -135,14 +147,19 @@ class _Attempt:
     def _settle(self, wait: Wait, reply: dict[str, Any]) -> list[CompileError] | None:
         answer = reply.get("status")
         if answer == "failed":
-            return standing_errors(self.ctx, reply if reply.get("errors") else compile_status(self.ctx) | reply)
+            return standing_errors(
+                self.ctx, reply if reply.get("errors") else compile_status(self.ctx) | reply
+            )
         if answer == "up_to_date" and not is_busy(editor_state(self.ctx)):
             errors = standing_errors(self.ctx, compile_status(self.ctx) | {"status": answer})
-            unfinished = self._unfinished.exists() and self._unfinished.read_text(encoding="utf-8") == self.old_code
+            unfinished = (
+                self._unfinished.exists()
+                and self._unfinished.read_text(encoding="utf-8") == self.old_code
+            )
             while unfinished and not errors and not self.reloaded:
                 self._expect_reload(wait)
                 wait.pause()
-                self.reloaded = self.editor.load_stamp(self.ctx.deadline) != self.old_code
+                self.reloaded = self.editor.loaded_code(self.ctx.deadline).stamp != self.old_code
             return errors
         if started := answer in ("compiling", "triggered"):
             self._unfinished.parent.mkdir(parents=True, exist_ok=True)
@@ -153,7 +170,7 @@ class _Attempt:
         witnessed = False
         while True:
             # In this order, a reload between two of the reads can only make the wait one round longer.
-            code = self.editor.load_stamp(self.ctx.deadline)
+            code = self.editor.loaded_code(self.ctx.deadline).stamp
             busy = is_busy(editor_state(self.ctx))
             status = compile_status(self.ctx)
             state = status.get("status", "idle")
@@ -175,7 +192,9 @@ class _Attempt:
                     return standing_errors(self.ctx, status) if started or fresh else None
             elif self.reloaded:
                 return [] if started or fresh else None
-            elif self._expect_reload(wait) > DOUBT and (self.may_have_reloaded or not (started or fresh)):
+            elif self._expect_reload(wait) > DOUBT and (
+                self.may_have_reloaded or not (started or fresh)
+            ):
                 self._unfinished.unlink(missing_ok=True)
                 return None
             wait.pause()

@@ -7,13 +7,13 @@ from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from scenewright.core.catalog import Effect
+from scenewright.core.command_table import CONSOLE_BUFFER
 from scenewright.core.errors import Failed, Refused, ScenewrightError
-from scenewright.core.known import CONSOLE_BUFFER
-from scenewright.core.lock import STATE_FOLDER
 from scenewright.core.operation import operation
 from scenewright.core.results import Result
-from scenewright.core.wording import clipped, counted, fitting, listing
-from scenewright.operations.context import Context
+from scenewright.core.text import clipped, counted, fitting, listing
+from scenewright.engine.context import Context
+from scenewright.host.locks import STATE_FOLDER
 from scenewright.operations.support.compile_errors import (
     CompileError,
     compile_status,
@@ -21,7 +21,14 @@ from scenewright.operations.support.compile_errors import (
     loaded_at,
     standing_errors,
 )
-from scenewright.operations.support.logs import LEVELS, Entry, entries_of, fold, identity, is_before
+from scenewright.operations.support.logs import (
+    LEVELS,
+    LogEntry,
+    entries_of,
+    fold,
+    identity,
+    is_before,
+)
 
 _CURSOR = re.compile(r"(-?\d{1,18})(?:@(.+))?")
 _CLEARED = STATE_FOLDER / "console-cleared"
@@ -34,7 +41,7 @@ class Console(Result, kw_only=True):
     warnings: int
     pipeline_errors: int
     compile_errors: list[CompileError]
-    entries: list[Entry]
+    entries: list[LogEntry]
     omitted: int
     resumed: bool
     cursor: str | int
@@ -48,10 +55,16 @@ class Console(Result, kw_only=True):
     def headline(self) -> str:
         failed, which = self.compilation == "failed", "new" if self.resumed else "current"
         parts = [
-            "🟥 UNITY CONSOLE" if failed or self.errors else "🟨 UNITY CONSOLE" if self.warnings else "UNITY CONSOLE"
+            "🟥 UNITY CONSOLE"
+            if failed or self.errors
+            else "🟨 UNITY CONSOLE"
+            if self.warnings
+            else "UNITY CONSOLE"
         ]
         parts.append(
-            {"ok": "compilation ok", "failed": "COMPILATION FAILED", "compiling": "compiling"}[self.compilation]
+            {"ok": "compilation ok", "failed": "COMPILATION FAILED", "compiling": "compiling"}[
+                self.compilation
+            ]
         )
         counts = [f"{which} errors={self.errors}", f"{which} warnings={self.warnings}"]
         parts += reversed(counts) if self.warnings and not (failed or self.errors) else counts
@@ -61,19 +74,33 @@ class Console(Result, kw_only=True):
     def text(self, budget: int) -> str:
         lines = [self.headline()]
         lines += ["The Editor was restarted, so this starts from its first entry."] * self.reset
-        lines += ["Some entries were cleared or overwritten before they were read."] * (self.dropped and not self.reset)
-        listed = {str(CompileError.parse(entry.message)) for entry in self.entries if entry.level == "error"}
-        unlisted = [f"🟥 ERROR: {error}" for error in self.compile_errors if str(error) not in listed]
+        lines += ["Some entries were cleared or overwritten before they were read."] * (
+            self.dropped and not self.reset
+        )
+        listed = {
+            str(CompileError.parse(entry.message))
+            for entry in self.entries
+            if entry.level == "error"
+        }
+        unlisted = [
+            f"🟥 ERROR: {error}" for error in self.compile_errors if str(error) not in listed
+        ]
         lines += listing(unlisted, budget // 3, "`compile` lists them.")
         ranked = self.entries if self.resumed else _gravest_first(self.entries)
         room = budget - sum(len(line.encode()) for line in lines) - 250
         blocks = fitting((clipped(entry.text(), max(budget // 4, 200)) for entry in ranked), room)
-        lines += [block for _, block in sorted(zip((entry.seq for entry in ranked), blocks, strict=False))]
+        lines += [
+            block for _, block in sorted(zip((entry.seq for entry in ranked), blocks, strict=False))
+        ]
         cursor, cut = str(self.cursor), ranked[len(blocks) :]
         if cut and self.resumed:
             cursor = re.sub(r"^\d+", str(cut[0].seq - 1), cursor)
         if cut or self.omitted:
-            how = "Go on from the cursor." if self.resumed else "Narrow by level or text, or page from since=0."
+            how = (
+                "Go on from the cursor."
+                if self.resumed
+                else "Narrow by level or text, or page from since=0."
+            )
             lines.append(f"{len(cut) + self.omitted} more not shown. {how}")
         return "\n".join([*lines, f"cursor: {cursor}"])
 
@@ -81,11 +108,17 @@ class Console(Result, kw_only=True):
         if self.compilation == "failed":
             first = clipped(str(self.compile_errors[0]), 300) if self.compile_errors else ""
             return Failed(
-                f"Compilation failed. {first}".strip(), fix="Fix the errors and compile.", code="compile_failed"
+                f"Compilation failed. {first}".strip(),
+                fix="Fix the errors and compile.",
+                code="compile_failed",
             )
         if not self.errors:
             return None
-        shown = [entry for entry in self.entries if entry.level == "error" and entry.origin == "game" and entry.current]
+        shown = [
+            entry
+            for entry in self.entries
+            if entry.level == "error" and entry.origin == "game" and entry.current
+        ]
         last = f" The last shown: {clipped(shown[-1].message, 300)}" if shown else ""
         return Failed(
             f"The console has {counted(self.errors, 'error')}.{last}",
@@ -94,17 +127,18 @@ class Console(Result, kw_only=True):
         )
 
 
-@operation(Effect.READ)
+@operation(Effect.READ, tool=True, needs_editor=True, reports_state=True)
 def console(
     ctx: Context,
-    level: Annotated[Literal["log", "warn", "warning", "error"], "The least severe to show."] = "log",
+    level: Annotated[
+        Literal["log", "warn", "warning", "error"], "The least severe to show."
+    ] = "log",
     limit: Annotated[int, "Distinct entries; errors go first.", range(1, CONSOLE_BUFFER + 1)] = 30,
     since: Annotated[str | None, "An earlier cursor."] = None,
     text: Annotated[str | None, "Only messages with this."] = None,
     stacks: Annotated[bool, "Whole stack traces."] = False,
 ) -> Console:
     """Read the console and compile state. Fails if there are errors."""
-    ctx.editor("console")
     least = LEVELS.index(level.removesuffix("ing"))
     page, resumed = _read(ctx, "warn" if least else "log", since)
     entries = _uncleared(ctx, page)
@@ -112,7 +146,8 @@ def console(
     wanted = [
         entry
         for entry in entries
-        if LEVELS.index(entry.level) >= least and (text or "").casefold() in entry.message.casefold()
+        if LEVELS.index(entry.level) >= least
+        and (text or "").casefold() in entry.message.casefold()
     ]
     last = page.get("cursor", 0)
     if resumed:
@@ -132,9 +167,15 @@ def present_console(ctx: Context, args: dict[str, Any], page: dict[str, Any]) ->
     resumed = args.get("since", -1) >= 0
     entries = counted_entries = _uncleared(ctx, page)
     counts = page.get("counts")
-    if not counts or any(counts.get(tier, 0) > sum(each.level == tier for each in entries) for tier in LEVELS[1:]):
-        since: dict[str, Any] = {key: args[key] for key in ("since", "since-session") if key in args}
-        counted_entries = _uncleared(ctx, ctx.peek("console get", {"tail": CONSOLE_BUFFER, "level": "warn", **since}))
+    if not counts or any(
+        counts.get(tier, 0) > sum(each.level == tier for each in entries) for tier in LEVELS[1:]
+    ):
+        since: dict[str, Any] = {
+            key: args[key] for key in ("since", "since-session") if key in args
+        }
+        counted_entries = _uncleared(
+            ctx, ctx.peek("console get", {"tail": CONSOLE_BUFFER, "level": "warn", **since})
+        )
     result = _verdict(ctx, page, counted_entries, resumed)
     cleared = {entry.seq for entry in counted_entries if not entry.current}
     for entry in entries:
@@ -148,10 +189,12 @@ def note_cleared(ctx: Context) -> None:
     if "console status" not in ctx.catalog:
         page = ctx.peek("console get", {"tail": 1})
         (ctx.root / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
-        (ctx.root / _CLEARED).write_text(f"{page.get('cursor', 0)}@{_launch(ctx, page)}", encoding="utf-8")
+        (ctx.root / _CLEARED).write_text(
+            f"{page.get('cursor', 0)}@{_launch(ctx, page)}", encoding="utf-8"
+        )
 
 
-def _uncleared(ctx: Context, page: dict[str, Any]) -> list[Entry]:
+def _uncleared(ctx: Context, page: dict[str, Any]) -> list[LogEntry]:
     entries = entries_of(page)
     if "session" not in page:
         with suppress(FileNotFoundError):
@@ -170,7 +213,11 @@ def _read(ctx: Context, level: str, since: str | None) -> tuple[dict[str, Any], 
     everything = {"tail": CONSOLE_BUFFER, "level": level}
     found = _CURSOR.fullmatch((since or "-1").strip())
     if not found:
-        raise Refused(f"{since!r} is no cursor.", fix="Pass the `cursor` of an earlier result.", code="bad_argument")
+        raise Refused(
+            f"{since!r} is no cursor.",
+            fix="Pass the `cursor` of an earlier result.",
+            code="bad_argument",
+        )
     if int(found[1]) < 0:
         return ctx.call("console get", everything), False
     params = everything | {"since": int(found[1])}
@@ -183,14 +230,19 @@ def _read(ctx: Context, level: str, since: str | None) -> tuple[dict[str, Any], 
     return page, True
 
 
-def _verdict(ctx: Context, page: dict[str, Any], entries: list[Entry], resumed: bool) -> Console:
+def _verdict(ctx: Context, page: dict[str, Any], entries: list[LogEntry], resumed: bool) -> Console:
     """The headline's facts, from entries that hold every warning and error. It marks those no longer current."""
     truth, counts = page.get("groundTruth") or {}, page.get("counts") or {}
-    failed, compiling = truth.get("compilationFailed") or page.get("compilationFailed"), truth.get("compiling")
+    failed, compiling = (
+        truth.get("compilationFailed") or page.get("compilationFailed"),
+        truth.get("compiling"),
+    )
     compile_errors: list[CompileError] = []
     if failed or not truth:
         status = compile_status(ctx)
-        compile_errors = standing_errors(ctx, status | ({"compilationFailed": True} if failed else {}))
+        compile_errors = standing_errors(
+            ctx, status | ({"compilationFailed": True} if failed else {})
+        )
         compiling = compiling or status.get("status") == "compiling"
     about_calls = sum(entry.origin == "pipeline" for entry in entries)
     totals = {"error": 0, "warn": 0}
@@ -222,14 +274,18 @@ def _verdict(ctx: Context, page: dict[str, Any], entries: list[Entry], resumed: 
     )
 
 
-def _mark_cleared(entries: list[Entry], shown_by_unity: dict[str, int], sampled: str | None) -> None:
+def _mark_cleared(
+    entries: list[LogEntry], shown_by_unity: dict[str, int], sampled: str | None
+) -> None:
     """Pipeline's buffer outlasts a Clear in the Console window, which entering Play mode does by default."""
     for entry in entries:
         if shown_by_unity.get(entry.level) == 0 and is_before(entry.timestamp_utc, sampled):
             entry.current = False
 
 
-def _mark_fixed(ctx: Context, entries: list[Entry], standing: list[CompileError], shown_by_unity: int | None) -> int:
+def _mark_fixed(
+    ctx: Context, entries: list[LogEntry], standing: list[CompileError], shown_by_unity: int | None
+) -> int:
     """It also keeps the errors of compiles that a later one has replaced. Returns how many."""
     logged = list(filter(is_from_compiler, entries))
     if not logged or (shown_by_unity or 0) >= sum(entry.level == "error" for entry in entries):
@@ -242,14 +298,16 @@ def _mark_fixed(ctx: Context, entries: list[Entry], standing: list[CompileError]
     return len(fixed)
 
 
-def _gravest_first(entries: list[Entry]) -> list[Entry]:
-    def gravity(entry: Entry) -> tuple[int, int]:
-        return LEVELS.index(entry.level) if entry.current and entry.origin == "game" else 0, entry.seq
+def _gravest_first(entries: list[LogEntry]) -> list[LogEntry]:
+    def gravity(entry: LogEntry) -> tuple[int, int]:
+        return LEVELS.index(
+            entry.level
+        ) if entry.current and entry.origin == "game" else 0, entry.seq
 
     return sorted(entries, key=gravity, reverse=True)
 
 
-def _end_of_page(entries: list[Entry], limit: int) -> int:
+def _end_of_page(entries: list[LogEntry], limit: int) -> int:
     """How many entries, from the oldest, fold into `limit`."""
     distinct = set()
     for index, entry in enumerate(entries):

@@ -6,11 +6,11 @@ from typing import Annotated
 
 from scenewright.core.catalog import Effect
 from scenewright.core.operation import operation
-from scenewright.files.insight.results import SAVED, DiffResult, Limit, Offset
-from scenewright.operations.context import Context
+from scenewright.engine.context import Context
+from scenewright.files.analysis.results import SAVED, DiffResult, Limit, Offset
 
 
-@operation(Effect.READ, tool=False, timeout=600, positional=("ref",))
+@operation(Effect.READ, timeout=600, positional=("ref",), shows=("component get_fields",))
 def diff(
     ctx: Context,
     ref: Annotated[str, "The git branch, tag or commit to compare with."] = "HEAD",
@@ -19,7 +19,7 @@ def diff(
     limit: Limit = None,
 ) -> DiffResult:
     """Show what changed in scenes, prefabs and materials, by object and field."""
-    from scenewright.files.insight.diff import diff
+    from scenewright.files.analysis.diff.run import diff
 
     ctx.note(SAVED)
-    return diff(ctx.site.workspace, ctx.deadline, ref=ref, under=path, offset=offset, limit=limit)
+    return diff(ctx.files, ctx.deadline, ref=ref, under=path, offset=offset, limit=limit)

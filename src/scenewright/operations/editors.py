@@ -10,7 +10,7 @@ from scenewright.core.catalog import Effect
 from scenewright.core.errors import ScenewrightError
 from scenewright.core.operation import operation
 from scenewright.core.results import Result
-from scenewright.operations.context import Context
+from scenewright.engine.context import Context
 from scenewright.operations.status import EditorStatus
 
 
@@ -21,26 +21,44 @@ class Editors(Result):
         lines = [f"{editor.headline()}\n  {editor.path}" for editor in self.editors]
         if any(editor.cause for editor in self.editors):
             lines.append("`status` with a project says why it is not ready.")
-        return "\n".join(lines) or "No Unity Editor is running. Reads of a project are answered from its files."
+        return (
+            "\n".join(lines)
+            or "No Unity Editor is running. Reads of a project are answered from its files."
+        )
 
 
-@operation(Effect.READ)
-def editors(ctx: Context, under: Annotated[str | None, "Only projects in this folder."] = None) -> Editors:
+@operation(
+    Effect.READ,
+    tool=True,
+    routing=(),
+    aliases=("ContextForgeUnity.ListEditors",),
+    always_allowed=True,
+    shows=("editor status",),
+)
+def editors(
+    ctx: Context, under: Annotated[str | None, "Only projects in this folder."] = None
+) -> Editors:
     """List the running Unity Editors, with their project paths and states."""
     from concurrent.futures import ThreadPoolExecutor
 
+    from scenewright.host.discovery import is_within, running_projects
     from scenewright.pipeline.diagnosis import diagnose
-    from scenewright.pipeline.discovery import is_within, running_projects
 
-    roots = sorted(root for root in {*running_projects(), *_chosen(ctx)} if not under or is_within(root, under))
-    with ThreadPoolExecutor(max(len(roots), 1)) as pool:  # A busy Editor must not hold up the others.
+    roots = sorted(
+        root for root in {*running_projects(), *_chosen(ctx)} if not under or is_within(root, under)
+    )
+    with ThreadPoolExecutor(
+        max(len(roots), 1)
+    ) as pool:  # A busy Editor must not hold up the others.
         found = zip(roots, pool.map(diagnose, roots), strict=True)
-        return Editors([EditorStatus.of(root, diagnosis) for root, diagnosis in found if diagnosis.pid])
+        return Editors(
+            [EditorStatus.of(root, diagnosis) for root, diagnosis in found if diagnosis.pid]
+        )
 
 
 def _chosen(ctx: Context) -> list[Path]:
     """The project at hand, whose descriptor can show an Editor that the process list hides."""
-    from scenewright.pipeline.targeting import choose_project
+    from scenewright.host.choose_project import choose_project
 
     with suppress(ScenewrightError):
         return [choose_project(ctx.options.project, ctx.options.port)]

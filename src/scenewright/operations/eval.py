@@ -8,26 +8,30 @@ from scenewright.core.catalog import Effect
 from scenewright.core.errors import Failed, Refused
 from scenewright.core.operation import operation
 from scenewright.core.results import Result
-from scenewright.operations.commands import bounded_json
-from scenewright.operations.context import Context
-from scenewright.operations.support.logs import Entry, ErrorWatch, logged_lines
-from scenewright.operations.support.outcomes import present
+from scenewright.engine.context import Context
+from scenewright.operations.run import bounded_json
+from scenewright.operations.support.finishing import finish
+from scenewright.operations.support.logs import ErrorWatch, LogEntry, logged_lines
 
 
 class Evaluation(Result):
     value: Any
-    logged_errors: list[Entry]
+    logged_errors: list[LogEntry]
 
     def text(self, budget: int) -> str:
         logged = logged_lines(self.logged_errors, budget // 3)
         return "\n".join([bounded_json(self.value, budget - sum(map(len, logged))), *logged])
 
 
-@operation(Effect.DESTRUCTIVE, positional=("code",))
-def eval(ctx: Context, code: Annotated[str, "Statements ending in `return x;`, or one expression."]) -> Evaluation:
+@operation(Effect.DESTRUCTIVE, tool=True, positional=("code",), routing=("project", "timeout"))
+def eval(
+    ctx: Context, code: Annotated[str, "Statements ending in `return x;`, or one expression."]
+) -> Evaluation:
     """Run C# in the Editor. Prefer a command where there is one."""
     if not code.strip():
-        raise Refused("There is no code to run.", fix="Give C#, such as `return 1 + 1;`.", code="bad_argument")
+        raise Refused(
+            "There is no code to run.", fix="Give C#, such as `return 1 + 1;`.", code="bad_argument"
+        )
     ctx.editor("eval")
     call = ctx.prepare("script eval", {"code": code})
     watch = ErrorWatch(ctx)
@@ -38,13 +42,15 @@ def eval(ctx: Context, code: Annotated[str, "Statements ending in `return x;`, o
             raise _with_source_lines(failure, code) from None
         message = "\n".join([failure.message, *logged_lines(watch.errors(), 2000)])
         raise Failed(message, fix=failure.fix, code=failure.code, result=failure.result) from None
-    return Evaluation(present(ctx, call, value), watch.errors())
+    return Evaluation(finish(ctx, call, value), watch.errors())
 
 
 def _with_source_lines(failure: Failed, code: str) -> Failed:
     source = dict(enumerate(code.split("\n"), 1))
     lines = ["The code does not compile:"]
     for each in failure.result["diagnostics"]:
-        lines.append(f"line {each['line']}, col {each['column']}: error {each.get('id')}: {each['message']}")
+        lines.append(
+            f"line {each['line']}, col {each['column']}: error {each.get('id')}: {each['message']}"
+        )
         lines.append(f"    {source.get(each['line'], '').strip()[:200]}")
     return Failed("\n".join(lines), fix=failure.fix, code=failure.code, result=failure.result)

@@ -8,14 +8,30 @@ from typing import Annotated, Any
 from scenewright.core.catalog import Catalog, Command, Effect, Parameter
 from scenewright.core.operation import operation
 from scenewright.core.results import Record, Result, dumps
-from scenewright.operations import all_operations
-from scenewright.operations.context import Context
+from scenewright.engine.context import Context
+from scenewright.engine.registry import all_operations
 
 _MOST_MATCHES = 15
 # Everyday words for what Pipeline calls otherwise.
-_SYNONYMS = {"move": "transform", "position": "transform", "rotate": "transform", "scale": "transform"}
-_SYNONYMS |= {"screenshot": "capture", "log": "console", "object": "gameobject", "color": "material"}
-_SYNONYMS |= {"colour": "material", "spawn": "instantiate", "remove": "delete", "destroy": "delete", "make": "create"}
+_SYNONYMS = {
+    "move": "transform",
+    "position": "transform",
+    "rotate": "transform",
+    "scale": "transform",
+}
+_SYNONYMS |= {
+    "screenshot": "capture",
+    "log": "console",
+    "object": "gameobject",
+    "color": "material",
+}
+_SYNONYMS |= {
+    "colour": "material",
+    "spawn": "instantiate",
+    "remove": "delete",
+    "destroy": "delete",
+    "make": "create",
+}
 
 
 class ParameterInfo(Record, omit_defaults=True):
@@ -54,23 +70,35 @@ class Commands(Result):
                 groups.setdefault(group or "(no group)", []).append(verb)
             lines = [f"{group}: {', '.join(verbs)}" for group, verbs in groups.items()]
         else:
-            lines = [f"{each.name} ({each.effect}): {_first_sentence(each.description)}" for each in self.commands]
-        more = f"{len(self.commands)} of {self.total} shown. " if self.total > len(self.commands) else ""
+            lines = [
+                f"{each.name} ({each.effect}): {_first_sentence(each.description)}"
+                for each in self.commands
+            ]
+        more = (
+            f"{len(self.commands)} of {self.total} shown. "
+            if self.total > len(self.commands)
+            else ""
+        )
         return "\n".join([*lines, f"[{more}An exact name gives the parameters.]"])
 
 
-@operation(Effect.READ, positional=("query",))
-def find_commands(ctx: Context, query: Annotated[str, "Keywords, or a command's name."] = "") -> Commands:
+@operation(Effect.READ, tool=True, positional=("query",), always_allowed=True)
+def find_commands(
+    ctx: Context, query: Annotated[str, "Keywords, or a command's name."] = ""
+) -> Commands:
     """Search the Unity commands that `run` and `query` take. An exact name gives the parameters."""
-    offered = [*ctx.catalog, *(each.command for each in all_operations() if not each.tool)]
-    catalog = Catalog(each for each in offered if ctx.options.policy.permits(each.names, each.effect_of({})))
+    policy = ctx.options.policy
+    operations = (each for each in all_operations() if not each.tool and policy.offers(each))
+    catalog = Catalog([*filter(policy.offers, ctx.catalog), *(each.command for each in operations)])
     if exact := catalog.find(query):
         return Commands(query, [_info(exact, [_parameter(each) for each in exact.parameters])], 1)
     if not query.strip():
         listed = sorted(catalog, key=lambda command: command.name)
         return Commands("", [_info(command) for command in listed], len(listed))
     words = _words(query)
-    scored = sorted((-_score(command, words), len(command.name), command.name) for command in catalog)
+    scored = sorted(
+        (-_score(command, words), len(command.name), command.name) for command in catalog
+    )
     matches = [catalog[name] for score, _, name in scored if score]
     return Commands(query, [_info(command) for command in matches[:_MOST_MATCHES]], len(matches))
 
@@ -81,8 +109,12 @@ def _words(text: str) -> set[str]:
 
 def _score(command: Command, words: set[str]) -> int:
     name = _words(" ".join(command.names))
-    parameters = _words(" ".join(text for each in command.parameters for text in (each.name, *each.values)))
-    described = _words(command.description + " ".join(each.description for each in command.parameters))
+    parameters = _words(
+        " ".join(text for each in command.parameters for text in (each.name, *each.values))
+    )
+    described = _words(
+        command.description + " ".join(each.description for each in command.parameters)
+    )
     return sum(
         6 * (word in name)
         + 4 * (_SYNONYMS.get(word) in name)
@@ -94,7 +126,13 @@ def _score(command: Command, words: set[str]) -> int:
 
 
 def _info(command: Command, parameters: list[ParameterInfo] | None = None) -> CommandInfo:
-    return CommandInfo(command.name, command.effect_of({}), command.description, list(command.names[1:]), parameters)
+    return CommandInfo(
+        command.name,
+        command.effect_of({}),
+        command.description,
+        list(command.names[1:]),
+        parameters,
+    )
 
 
 def _parameter(parameter: Parameter) -> ParameterInfo:
@@ -124,7 +162,13 @@ def _parameter_lines(parameters: list[ParameterInfo], indent: str) -> list[str]:
     lines = []
     for each in parameters:
         kind = "|".join(each.values) if each.values else each.type
-        rule = ", required" if each.required else "" if each.default is None else f", default {dumps(each.default)}"
+        rule = (
+            ", required"
+            if each.required
+            else ""
+            if each.default is None
+            else f", default {dumps(each.default)}"
+        )
         lines.append(f"{indent}{each.name} ({kind}{rule}) {each.description}".rstrip())
         lines += _parameter_lines(each.fields or [], indent + "  ")
     return lines

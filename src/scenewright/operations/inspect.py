@@ -11,15 +11,15 @@ from msgspec import structs
 
 from scenewright.core.catalog import Effect, did_you_mean, spelling
 from scenewright.core.errors import Failed
-from scenewright.core.objects import ambiguous, names_asset, namesakes, scene_path
+from scenewright.core.objects import locator_of, names_asset, namesakes
 from scenewright.core.operation import Target, operation
 from scenewright.core.results import Record, Result, dumps
-from scenewright.files.insight.explanations import Explanation
-from scenewright.operations.context import Context
+from scenewright.engine.context import Context
+from scenewright.files.analysis.explanations import Explanation
 from scenewright.operations.hierarchy import Node, locate, read_tree
 
 
-class Component(Record, omit_defaults=True):
+class InspectedComponent(Record, omit_defaults=True):
     type: str
     fields: dict[str, Any]
     error: str | None = None
@@ -34,23 +34,33 @@ class Inspection(Result):
     id: str
     path: str
     active: bool | None
-    components: list[Component]
+    components: list[InspectedComponent]
 
     def text(self, budget: int) -> str:
         heading = self.path + (f" #{self.id}" if self.id != self.path else "")
         heading += " (inactive)" if self.active is False else ""
         is_one_field = all(len(component.fields) == 1 for component in self.components)
         for width in (budget, 300, 60):
-            lines = [heading, *(line for each in self.components for line in _lines(each, width, is_one_field))]
+            lines = [
+                heading,
+                *(line for each in self.components for line in _lines(each, width, is_one_field)),
+            ]
             text = "\n".join(lines)
             if len(text) <= budget - 100:
-                return text + ("" if width == budget else "\n[Long values are cut; `field` shows one whole.]")
+                return text + (
+                    "" if width == budget else "\n[Long values are cut; `field` shows one whole.]"
+                )
         names = ", ".join(component.type for component in self.components)
         ending = f"\n[Cut. Pass `component` ({names}) or `field` for the rest.]"
         return text[: max(0, budget - len(ending))].rpartition("\n")[0] + ending
 
 
-@operation(Effect.READ, positional=("target", "component", "field"))
+@operation(
+    Effect.READ,
+    tool=True,
+    positional=("target", "component", "field"),
+    routing=("project", "scene"),
+)
 def inspect(
     ctx: Context,
     target: Annotated[Target, "An object's path, name or id, or an asset's path."],
@@ -58,6 +68,7 @@ def inspect(
     field: Annotated[str | None, "Only this serialized field."] = None,
 ) -> Inspection:
     """Show the components and serialized values of one object or asset."""
+    ctx.require_permitted("component get_fields")
     if not ctx.live:
         return _explained(ctx, target, component, field)
     if isinstance(target, dict) or names_asset(target):
@@ -67,26 +78,30 @@ def inspect(
         identifier, path = _identify(ctx, target)
         return Inspection(identifier, path, None, _read(ctx, identifier, [component], field))
     node = _find_node(ctx, target)
-    return Inspection(node.id, node.path, node.active, _read(ctx, node.id, list(node.components), field))
+    return Inspection(
+        node.id, node.path, node.active, _read(ctx, node.id, list(node.components), field)
+    )
 
 
 def _explained(ctx: Context, target: Any, kind: str | None, field: str | None) -> Inspection:
     """The files also know where each value comes from."""
-    from scenewright.files.backend import FileBackend
-    from scenewright.files.graph import GameObject, node_of
-    from scenewright.files.insight.explain import Explainer
+    from scenewright.files.analysis.explain import Explainer
+    from scenewright.files.model.graph import GameObject, node_of
 
-    assert isinstance(ctx.backend, FileBackend)
-    session = ctx.backend.session
-    session.targets.writing = False
-    is_in_scene = scene_path(target) and not re.search(r"\.(?:prefab|unity|mat|asset)(?::|$)", target)
-    found = session.targets.object(_find_node(ctx, target).id if is_in_scene else target)
-    node, explainer = node_of(found), Explainer(session, ctx.deadline)
-    holders = session.targets.components(found.handle, kind) if kind or found is not node else node.components
+    resolver = ctx.file_resolver
+    found = resolver.object(target)
+    node, explainer = node_of(found), Explainer(resolver.view, ctx.deadline)
+    holders = (
+        node.components
+        if node and found is node and not kind
+        else resolver.components(found.handle, kind)
+    )
     components = []
     for holder in holders:
         try:
-            read = _component(holder.type, ctx.call("component get_fields", _asking(holder.handle, field)))
+            read = _component(
+                holder.type, ctx.call("component get_fields", _asking(holder.handle, field))
+            )
         except Failed:
             if not field or len(holders) == 1:
                 raise
@@ -95,8 +110,16 @@ def _explained(ctx: Context, target: Any, kind: str | None, field: str | None) -
         read.explained = {path: explainer.explain(holder, path) for path in read.fields}
         components.append(read)
     components = _only_field(components, field) if field else components
-    path = target if names_asset(target) and isinstance(target, str) else node.path if node else found.scene.path
-    return Inspection(found.handle, path, found.active if isinstance(found, GameObject) else None, components)
+    path = (
+        target
+        if names_asset(target) and isinstance(target, str)
+        else node.path
+        if node
+        else found.scene.path
+    )
+    return Inspection(
+        found.handle, path, found.active if isinstance(found, GameObject) else None, components
+    )
 
 
 def _asking(target: Any, field: str | None) -> dict[str, Any]:
@@ -106,28 +129,30 @@ def _asking(target: Any, field: str | None) -> dict[str, Any]:
 
 def _identify(ctx: Context, target: str) -> tuple[str, str]:
     """The id and path of the object, without reading the whole tree."""
-    if not (path := scene_path(target)):
+    locator = locator_of(target)
+    if locator is None:
         return target, getattr(target, "path", None) or target
-    named = ctx.call("gameobject find", {"name": path.rpartition("/")[2], "include-inactive": True})
-    matches = [each for each in named if each["hierarchyPath"] == path] or ([] if "/" in target else named)
-    if len(matches) > 1:
-        raise ambiguous(target, ((each["instanceId"], each["hierarchyPath"]) for each in matches))
-    if not matches:
-        node = _find_node(ctx, target)
-        return node.id, node.path
-    return matches[0]["instanceId"], matches[0]["hierarchyPath"]
+    if matches := ctx.find(locator):
+        return locator.only(matches)
+    node = _in_open_scenes(ctx, target)  # It fails with the nearest names.
+    return node.id, node.path
 
 
 def _find_node(ctx: Context, target: str) -> Node:
-    if ctx.live and not scene_path(target):  # This turns any handle, even a stale id, into a current id.
-        owner = ctx.call("component get_properties", {"target": target, "type": "Transform"})["component"]
-        with suppress(Failed):
-            return locate(read_tree(ctx, ctx.options.scene), target)
-        target = owner["hierarchyPath"]
+    if locator_of(target):
+        return _in_open_scenes(ctx, _identify(ctx, target)[0])
+    # This turns any handle, even a stale id, into a current one.
+    transform = ctx.peek("component get_properties", {"target": target, "type": "Transform"})
+    with suppress(Failed):
+        return _in_open_scenes(ctx, target)
+    return _in_open_scenes(ctx, transform["component"]["hierarchyPath"])
+
+
+def _in_open_scenes(ctx: Context, target: str) -> Node:
     try:
         return locate(read_tree(ctx, ctx.options.scene), target)
     except Failed:
-        others = ctx.peek("scene list_open") if ctx.live and not ctx.options.scene else []
+        others = ctx.peek("scene list_open") if not ctx.options.scene else []
         for scene in others:
             if scene.get("isLoaded") and not scene.get("isActive") and scene.get("path"):
                 with suppress(Failed):
@@ -135,10 +160,15 @@ def _find_node(ctx: Context, target: str) -> Node:
         raise
 
 
-def _read(ctx: Context, target: Any, types: list[str | None], field: str | None) -> list[Component]:
+def _read(
+    ctx: Context, target: Any, types: list[str | None], field: str | None
+) -> list[InspectedComponent]:
     """Several components are read in one request."""
     kinds = list(Counter(types))
-    calls = [ctx.prepare("component get_fields", _asking(target, field) | {"component": kind}) for kind in kinds]
+    calls = [
+        ctx.prepare("component get_fields", _asking(target, field) | {"component": kind})
+        for kind in kinds
+    ]
     components = []
     for kind, outcome in zip(kinds, ctx.execute(calls), strict=True):
         error = outcome.error
@@ -150,16 +180,18 @@ def _read(ctx: Context, target: Any, types: list[str | None], field: str | None)
         elif len(kinds) == 1 or not isinstance(error, Failed):
             raise error
         else:
-            components.append(Component(kind or "", {}, error.message))
+            components.append(InspectedComponent(kind or "", {}, error.message))
     return _only_field(components, field) if field else components
 
 
-def _component(kind: str | None, fields: Any) -> Component:
+def _component(kind: str | None, fields: Any) -> InspectedComponent:
     described = fields if isinstance(fields, list) else [fields]
-    return Component(kind or "Asset", {each.get("path") or each["name"]: each.get("value") for each in described})
+    return InspectedComponent(
+        kind or "Asset", {each.get("path") or each["name"]: each.get("value") for each in described}
+    )
 
 
-def _only_field(components: list[Component], field: str) -> list[Component]:
+def _only_field(components: list[InspectedComponent], field: str) -> list[InspectedComponent]:
     path = re.sub(r"(?<!\.data)\[", ".Array.data[", field)
     wanted = {spelling(prefix + path) for prefix in ("", "m_", "m_Local")}
 
@@ -172,14 +204,18 @@ def _only_field(components: list[Component], field: str) -> list[Component]:
         if (fields := only(component.fields))
     ]
     if not kept:
-        suggestion = did_you_mean(field, (key for component in components for key in component.fields))
+        suggestion = did_you_mean(
+            field, (key for component in components for key in component.fields)
+        )
         raise Failed(
-            f"There is no field {field!r}.", fix=f"{suggestion}Leave out `field` to see all.", code="not_found"
+            f"There is no field {field!r}.",
+            fix=f"{suggestion}Leave out `field` to see all.",
+            code="not_found",
         )
     return kept
 
 
-def _lines(component: Component, width: int, with_origin: bool) -> list[str]:
+def _lines(component: InspectedComponent, width: int, with_origin: bool) -> list[str]:
     source = f" ({component.source})" if component.source else ""
     lines = [component.type + source + (f": {component.error}" if component.error else "")]
     for name, value in component.fields.items():

@@ -8,7 +8,7 @@ from typing import Any
 from scenewright.core.catalog import Effect
 from scenewright.core.operation import operation
 from scenewright.core.results import Result
-from scenewright.operations.context import Context
+from scenewright.engine.context import Context
 
 
 class Performance(Result):
@@ -23,19 +23,22 @@ class Performance(Result):
         return f"Render: {_figures(self.render)}\nMemory: {_figures(self.memory)}\nFrame timing: {timing}"
 
 
-_NO_TIMING = "unavailable. It needs Frame Timing Stats in the Player settings, and frames being drawn."
+_NO_TIMING = (
+    "unavailable. It needs Frame Timing Stats in the Player settings, and frames being drawn."
+)
 
 
-@operation(Effect.READ, tool=False)
+@operation(Effect.READ, needs_editor=True)
 def performance(ctx: Context) -> Performance:
     """Show render, memory and frame timing figures for the last frame drawn."""
-    ctx.editor("performance")
     stats = ctx.call("diagnostics get_performance")
     timing = stats.get("frameTiming") or {}
     available = bool(timing.get("available"))
     # No frame takes no time: a zero is a timer that this platform lacks.
     times = {key: (value or None) if available else None for key, value in timing.items()}
-    return Performance(stats.get("render") or {}, stats.get("memory") or {}, times | {"available": available})
+    return Performance(
+        stats.get("render") or {}, stats.get("memory") or {}, times | {"available": available}
+    )
 
 
 def _figures(section: dict[str, Any]) -> str:

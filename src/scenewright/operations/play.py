@@ -11,10 +11,10 @@ from scenewright.core.catalog import Effect
 from scenewright.core.errors import Failed, OutcomeUnknown, Refused, Unreachable
 from scenewright.core.operation import operation
 from scenewright.core.results import Result
+from scenewright.engine.context import Context
 from scenewright.operations.compile import summary_of
-from scenewright.operations.context import Context
 from scenewright.operations.support.compile_errors import compile_status, standing_errors
-from scenewright.operations.support.logs import Entry, ErrorWatch, logged_lines
+from scenewright.operations.support.logs import ErrorWatch, LogEntry, logged_lines
 from scenewright.operations.support.waiting import Wait, editor_state, is_busy
 
 _PATIENCE = 15.0
@@ -29,18 +29,25 @@ class PlayState(Result):
     frames_advancing: bool | None = None
     """None when it is not playing, or where Pipeline reports no frames."""
     warning: str | None = None
-    logged_errors: list[Entry] = field(default_factory=list)
+    logged_errors: list[LogEntry] = field(default_factory=list)
 
     def text(self, budget: int) -> str:
-        lines = [f"The Editor is {self.state}." if self.changed else f"The Editor was already {self.state}."]
+        lines = [
+            f"The Editor is {self.state}."
+            if self.changed
+            else f"The Editor was already {self.state}."
+        ]
         lines += [self.warning] if self.warning else []
         return "\n".join(lines + logged_lines(self.logged_errors, budget - 400))
 
 
-@operation(Effect.WRITE, exclusive=True, timeout=120, positional=("state",))
-def play(ctx: Context, state: Annotated[Literal["playing", "paused", "stopped"], ""] = "playing") -> PlayState:
+@operation(
+    Effect.WRITE, tool=True, needs_editor=True, exclusive=True, timeout=120, positional=("state",)
+)
+def play(
+    ctx: Context, state: Annotated[Literal["playing", "paused", "stopped"], ""] = "playing"
+) -> PlayState:
     """Put Play mode in a state and wait until it is seen. Returns errors logged meanwhile."""
-    ctx.editor("play")
     seen = editor_state(ctx)
     watch = ErrorWatch(ctx)
     result = PlayState(state, changed=seen["playMode"] != state)
@@ -63,7 +70,9 @@ def play(ctx: Context, state: Annotated[Literal["playing", "paused", "stopped"],
 
 def follow_play(ctx: Context, verb: str) -> PlayState:
     """Await the `start` or `stop` that the caller sent."""
-    return PlayState(_await_state(ctx, _STATES_AFTER[verb], acknowledged=True)["playMode"], changed=True)
+    return PlayState(
+        _await_state(ctx, _STATES_AFTER[verb], acknowledged=True)["playMode"], changed=True
+    )
 
 
 def _await_idle(ctx: Context, seen: dict[str, Any]) -> None:
@@ -99,12 +108,18 @@ def _request(ctx: Context, verb: str, wanted: tuple[str, ...]) -> dict[str, Any]
 
 
 def _await_state(ctx: Context, wanted: tuple[str, ...], *, acknowledged: bool) -> dict[str, Any]:
-    with Wait(ctx, f"The change to '{wanted[0]}'", "See `status`. Asking `play` for a state again is safe.") as wait:
+    with Wait(
+        ctx,
+        f"The change to '{wanted[0]}'",
+        "See `status`. Asking `play` for a state again is safe.",
+    ) as wait:
         while True:
             seen = editor_state(ctx)
             if seen["playMode"] in wanted and not seen.get("domainReloadInProgress"):
                 return seen
-            steady = wait.see(seen["playMode"] + (", and compiling or importing" if is_busy(seen) else ""))
+            steady = wait.see(
+                seen["playMode"] + (", and compiling or importing" if is_busy(seen) else "")
+            )
             if not is_busy(seen):
                 if seen["playMode"] == "stopped":
                     _refuse_compile_errors(ctx)
@@ -116,7 +131,11 @@ def _await_state(ctx: Context, wanted: tuple[str, ...], *, acknowledged: bool) -
 
 
 def _stayed(state: str, wanted: str) -> Failed:
-    cause = "Error Pause in the Console window pauses at each error" if state == "paused" else "a script can refuse it"
+    cause = (
+        "Error Pause in the Console window pauses at each error"
+        if state == "paused"
+        else "a script can refuse it"
+    )
     return Failed(
         f"Unity accepted the change to '{wanted}', but is still {state} after {_PATIENCE:g} s.",
         fix=f"See `console`: {cause}.",
@@ -127,7 +146,8 @@ def _stayed(state: str, wanted: str) -> Failed:
 def _check_frames(ctx: Context, seen: dict[str, Any], result: PlayState) -> None:
     if seen.get("frameCount") is None:
         result.warning = (
-            "Frames are reported only from Pipeline 0.9. An unfocused game freezes without Run In Background."
+            "Frames are reported only from Pipeline 0.9. "
+            "An unfocused game freezes without Run In Background."
         )
         return
     with Wait(ctx, "The check for frames", "Play mode was entered. See `status`."):
@@ -135,7 +155,9 @@ def _check_frames(ctx: Context, seen: dict[str, Any], result: PlayState) -> None
         if not advancing and seen.get("runInBackground") is False and _BACKGROUND in ctx.catalog:
             with suppress(Refused, Failed):
                 ctx.call(_BACKGROUND, {"enabled": True})
-                ctx.note("Run In Background was turned on for this session, as the unfocused Editor froze the game.")
+                ctx.note(
+                    "Run In Background was turned on for this session, as the unfocused Editor froze the game."
+                )
                 advancing, seen = _advances(ctx, editor_state(ctx))
     if seen["playMode"] != "playing":
         raise Failed(

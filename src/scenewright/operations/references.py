@@ -6,11 +6,11 @@ from typing import Annotated
 
 from scenewright.core.catalog import Effect
 from scenewright.core.operation import Target, operation
-from scenewright.files.insight.results import SAVED, Limit, Offset, ReferencesResult
-from scenewright.operations.context import Context
+from scenewright.engine.context import Context
+from scenewright.files.analysis.results import SAVED, Limit, Offset, ReferencesResult
 
 
-@operation(Effect.READ, tool=False, timeout=600, positional=("target",))
+@operation(Effect.READ, timeout=600, positional=("target",))
 def references(
     ctx: Context,
     target: Annotated[Target, "An asset's path or GUID, or an object's path or id."],
@@ -18,8 +18,10 @@ def references(
     limit: Limit = None,
 ) -> ReferencesResult:
     """List what uses an asset or object, down to the field, and what it uses."""
-    from scenewright.files.insight.references import references
+    from scenewright.files.analysis.references import references
 
     ctx.note(SAVED)
-    scene = ctx.options.scene
-    return references(ctx.site.workspace, ctx.deadline, target=target, scene=scene, offset=offset, limit=limit)
+    scene = ctx.file_resolver.active_scene
+    return references(
+        ctx.files, ctx.deadline, target=target, scene=scene, offset=offset, limit=limit
+    )

@@ -9,7 +9,7 @@ from scenewright.core.catalog import Effect
 from scenewright.core.errors import Unreachable
 from scenewright.core.operation import operation
 from scenewright.core.results import Result
-from scenewright.operations.context import Context
+from scenewright.engine.context import Context
 
 if TYPE_CHECKING:
     from scenewright.pipeline.diagnosis import Diagnosis
@@ -38,20 +38,29 @@ class EditorStatus(Result):
 
     @staticmethod
     def of(root: Path, found: Diagnosis) -> EditorStatus:
-        from scenewright.pipeline.dialect import dialect_of
-
         ready, descriptor = found.code == "ready", found.descriptor
         status = EditorStatus(str(root), root.name, found.code, reachable=False, pid=found.pid)
         if not ready:
             status.cause, status.fix = found.cause, found.fix
         if descriptor:
-            status.status = found.state.get("status", "ready") if ready else _SERVING.get(found.code, found.code)
+            status.status = (
+                found.state.get("status", "ready")
+                if ready
+                else _SERVING.get(found.code, found.code)
+            )
             status.reachable = ready or found.code in _SERVING
             status.name = descriptor.project_name or root.name
-            status.port, status.unity_version, status.mode = descriptor.port, descriptor.unity_version, descriptor.mode
-            status.capabilities = list(descriptor.capabilities or found.state.get("capabilities") or ())
-            status.pipeline = dialect_of(status.capabilities).label
-            status.play_mode, status.compiling = found.state.get("playMode"), found.state.get("compiling")
+            status.port, status.unity_version, status.mode = (
+                descriptor.port,
+                descriptor.unity_version,
+                descriptor.mode,
+            )
+            status.capabilities = found.capabilities
+            status.pipeline = found.pipeline_version
+            status.play_mode, status.compiling = (
+                found.state.get("playMode"),
+                found.state.get("compiling"),
+            )
         return status
 
     def headline(self) -> str:
@@ -66,16 +75,36 @@ class EditorStatus(Result):
             "pid": self.pid,
             "port": self.port,
         }
-        return " | ".join([self.status, *(f"{key} {value}" for key, value in facts.items() if value)])
+        return " | ".join(
+            [self.status, *(f"{key} {value}" for key, value in facts.items() if value)]
+        )
 
     def text(self, budget: int) -> str:
         return "\n".join(filter(None, (self.headline(), self.cause, self.fix)))
 
     def failure(self) -> Unreachable | None:
-        return None if self.reachable else Unreachable(self.cause or "", fix=self.fix or "", code=self.status)
+        return (
+            None
+            if self.reachable
+            else Unreachable(self.cause or "", fix=self.fix or "", code=self.status)
+        )
 
 
-@operation(Effect.READ)
+@operation(
+    Effect.READ,
+    tool=True,
+    reports_state=True,
+    routing=("project", "port"),
+    aliases=("ContextForgeUnity.Status",),
+    always_allowed=True,
+    shows=("editor status",),
+)
 def status(ctx: Context) -> EditorStatus:
     """The Editor's state (ready, playing, compiling, busy), or why it cannot be reached."""
-    return EditorStatus.of(ctx.root, ctx.site.session.diagnose(_PATIENCE))
+    return editor_status(ctx)
+
+
+def editor_status(ctx: Context) -> EditorStatus:
+    found = EditorStatus.of(ctx.root, ctx.diagnose(_PATIENCE))
+    found.fix = found.fix and ctx.options.reword_fix(found.fix)
+    return found

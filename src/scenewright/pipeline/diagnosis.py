@@ -13,17 +13,19 @@ from msgspec import Struct, structs
 
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Unreachable
-from scenewright.pipeline.descriptor import DESCRIPTOR, Descriptor, read_descriptor
-from scenewright.pipeline.discovery import changed_at, could_have_written, editor_pid, editor_process
-from scenewright.pipeline.editor_log import read_startup
-from scenewright.pipeline.processes import is_alive, started_at
-from scenewright.pipeline.transport import Lost, NotSent, Silent, request
+from scenewright.host.choose_project import unity_version
+from scenewright.host.descriptor import DESCRIPTOR, Descriptor, read_descriptor
+from scenewright.host.discovery import changed_at, could_have_written, editor_pid, editor_process
+from scenewright.host.editor_log import read_startup
+from scenewright.host.locks import LOCK_FILE
+from scenewright.host.processes import is_alive, started_at
+from scenewright.pipeline.protocol.transport import Lost, NotSent, Silent, request
+from scenewright.pipeline.protocol.versions import dialect_of
 
 PACKAGE = "com.unity.pipeline"
 INSTALL = f"In Unity's Package Manager, choose + > Install package by name: {PACKAGE}. Or run `unity pipeline install`."
 _START = "choose Window > Pipeline > Start Server"
 _OPEN = "Open the project in Unity."
-_LOCK_FILE = Path("Temp", "UnityLockfile")
 _LONGEST_ABSENCE = 600.0
 """Seconds after which a missing server is no longer put down to a reload or a launch."""
 _LOG_SLACK = 30.0
@@ -33,6 +35,8 @@ _ERRORS_SHOWN = 10
 class Cause(NamedTuple):
     transient: bool
     fix: str
+    serves_nothing: bool = False
+    """The Editor is open, and has no server until the user acts. The saved files are read."""
 
 
 CAUSES = {
@@ -40,21 +44,40 @@ CAUSES = {
     "no_editor": Cause(False, _OPEN),
     "editor_crashed": Cause(False, "Reopen the project in Unity, and redo what was not saved."),
     "stale_descriptor": Cause(False, f"{_OPEN} It writes a new descriptor."),
-    "bad_descriptor": Cause(False, "Restart the Editor, or delete that file if no Editor is running."),
-    "wsl": Cause(False, "Install Scenewright with Python for Windows and run that; WSL can call scenewright.exe."),
-    "permission_denied": Cause(False, "Run as the Editor's user, or let the sandbox reach what was denied."),
+    "bad_descriptor": Cause(
+        False, "Restart the Editor, or delete that file if no Editor is running."
+    ),
+    "wsl": Cause(
+        False,
+        "Install Scenewright with Python for Windows and run that; WSL can call scenewright.exe.",
+    ),
+    "permission_denied": Cause(
+        False, "Run as the Editor's user, or let the sandbox reach what was denied."
+    ),
     "wrong_port": Cause(False, "Leave out --port, or give the port that `editors` shows."),
-    "package_missing": Cause(False, INSTALL),
-    "safe_mode": Cause(False, "Fix the compile errors in the files, then restart the Editor."),
+    "package_missing": Cause(False, INSTALL, serves_nothing=True),
+    "old_unity": Cause(
+        False,
+        "Upgrade the project to Unity 6, or close the Editor and edit the files.",
+        serves_nothing=True,
+    ),
+    "safe_mode": Cause(
+        False, "Fix the compile errors in the files, then restart the Editor.", serves_nothing=True
+    ),
     "http_off": Cause(
-        False, f"In Unity, switch on HTTP and Auto Start under Window > Pipeline > Settings, and {_START}."
+        False,
+        f"In Unity, switch on HTTP and Auto Start under Window > Pipeline > Settings, and {_START}.",
+        serves_nothing=True,
     ),
     "first_import": Cause(True, "Wait for the import to end; it can take many minutes."),
     "starting": Cause(
-        True, "Wait. If it lasts, look for a prompt in Unity, and check that Pipeline's Auto Start is on."
+        True,
+        "Wait. If it lasts, look for a prompt in Unity, and check that Pipeline's Auto Start is on.",
     ),
     "reloading": Cause(True, f"Try again in a moment. If it lasts, {_START}, or restart Unity."),
-    "unauthorized": Cause(True, "Try again in 15 s, when the descriptor is renewed. If it lasts, restart the Editor."),
+    "unauthorized": Cause(
+        True, "Try again in 15 s, when the descriptor is renewed. If it lasts, restart the Editor."
+    ),
     "server_error": Cause(False, "Look at Unity's console, and restart the Editor."),
     "blocked_by_dialog": Cause(False, "Answer the dialog in Unity."),
     "busy": Cause(True, "Wait for the work to end. If it lasts, look for a dialog in Unity."),
@@ -85,11 +108,26 @@ class Diagnosis(Struct, frozen=True):
     def fix(self) -> str:
         return CAUSES[self.code].fix
 
+    @property
+    def serves_nothing(self) -> bool:
+        return CAUSES[self.code].serves_nothing
+
+    @property
+    def capabilities(self) -> list[str]:
+        declared = self.descriptor.capabilities if self.descriptor else None
+        return list(declared or self.state.get("capabilities") or ())
+
+    @property
+    def pipeline_version(self) -> str:
+        return dialect_of(self.capabilities).label
+
     def error(self) -> Unreachable:
         return Unreachable(self.cause, fix=self.fix, code=self.code)
 
 
-def diagnose(root: Path, port: int | None = None, *, seen_pid: int | None = None, patience: float = 0.5) -> Diagnosis:
+def diagnose(
+    root: Path, port: int | None = None, *, seen_pid: int | None = None, patience: float = 0.5
+) -> Diagnosis:
     """Takes at most about `patience` seconds. `seen_pid` is an Editor that answered for this project earlier."""
     deadline = Deadline(patience)
     try:
@@ -101,7 +139,11 @@ def diagnose(root: Path, port: int | None = None, *, seen_pid: int | None = None
     if stale := _stale(root, descriptor):
         return _without_server(root, seen_pid) or stale
     found = _probe(root, descriptor, port, deadline)
-    if found.code == "reloading" and descriptor.pid != seen_pid and _pid_was_reused(root, descriptor):
+    if (
+        found.code == "reloading"
+        and descriptor.pid != seen_pid
+        and _pid_was_reused(root, descriptor)
+    ):
         cause = f"No Editor has {root} open. Its descriptor is stale: pid {descriptor.pid} is now another program's."
         return _without_server(root, seen_pid) or Diagnosis("stale_descriptor", cause)
     return structs.replace(found, pid=descriptor.pid, descriptor=descriptor)
@@ -127,7 +169,10 @@ def _in_wsl() -> bool:
 def _stale(root: Path, descriptor: Descriptor) -> Diagnosis | None:
     if not descriptor.describes(root):
         if _in_wsl() and PureWindowsPath(descriptor.project_path).drive:
-            return Diagnosis("wsl", f"{root} was opened by a Windows Editor, which cannot be reached from inside WSL.")
+            return Diagnosis(
+                "wsl",
+                f"{root} was opened by a Windows Editor, which cannot be reached from inside WSL.",
+            )
         return Diagnosis(
             "stale_descriptor",
             f"No Editor that is visible from here has {root} open. Its descriptor is stale or another project's: it "
@@ -143,15 +188,21 @@ def _stale(root: Path, descriptor: Descriptor) -> Diagnosis | None:
 
 
 def _pid_was_reused(root: Path, descriptor: Descriptor) -> bool:
-    return not could_have_written(descriptor.pid, root / DESCRIPTOR) and editor_pid(root) != descriptor.pid
+    return (
+        not could_have_written(descriptor.pid, root / DESCRIPTOR)
+        and editor_pid(root) != descriptor.pid
+    )
 
 
 def _no_editor(root: Path, seen_pid: int | None) -> Diagnosis:
-    if not os.path.exists(root / _LOCK_FILE):
+    if not os.path.exists(root / LOCK_FILE):
         quit_note = " The one that had has quit." if seen_pid else ""
         return Diagnosis("no_editor", f"No Editor has {root} open.{quit_note}")
     if _in_wsl() and root.parts[1:2] == ("mnt",):
-        return Diagnosis("wsl", f"A Windows Editor seems to have {root} open, and cannot be reached from inside WSL.")
+        return Diagnosis(
+            "wsl",
+            f"A Windows Editor seems to have {root} open, and cannot be reached from inside WSL.",
+        )
     return Diagnosis(
         "editor_crashed",
         f"No Editor has {root} open, but its lock file is there: the last one crashed, and its unsaved changes are "
@@ -168,31 +219,54 @@ def _without_server(root: Path, seen_pid: int | None) -> Diagnosis | None:
     editor = f"The Editor for {root.name} (pid {pid})"
     if not known and (obstacle := _obstacle(root, pid, editor)):
         return obstacle
-    launched, withdrawn = started_at(pid), changed_at(root / DESCRIPTOR.parent)  # Deleting a file stamps its folder.
+    launched, withdrawn = (
+        started_at(pid),
+        changed_at(root / DESCRIPTOR.parent),
+    )  # Deleting a file stamps its folder.
     has_served = known or (withdrawn > launched and not os.path.exists(root / DESCRIPTOR))
     if not has_served and not os.path.isdir(root / "Library" / "ScriptAssemblies"):
-        return Diagnosis("first_import", f"{editor} is starting, and doing the project's first import.", pid)
+        return Diagnosis(
+            "first_import", f"{editor} is starting, and doing the project's first import.", pid
+        )
     if time.time() - max(launched, withdrawn) > _LONGEST_ABSENCE:
-        return Diagnosis("http_off", f"{editor} is running, but its Pipeline HTTP server is off.", pid)
+        return Diagnosis(
+            "http_off", f"{editor} is running, but its Pipeline HTTP server is off.", pid
+        )
     if has_served:
-        return Diagnosis("reloading", f"{editor} is reloading its scripts, or its HTTP server was stopped.", pid)
-    return Diagnosis("starting", f"{editor} is starting, and its Pipeline server is not up yet.", pid)
+        return Diagnosis(
+            "reloading", f"{editor} is reloading its scripts, or its HTTP server was stopped.", pid
+        )
+    return Diagnosis(
+        "starting", f"{editor} is starting, and its Pipeline server is not up yet.", pid
+    )
 
 
 def _obstacle(root: Path, pid: int, editor: str) -> Diagnosis | None:
     """What keeps the package from loading at all."""
     process = editor_process(root)
-    startup = read_startup(root, process.launch.log_file if process else None, started_at(pid) - _LOG_SLACK)
+    startup = read_startup(
+        root, process.launch.log_file if process else None, started_at(pid) - _LOG_SLACK
+    )
     if startup.safe_mode or startup.errors:
         lines = list(startup.errors[:_ERRORS_SHOWN])
         if more := len(startup.errors) - len(lines):
             lines.append(f"and {more} more in Editor.log")
         cause = (
-            f"{editor} was opened with compile errors, so it is in Safe Mode or asks to enter it, and serves nothing."
+            f"{editor} was opened with compile errors, "
+            "so it is in Safe Mode or asks to enter it, and serves nothing."
         )
         return Diagnosis("safe_mode", "\n  ".join([cause, *lines]), pid)
+    version = unity_version(root)
+    if version and int(version.partition(".")[0]) < 6000:
+        return Diagnosis(
+            "old_unity", f"{editor} is Unity {version}, and {PACKAGE} needs Unity 6.", pid
+        )
     if package_installed(root) is False:
-        return Diagnosis("package_missing", f"{editor} is running, but the package {PACKAGE} is not installed.", pid)
+        return Diagnosis(
+            "package_missing",
+            f"{editor} is running, but the package {PACKAGE} is not installed.",
+            pid,
+        )
     return None
 
 
@@ -209,17 +283,26 @@ def _probe(root: Path, descriptor: Descriptor, port: int | None, deadline: Deadl
     except Silent:
         return Diagnosis("busy", f"{editor} is busy: it took the connection, but did not answer.")
     except (NotSent, Lost):
-        return Diagnosis("reloading", f"{editor} does not answer on port {descriptor.port}: it is reloading scripts.")
+        return Diagnosis(
+            "reloading",
+            f"{editor} does not answer on port {descriptor.port}: it is reloading scripts.",
+        )
 
 
 def _ask(descriptor: Descriptor, editor: str, deadline: Deadline) -> Diagnosis:
     status, server = request(descriptor, "/api/status", deadline)
     if status == 401:
-        return Diagnosis("unauthorized", f"The server on port {descriptor.port} refused the descriptor's token.")
+        return Diagnosis(
+            "unauthorized", f"The server on port {descriptor.port} refused the descriptor's token."
+        )
     if status != 200 or not server or server.get("status") == "error":
-        return Diagnosis("server_error", f"{editor} answers its status route with an error (HTTP {status}).")
+        return Diagnosis(
+            "server_error", f"{editor} answers its status route with an error (HTTP {status})."
+        )
     if server.get("status") == "settling":
-        return Diagnosis("first_import", f"{editor} is settling after its first import.", state=server)
+        return Diagnosis(
+            "first_import", f"{editor} is settling after its first import.", state=server
+        )
     if server.get("status") == "blocked_by_dialog":
         return _dialog(editor, server)
     try:  # Only this route needs the main thread.
@@ -228,14 +311,18 @@ def _ask(descriptor: Descriptor, editor: str, deadline: Deadline) -> Diagnosis:
         return _unresponsive(descriptor, editor)
     if state.get("status") == "blocked_by_dialog":
         return _dialog(editor, state)
-    return Diagnosis("ready", f"{editor} is answering.", state=server | state if status == 200 else server)
+    return Diagnosis(
+        "ready", f"{editor} is answering.", state=server | state if status == 200 else server
+    )
 
 
 def _dialog(editor: str, state: dict[str, Any]) -> Diagnosis:
     dialog = state.get("dialog")
     title = dialog.get("title") if isinstance(dialog, dict) else None
     return Diagnosis(
-        "blocked_by_dialog", f"{editor} is blocked by a dialog{f': {title!r}' if title else ''}.", state=state
+        "blocked_by_dialog",
+        f"{editor} is blocked by a dialog{f': {title!r}' if title else ''}.",
+        state=state,
     )
 
 

@@ -9,23 +9,41 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from scenewright.assertions import LogWatch
-    from scenewright.project import Project
-    from scenewright.pytest_plugin.visit import Visit
+    from scenewright.library.assertions import LogWatch
+    from scenewright.library.project import Project
+    from scenewright.pytest_plugin.editor_fixture import EditorFixture
 
 _CONNECTIONS: pytest.StashKey[dict[str, Project]] = pytest.StashKey()
-_VISIT: pytest.StashKey[Visit] = pytest.StashKey()
+_VISIT: pytest.StashKey[EditorFixture] = pytest.StashKey()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("scenewright", "Unity (Scenewright)").addoption
-    add("--unity-project", metavar="PATH", help="the project's path, or a running project's name; join it with =")
-    add("--unity-port", metavar="N", type=int, help="picks among running Editors, or confirms the chosen one")
-    add("--unity-offline", action="store_true", help="work on the project's files, and allow writing to them")
+    add(
+        "--unity-project",
+        metavar="PATH",
+        help="the project's path, or a running project's name; join it with =",
+    )
+    add(
+        "--unity-port",
+        metavar="N",
+        type=int,
+        help="picks among running Editors, or confirms the chosen one",
+    )
+    add(
+        "--unity-offline",
+        action="store_true",
+        help="work on the project's files, and allow writing to them",
+    )
     add("--unity-scene", metavar="PATH", help="the scene to read or edit")
     add("--unity-read-only", action="store_true", help="refuse whatever changes anything")
     add("--unity-timeout", metavar="SECONDS", type=float, help="how long one call may take")
-    add("--unity-output", metavar="FOLDER", default="test-results", help="where screenshots of failures go")
+    add(
+        "--unity-output",
+        metavar="FOLDER",
+        default="test-results",
+        help="where screenshots of failures go",
+    )
     parser.addini("unity_project", "the Unity project's path, from this file's folder")
 
 
@@ -43,16 +61,16 @@ def unity_options(pytestconfig: pytest.Config) -> dict[str, Any]:
 @pytest.fixture
 def unity(request: pytest.FixtureRequest, unity_options: dict[str, Any]) -> Iterator[Project]:
     """The Unity project. In an Editor, a logged error fails the test, and Play mode that it began ends with it."""
-    from scenewright.project import connect
-    from scenewright.pytest_plugin.visit import Visit, plain_errors
+    from scenewright.library.project import connect
+    from scenewright.pytest_plugin.editor_fixture import EditorFixture, plain_errors
 
     connections, key = request.config.stash.setdefault(_CONNECTIONS, {}), repr(unity_options)
     with plain_errors():
         if key not in connections:
             connections[key] = connect(**unity_options)
         project = connections[key]
-        if not unity_options.get("offline") and (status := project.status()).pid:
-            request.node.stash[_VISIT] = Visit(project, status.play_mode)
+        if not unity_options.get("offline") and (status := project._editor_status()).pid:
+            request.node.stash[_VISIT] = EditorFixture(project, status.play_mode)
     yield project
     if visit := request.node.stash.get(_VISIT, None):
         del request.node.stash[_VISIT]
@@ -66,7 +84,10 @@ def unity_log(request: pytest.FixtureRequest, unity: Project) -> LogWatch:
     stash: pytest.Stash = request.node.stash
     if _VISIT in stash:
         return stash[_VISIT].log
-    pytest.fail(f"unity_log needs an Editor. Open {unity.path} in Unity, and leave out --unity-offline.", pytrace=False)
+    pytest.fail(
+        f"unity_log needs an Editor. Open {unity.path} in Unity, and leave out --unity-offline.",
+        pytrace=False,
+    )
 
 
 @pytest.hookimpl(wrapper=True)
@@ -82,8 +103,12 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None]:
 def pytest_runtest_makereport(
     item: pytest.Item, call: pytest.CallInfo[None]
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-    if call.excinfo and "unity" in getattr(item, "fixturenames", ()) and not item.config.getoption("fulltrace"):
-        from scenewright.pytest_plugin.visit import hide_our_frames
+    if (
+        call.excinfo
+        and "unity" in getattr(item, "fixturenames", ())
+        and not item.config.getoption("fulltrace")
+    ):
+        from scenewright.pytest_plugin.editor_fixture import hide_our_frames
 
         hide_our_frames(call.excinfo)
     report = yield
@@ -91,6 +116,8 @@ def pytest_runtest_makereport(
         visit.has_verdict = True
         if report.failed:
             visit.attach_evidence(
-                item, report, item.config.invocation_params.dir / item.config.getoption("unity_output")
+                item,
+                report,
+                item.config.invocation_params.dir / item.config.getoption("unity_output"),
             )
     return report

@@ -7,11 +7,23 @@ from .unity_text import flow, parse_flow
 
 WHITE, BLACK = [1.0, 1.0, 1.0, 1.0], [0.0, 0.0, 0.0, 1.0]
 URP_LIT = "Universal Render Pipeline/Lit"
-LIT = {"_Color": WHITE, "_MainTex": None, "_Metallic": 0.0, "_BumpMap": None, "_EmissionColor": BLACK}
+LIT = {
+    "_Color": WHITE,
+    "_MainTex": None,
+    "_Metallic": 0.0,
+    "_BumpMap": None,
+    "_EmissionColor": BLACK,
+}
 # By name: the link to the shader, and its properties. A list is a colour, a number a range, and None a texture.
 SHADERS = {
-    "Standard": ("{fileID: 46, guid: 0000000000000000f000000000000000, type: 0}", {**LIT, "_Glossiness": 0.5}),
-    "Unlit/Color": ("{fileID: 10755, guid: 0000000000000000f000000000000000, type: 0}", {"_Color": WHITE}),
+    "Standard": (
+        "{fileID: 46, guid: 0000000000000000f000000000000000, type: 0}",
+        {**LIT, "_Glossiness": 0.5},
+    ),
+    "Unlit/Color": (
+        "{fileID: 10755, guid: 0000000000000000f000000000000000, type: 0}",
+        {"_Color": WHITE},
+    ),
     URP_LIT: (
         "{fileID: 4800000, guid: 933532a4fcc9baf4fa0491de14d08ed7, type: 3}",
         {"_BaseColor": WHITE, "_BaseMap": None, "_Smoothness": 0.5, **LIT},
@@ -29,7 +41,9 @@ def shaders(editor):
 
 def use_shader(material, name):
     material.shader, material.loaded = name, True
-    material.values = {key: material.values.get(key, default) for key, default in SHADERS[name][1].items()}
+    material.values = {
+        key: material.values.get(key, default) for key, default in SHADERS[name][1].items()
+    }
 
 
 def load(editor, asset):
@@ -54,7 +68,11 @@ def load(editor, asset):
 def _property(editor, written):
     if isinstance(written, str):
         return float(written)
-    return editor.assets.with_guid(written.get("guid")) if "fileID" in written else [*map(float, written.values())]
+    return (
+        editor.assets.with_guid(written.get("guid"))
+        if "fileID" in written
+        else [*map(float, written.values())]
+    )
 
 
 def save(editor, asset):
@@ -88,5 +106,8 @@ def _material_lines(material):
             textures.append(f"{name}:\n        m_Texture: {scene_files.link(value)}")
     sections = (("m_TexEnvs", textures), ("m_Floats", floats), ("m_Colors", colors))
     saved = [f"  {line}" for name, items in sections for line in unity_text.sequence(name, items)]
-    head = [f"m_Shader: {SHADERS[material.shader][0]}", f"m_CustomRenderQueue: {material.render_queue}"]
+    head = [
+        f"m_Shader: {SHADERS[material.shader][0]}",
+        f"m_CustomRenderQueue: {material.render_queue}",
+    ]
     return [*head, "m_SavedProperties:", *saved]

@@ -59,7 +59,9 @@ class Asset:
 
     def __init__(self, path, guid):
         self.path, self.guid = path, guid
-        self.type, self.file_id = KINDS.get(os.path.splitext(path)[1].lower(), ("DefaultAsset", 102900000))
+        self.type, self.file_id = KINDS.get(
+            os.path.splitext(path)[1].lower(), ("DefaultAsset", 102900000)
+        )
         self.fields, self.values = {}, {}
 
     @property
@@ -96,7 +98,12 @@ class Assets:
         return path
 
     def at(self, path):
-        if not path or ".." in path.split("/") or path.endswith(".meta") or not os.path.exists(self.file(path)):
+        if (
+            not path
+            or ".." in path.split("/")
+            or path.endswith(".meta")
+            or not os.path.exists(self.file(path))
+        ):
             return None
         if path not in self.known:
             self.known[path] = Asset(path, self._guid(path))
@@ -104,7 +111,9 @@ class Assets:
 
     def _guid(self, path):
         meta = self.file(path) + ".meta"
-        if os.path.exists(meta) and (found := re.search(r"^guid: (\w+)", read_file(meta), re.MULTILINE)):
+        if os.path.exists(meta) and (
+            found := re.search(r"^guid: (\w+)", read_file(meta), re.MULTILINE)
+        ):
             return found[1]
         guid = os.urandom(16).hex()
         if "/" in path:
@@ -116,7 +125,9 @@ class Assets:
         for parent, folders, files in os.walk(self.file(folder)):
             prefix = os.path.relpath(parent, self._project).replace(os.sep, "/")
             folders.sort()
-            yield from (f"{prefix}/{name}" for name in folders + sorted(files) if not name.endswith(".meta"))
+            yield from (
+                f"{prefix}/{name}" for name in folders + sorted(files) if not name.endswith(".meta")
+            )
 
     def with_guid(self, guid):
         if guid in (None, BUILT_IN_GUID):

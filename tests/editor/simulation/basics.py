@@ -26,15 +26,21 @@ class Version:
 
     def within(self, limit):
         """`limit` is ">=0.6", "<1.0" or empty."""
-        return not limit or (self.since(limit[2:]) if limit.startswith(">=") else self.before(limit[1:]))
+        return not limit or (
+            self.since(limit[2:]) if limit.startswith(">=") else self.before(limit[1:])
+        )
 
     def capabilities(self):
-        names = [name for name, first, gone in CAPABILITIES if self.since(first) and not self.since(gone)]
+        names = [
+            name for name, first, gone in CAPABILITIES if self.since(first) and not self.since(gone)
+        ]
         return {"capabilities": names} if names else {}
 
     def records(self, key, items, **wrapper):
         """A listing: wrapped up to 0.10, bare in 1.0, where no items means no result."""
-        return (items or None) if self.since("1.0") else {**wrapper, "count": len(items), key: items}
+        return (
+            (items or None) if self.since("1.0") else {**wrapper, "count": len(items), key: items}
+        )
 
     def status(self, value):
         return value if self.since("0.8") else to_json(value)

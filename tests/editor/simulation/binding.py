@@ -48,7 +48,10 @@ def _refuse_unknown(command, sent):
         f"Unknown parameter '{unknown[0]}' for command '{command.wire}'.",
         "Invalid Command Arguments",
         errorCode="INVALID_COMMAND_ARGS",
-        argProblems=[{"kind": "unknownName", "name": key, "suggestion": squashed.get(_squash(key))} for key in unknown],
+        argProblems=[
+            {"kind": "unknownName", "name": key, "suggestion": squashed.get(_squash(key))}
+            for key in unknown
+        ],
         commandSchema={key: value for key, value in command.entry().items() if key != "schema"},
     )
 
@@ -80,7 +83,9 @@ def convert(value, kind, version):
 
 
 def _structure(value, kind, version):
-    members = {member.wire.lower(): member for member in parse_parameters(STRUCTURES[kind], version)}
+    members = {
+        member.wire.lower(): member for member in parse_parameters(STRUCTURES[kind], version)
+    }
     result = {}
     for key, item in value.items():
         member = members.get(key.lower())
@@ -126,8 +131,15 @@ def to_reference(value):
     """An ObjectRef in any form, as a dict of the keys that are set."""
     if isinstance(value, dict):
         lowered = {key.lower(): item for key, item in value.items()}
-        reference = {key: lowered[key.lower()] for key in REFERENCE_KEYS if lowered.get(key.lower()) is not None}
-        return {key: int(item) if key in ("fileId", "instanceId") else str(item) for key, item in reference.items()}
+        reference = {
+            key: lowered[key.lower()]
+            for key in REFERENCE_KEYS
+            if lowered.get(key.lower()) is not None
+        }
+        return {
+            key: int(item) if key in ("fileId", "instanceId") else str(item)
+            for key, item in reference.items()
+        }
     if type(value) is int:
         return {"instanceId": value}
     if not isinstance(value, str):

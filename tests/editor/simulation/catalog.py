@@ -60,7 +60,15 @@ def command(name, flat, effect, parameters="", **traits):
     """Declare a built-in. The handler's docstring is its description; see `Command` for the traits."""
 
     def register(handler):
-        BUILT_IN.append({"name": name, "flat": flat, "effect": effect, "parameters": parameters, "handler": handler})
+        BUILT_IN.append(
+            {
+                "name": name,
+                "flat": flat,
+                "effect": effect,
+                "parameters": parameters,
+                "handler": handler,
+            }
+        )
         BUILT_IN[-1].update(traits, description=handler.__doc__.partition("\n")[0])
         return handler
 
@@ -91,7 +99,9 @@ class Command:
         if version.since("0.5"):
             entry.update(tags=[re.split(r"[ .]", self.name)[0]], package=self.package)
         if version.since("1.0") and self.effect:
-            entry.update(zip(("readOnly", "destructive", "idempotent"), EFFECTS[self.effect], strict=True))
+            entry.update(
+                zip(("readOnly", "destructive", "idempotent"), EFFECTS[self.effect], strict=True)
+            )
         if compact:
             return entry
         entry["mainThreadRequired"] = self.main_thread
@@ -103,7 +113,10 @@ class Command:
             "title": self.wire,
             "description": self.description,
             **_object_schema(self.parameters, version),
-            "x-command-metadata": {"mainThreadRequired": self.main_thread, "methodName": self.handler.__name__},
+            "x-command-metadata": {
+                "mainThreadRequired": self.main_thread,
+                "methodName": self.handler.__name__,
+            },
         }
         return {**entry, "schema": json.dumps(schema)}
 
@@ -143,4 +156,9 @@ def _object_schema(parameters, version):
         for parameter in parameters
     }
     required = [parameter.wire for parameter in parameters if parameter.required]
-    return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": required,
+        "additionalProperties": False,
+    }

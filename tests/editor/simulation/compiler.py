@@ -5,8 +5,17 @@ import re
 from .fields import array, color, infer, reference
 
 CLASS = re.compile(r"\bclass\s+(\w+)\s*:\s*(?:\w+\.)*(MonoBehaviour|ScriptableObject)\b")
-FIELD = re.compile(r"(?:\bpublic|\[SerializeField\](?:\s*private)?)\s+([\w<>\[\]]+)\s+(\w+)\s*(?:=(?!>)\s*([^;]+))?;")
-PLAIN_TYPES = {"int": 0, "float": 0.0, "bool": False, "string": "", "Vector2": (0, 0), "Vector3": (0, 0, 0)}
+FIELD = re.compile(
+    r"(?:\bpublic|\[SerializeField\](?:\s*private)?)\s+([\w<>\[\]]+)\s+(\w+)\s*(?:=(?!>)\s*([^;]+))?;"
+)
+PLAIN_TYPES = {
+    "int": 0,
+    "float": 0.0,
+    "bool": False,
+    "string": "",
+    "Vector2": (0, 0),
+    "Vector3": (0, 0, 0),
+}
 
 
 def _field(kind, initial=""):
@@ -40,7 +49,10 @@ class Compiler:
         """Bring in the classes of the last good compile."""
         for path, source in self._built.items():
             if found := CLASS.search(source):
-                fields = {name: _field(kind, initial.strip()) for kind, name, initial in FIELD.findall(source)}
+                fields = {
+                    name: _field(kind, initial.strip())
+                    for kind, name, initial in FIELD.findall(source)
+                }
                 known = self._editor.world.types if found[2] == "MonoBehaviour" else self.data_types
                 known[found[1]] = fields
                 self.script_paths[found[1]] = path
@@ -74,7 +86,9 @@ class Compiler:
     def _begin(self):
         self.compiling = True
         self._report("compiling")
-        self._editor.later(self._editor.options.compile_duration, self._finish, outlasts_reload=True)
+        self._editor.later(
+            self._editor.options.compile_duration, self._finish, outlasts_reload=True
+        )
 
     def _finish(self):
         self.compiling = False

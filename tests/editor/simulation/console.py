@@ -5,14 +5,22 @@ from collections import deque
 
 from .basics import timestamp
 
-LOG_TYPES = {"log": "Log", "warn": "Warning", "error": "Error", "exception": "Exception", "assert": "Assert"}
+LOG_TYPES = {
+    "log": "Log",
+    "warn": "Warning",
+    "error": "Error",
+    "exception": "Exception",
+    "assert": "Assert",
+}
 LEVELS = ("log", "warn", "error")
 
 
 class Console:
     def __init__(self):
         self.entries = deque(maxlen=2000)
-        self.window = deque(maxlen=1000)  # What Unity's own window shows: clearing it spares `entries` before 0.7.
+        self.window = deque(
+            maxlen=1000
+        )  # What Unity's own window shows: clearing it spares `entries` before 0.7.
         self.cursor = 0
         self.session = os.urandom(16).hex()
 

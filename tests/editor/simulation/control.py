@@ -47,7 +47,15 @@ class Control:
 
     def _exit(self):
         try:
-            send({"last_words": {"journal": self.journal(), "requests": self.requests(), "state": self.state()}})
+            send(
+                {
+                    "last_words": {
+                        "journal": self.journal(),
+                        "requests": self.requests(),
+                        "state": self.state(),
+                    }
+                }
+            )
         finally:
             os._exit(0)
 
@@ -114,7 +122,9 @@ class Control:
         known = (*faults.ACTIONS, *faults.REFUSALS, *faults.EXECUTION_FAULTS)
         if kind not in known or when not in ("before", "after", "replied"):
             raise ValueError(f"There is no fault {kind!r} at the moment {when!r}.")
-        self.editor.faults.add(times, skip, kind=kind, command=command, route=route, when=when, details=details)
+        self.editor.faults.add(
+            times, skip, kind=kind, command=command, route=route, when=when, details=details
+        )
 
     def clear_faults(self):
         self.editor.faults.clear()

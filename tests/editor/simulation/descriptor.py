@@ -29,7 +29,9 @@ class Descriptor:
             **version.capabilities(),
         }
         if version.since("0.6") and not options.batch_mode:
-            content["info"] = "This Editor was started without -automated, so a dialog can block it."
+            content["info"] = (
+                "This Editor was started without -automated, so a dialog can block it."
+            )
         if version.since("0.9"):
             endpoints = [{"type": "http", "port": str(port)}] if port else []
             if version.since("0.10"):

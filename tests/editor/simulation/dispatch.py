@@ -12,7 +12,11 @@ class Dispatcher:
     def __init__(self):
         self._commands = {command.wire: command for command in built_in_commands(self.version)}
         self._by_hand = {command.name: command for command in built_in_commands(Version("1.0"))}
-        self.renames = {entry["flat"]: entry["name"] for entry in BUILT_IN if entry["flat"] and " " in entry["name"]}
+        self.renames = {
+            entry["flat"]: entry["name"]
+            for entry in BUILT_IN
+            if entry["flat"] and " " in entry["name"]
+        }
         self.new_commands = []
         self.journal, self.overrides, self.reactions = [], Rules(), Rules()
 
@@ -31,7 +35,9 @@ class Dispatcher:
             return command
         details = f"No command named '{wire_name}' is available."
         if self.version.before("0.9"):
-            details += f" Available: [{', '.join(command.wire for command in self.visible_commands())}]"
+            details += (
+                f" Available: [{', '.join(command.wire for command in self.visible_commands())}]"
+            )
         elif self.version.before("1.0") and wire_name in self.renames:
             details += f" It is now '{self.renames[wire_name]}'."
         raise Failure(details, "Command Not Found")
@@ -43,16 +49,34 @@ class Dispatcher:
         command = self._commands.get(body["command"])
         names = [command.name if command else body["command"]]
         parameters = body.get("parameters")
-        if names == ["job batch"] and isinstance(parameters, dict) and isinstance(parameters.get("operations"), list):
-            names += [name for operation in parameters["operations"] for name in self.names_in(operation)]
+        if (
+            names == ["job batch"]
+            and isinstance(parameters, dict)
+            and isinstance(parameters.get("operations"), list)
+        ):
+            names += [
+                name for operation in parameters["operations"] for name in self.names_in(operation)
+            ]
         return names
 
-    def add_command(self, name, parameters, result, effect, main_thread, description="A command of the project."):
+    def add_command(
+        self, name, parameters, result, effect, main_thread, description="A command of the project."
+    ):
         def user_command(_, **bound):
             return {"bound": bound} if result is None else result
 
-        declaration = {"name": name, "flat": name, "effect": effect, "parameters": parameters, "handler": user_command}
-        traits = {"description": description, "main_thread": main_thread, "package": "Assembly-CSharp-Editor"}
+        declaration = {
+            "name": name,
+            "flat": name,
+            "effect": effect,
+            "parameters": parameters,
+            "handler": user_command,
+        }
+        traits = {
+            "description": description,
+            "main_thread": main_thread,
+            "package": "Assembly-CSharp-Editor",
+        }
         self.new_commands.append(Command(self.version, **declaration, **traits))
 
     def load_new_commands(self):
@@ -83,7 +107,9 @@ class Dispatcher:
 
     def _call(self, command, bound):
         try:
-            return command.handler(self, **{name.replace("-", "_"): value for name, value in bound.items()})
+            return command.handler(
+                self, **{name.replace("-", "_"): value for name, value in bound.items()}
+            )
         except Failure as failure:
             raise self._as_reported(command, failure) from None
         except (*UNCONVERTIBLE, LookupError, AttributeError, OSError) as error:
@@ -98,11 +124,17 @@ class Dispatcher:
 
     def react(self, trigger, bound):
         def applies(rule):
-            return rule["trigger"] == trigger and all(bound.get(key) == item for key, item in rule["where"].items())
+            return rule["trigger"] == trigger and all(
+                bound.get(key) == item for key, item in rule["where"].items()
+            )
 
         for rule in self.reactions.matching(applies):
             if rule["delay"]:
-                self.later(rule["delay"], lambda rule=rule: self.cause(**rule["effects"]), outlasts_reload=True)
+                self.later(
+                    rule["delay"],
+                    lambda rule=rule: self.cause(**rule["effects"]),
+                    outlasts_reload=True,
+                )
             else:
                 self.cause(**rule["effects"])
 

@@ -65,7 +65,9 @@ class Editor(Dispatcher):
                 with self.lock:
                     if self.reloads != domain and not outlasts_reload:
                         return
-                    held = main_thread and (self.main_thread.blocked or self.listener.owes_replies() or self.reloading)
+                    held = main_thread and (
+                        self.main_thread.blocked or self.listener.owes_replies() or self.reloading
+                    )
                     if not held:
                         action()
                         return
@@ -111,7 +113,9 @@ class Editor(Dispatcher):
             self.world.renumber(shuffled=new_ids == "shuffled")
         duration = self.options.reload_duration if duration is None else duration
         wanted = port or (0 if move_port else self.listener.port)
-        self.later(duration, lambda: self._finish_reload(wanted, bool(port), new_token), main_thread=False)
+        self.later(
+            duration, lambda: self._finish_reload(wanted, bool(port), new_token), main_thread=False
+        )
 
     def _finish_reload(self, port, insist, rotate_token):
         self.token = new_token() if rotate_token else self.token
@@ -140,8 +144,21 @@ class Editor(Dispatcher):
     def stall(self, seconds=None):
         self.main_thread.stalled_until = math.inf if seconds is None else time.monotonic() + seconds
 
-    def open_dialog(self, title="Save changes?", detected=True, seconds=None, message="", buttons=("OK", "Cancel")):
-        shown = {"id": 1, "source": "EditorUtility", "title": title, "message": message, "level": "info"}
+    def open_dialog(
+        self,
+        title="Save changes?",
+        detected=True,
+        seconds=None,
+        message="",
+        buttons=("OK", "Cancel"),
+    ):
+        shown = {
+            "id": 1,
+            "source": "EditorUtility",
+            "title": title,
+            "message": message,
+            "level": "info",
+        }
         shown.update(buttons=list(buttons), openedAt=timestamp(), dismissedAt=None)
         self.dialog = shown if detected and self.version.since("0.6") else {}
         if seconds is not None:
@@ -161,7 +178,11 @@ class Editor(Dispatcher):
 
     def ticking(self):
         options = self.options
-        return self.play_mode == "playing" and options.frames_advance and (options.focused or self.run_in_background)
+        return (
+            self.play_mode == "playing"
+            and options.frames_advance
+            and (options.focused or self.run_in_background)
+        )
 
     def frame_count(self):
         now = time.monotonic()

@@ -45,7 +45,9 @@ def answer(editor, request, body):
         if failure.status == 400:
             with editor.lock:
                 named = failure.details.startswith("Command '")
-                editor.console.error(failure.details if named else f"ExecuteCommandByName: {failure.details}")
+                editor.console.error(
+                    failure.details if named else f"ExecuteCommandByName: {failure.details}"
+                )
         return envelope(editor, body, failure=failure)
 
 
@@ -53,7 +55,12 @@ def envelope(editor, body, result=None, failure=None):
     version = editor.version
     content = {"success": True, "result": result}
     if failure:
-        content = {"success": False, "error": failure.error, "errorDetails": failure.details, **failure.members}
+        content = {
+            "success": False,
+            "error": failure.error,
+            "errorDetails": failure.details,
+            **failure.members,
+        }
     if version.before("0.6") or body.get("verbose"):
         blanks = dict.fromkeys(("result", "executionTimeMs", "message", "error", "errorDetails"))
         content = {**blanks, **content, "command": body["command"], "executedAt": timestamp()}
@@ -69,7 +76,9 @@ def _admit(editor, request, command, as_job):
     busy = {"status": "busy", "retryable": True}
     if held_back and (dialog := editor.detected_dialog()):
         busy.update(busyReason="blocked_by_dialog", dialogs=[dialog])
-        failure = Failure(f"The dialog '{dialog['title']}' is blocking the Editor.", "Server Busy", 503)
+        failure = Failure(
+            f"The dialog '{dialog['title']}' is blocking the Editor.", "Server Busy", 503
+        )
     elif request.suffers("503") or (held_back and editor.options.settling):
         busy.update({"busyReason": "settling"} if version.since("0.6") else {})
         failure = Failure("The Editor is still importing.", "Server Busy", 503)
@@ -96,7 +105,9 @@ def _patience(editor, request, command, bound):
 def _timed_out(editor, seconds, *, may_run):
     milliseconds = round((seconds or 0) * 1000)
     if editor.version.before("0.9") and may_run:
-        return Failure(f"Main thread operation timed out after {milliseconds}ms", "Internal Server Error")
+        return Failure(
+            f"Main thread operation timed out after {milliseconds}ms", "Internal Server Error"
+        )
     ending = "it may still be running." if may_run else "it did not run."
     details = f"The command timed out after {milliseconds}ms; {ending}"
     return Failure(details, "Request Timed Out", 504, errorCode="TIMEOUT")
@@ -110,7 +121,9 @@ def run_queued(editor, request, command, parameters, place=None):
         with editor.lock:
             bound, given = bind(command, parameters, editor.console.warn)
         patience, began = _patience(editor, request, command, bound), time.monotonic()
-        if request.suffers("timeout_not_run") or not (skips or queue.wait(place, patience if grouped else None)):
+        if request.suffers("timeout_not_run") or not (
+            skips or queue.wait(place, patience if grouped else None)
+        ):
             raise _timed_out(editor, patience, may_run=False)
         work = Work(lambda: _perform(editor, request, command, bound, given))
         if request.suffers("timeout_runs_later"):
@@ -158,7 +171,9 @@ def _perform(editor, request, command, bound, given):
             return editor.perform(command, bound)
         return editor.perform_for_client(command, bound, given)
     finally:
-        connection.owes_reply = connection.open and not request.job and connection.record["status"] is None
+        connection.owes_reply = (
+            connection.open and not request.job and connection.record["status"] is None
+        )
 
 
 def _start_job(editor, request, command, parameters):
@@ -170,17 +185,27 @@ def _start_job(editor, request, command, parameters):
         "state": "queued",
         "cancellationRequested": False,
         "enqueuedAt": timestamp(),
-        **dict.fromkeys(("startedAt", "completedAt", "result", "error", "errorDetails", "progress")),
+        **dict.fromkeys(
+            ("startedAt", "completedAt", "result", "error", "errorDetails", "progress")
+        ),
         **({"errorCode": None} if editor.version.since("0.10") else {}),
     }
     editor.jobs[job["jobId"]] = job
 
     def run(place):
         try:
-            ending = {"state": "completed", "result": run_queued(editor, request, command, parameters, place)}
+            ending = {
+                "state": "completed",
+                "result": run_queued(editor, request, command, parameters, place),
+            }
         except Failure as failure:
             kept = {key: value for key, value in failure.members.items() if key in job}
-            ending = {"state": "failed", "error": failure.error, "errorDetails": failure.details, **kept}
+            ending = {
+                "state": "failed",
+                "error": failure.error,
+                "errorDetails": failure.details,
+                **kept,
+            }
         except Unloaded:
             return
         with editor.lock:

@@ -6,7 +6,18 @@ from .basics import Unloaded
 
 REFUSALS = ("401", "429", "503", "timeout_not_run")
 EXECUTION_FAULTS = ("slow", "timeout_runs_later")
-ACTIONS = ("drop", "empty_200", "500", "reply", "reload", "kill", "quit", "dialog", "stall", "tear_descriptor")
+ACTIONS = (
+    "drop",
+    "empty_200",
+    "500",
+    "reply",
+    "reload",
+    "kill",
+    "quit",
+    "dialog",
+    "stall",
+    "tear_descriptor",
+)
 
 
 class Rules:

@@ -37,7 +37,9 @@ def infer(value):
         if 2 <= len(value) <= 4 and all(type(item) in (int, float) for item in value):
             return Field(f"Vector{len(value)}", [float(item) for item in value])
         return Field("Generic", list(value), infer(value[0] if value else None))
-    return Field({bool: "Boolean", int: "Integer", float: "Float", str: "String"}[type(value)], value)
+    return Field(
+        {bool: "Boolean", int: "Integer", float: "Float", str: "String"}[type(value)], value
+    )
 
 
 def script_fields(defaults):
@@ -52,10 +54,14 @@ ZERO, ONE = (0, 0, 0), (1, 1, 1)
 COLLIDER = {"Material": reference("PhysicsMaterial"), "IsTrigger": False, "Enabled": True}
 RENDERER = {"Enabled": True, "ReceiveShadows": True, "Materials": array(reference("Material"))}
 BUILT_IN_TYPES = {
-    "Transform": _fields(LocalRotation=Field("Quaternion", IDENTITY), LocalPosition=ZERO, LocalScale=ONE),
+    "Transform": _fields(
+        LocalRotation=Field("Quaternion", IDENTITY), LocalPosition=ZERO, LocalScale=ONE
+    ),
     "MeshFilter": _fields(Mesh=reference("Mesh")),
     "MeshRenderer": _fields(**RENDERER, CastShadows=enum("Off,On,Two Sided,Shadows Only", 1)),
-    "SpriteRenderer": _fields(**RENDERER, Sprite=reference(), Color=color(1.0, 1.0, 1.0, 1.0), SortingOrder=0),
+    "SpriteRenderer": _fields(
+        **RENDERER, Sprite=reference(), Color=color(1.0, 1.0, 1.0, 1.0), SortingOrder=0
+    ),
     "BoxCollider": _fields(**COLLIDER, Size=ONE, Center=ZERO),
     "SphereCollider": _fields(**COLLIDER, Radius=0.5, Center=ZERO),
     "CapsuleCollider": _fields(**COLLIDER, Radius=0.5, Height=2.0, Direction=1, Center=ZERO),
@@ -71,7 +77,9 @@ BUILT_IN_TYPES = {
         Constraints=0,
         CollisionDetection=enum("Discrete,Continuous,Continuous Dynamic,Continuous Speculative"),
     ),
-    "Rigidbody2D": _fields(BodyType=enum("Dynamic,Kinematic,Static"), Simulated=True, Mass=1.0, GravityScale=1.0),
+    "Rigidbody2D": _fields(
+        BodyType=enum("Dynamic,Kinematic,Static"), Simulated=True, Mass=1.0, GravityScale=1.0
+    ),
     "Light": _fields(
         Enabled=True,
         Type=enum("Spot,Directional,Point,Area", 2),
@@ -86,11 +94,23 @@ BUILT_IN_TYPES = {
         **script_fields({"orthographic": False, "orthographic size": 5.0}),
     },
     "AudioListener": _fields(Enabled=True),
-    "AudioSource": {**_fields(Enabled=True, audioClip=reference(), PlayOnAwake=True, Volume=1.0), "Loop": infer(False)},
+    "AudioSource": {
+        **_fields(Enabled=True, audioClip=reference(), PlayOnAwake=True, Volume=1.0),
+        "Loop": infer(False),
+    },
     "Animator": _fields(Enabled=True, Controller=reference(), ApplyRootMotion=False),
     "CharacterController": _fields(**COLLIDER, Height=2.0, Radius=0.5, Center=ZERO),
 }
-ONE_PER_OBJECT = ("Transform", "MeshFilter", "MeshRenderer", "Rigidbody", "Rigidbody2D", "Light", "Camera", "Animator")
+ONE_PER_OBJECT = (
+    "Transform",
+    "MeshFilter",
+    "MeshRenderer",
+    "Rigidbody",
+    "Rigidbody2D",
+    "Light",
+    "Camera",
+    "Animator",
+)
 PRIMITIVE_COLLIDERS = {
     "cube": "BoxCollider",
     "sphere": "SphereCollider",

@@ -14,7 +14,11 @@ def single(value):
         return value
     packed = struct.pack("f", value)
     short = float(f"{value:.7g}")
-    return short if struct.pack("f", short) == packed else float(f"{struct.unpack('f', packed)[0]:.9g}")
+    return (
+        short
+        if struct.pack("f", short) == packed
+        else float(f"{struct.unpack('f', packed)[0]:.9g}")
+    )
 
 
 def multiply(first, second):
@@ -62,7 +66,11 @@ def to_euler(rotation):
 def compose(parent, local):
     offset = rotate(parent[1], [a * b for a, b in zip(local[0], parent[2], strict=True)])
     position = [a + b for a, b in zip(parent[0], offset, strict=True)]
-    return position, multiply(parent[1], local[1]), [a * b for a, b in zip(parent[2], local[2], strict=True)]
+    return (
+        position,
+        multiply(parent[1], local[1]),
+        [a * b for a, b in zip(parent[2], local[2], strict=True)],
+    )
 
 
 def relative(parent, pose):

@@ -64,7 +64,9 @@ class Connection:
             *([f"Content-Type: {'text/plain' if is_text else 'application/json'}"] if body else []),
             "Server: Mono-HTTPAPI/1.0",
             f"Content-Length: {len(body)}",
-            "Connection: close" if closing else f"Keep-Alive: timeout=15,max={REPLIES_PER_CONNECTION - self._replies}",
+            "Connection: close"
+            if closing
+            else f"Keep-Alive: timeout=15,max={REPLIES_PER_CONNECTION - self._replies}",
         ]
         self.record["status"] = status
         with contextlib.suppress(OSError):

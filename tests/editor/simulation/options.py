@@ -5,7 +5,9 @@ class Options:
     # Read at launch.
     version = "1.0"
     scene = "Assets/Scenes/Main.unity"  # Opened, or created empty. None gives an untitled scene.
-    server = True  # False: a live process with no descriptor, as in Safe Mode or without the package.
+    server = (
+        True  # False: a live process with no descriptor, as in Safe Mode or without the package.
+    )
     port = 0
     wide_ids = False  # Unsigned 64-bit instance ids, as from Unity 6000.4.
     batch_mode = False
@@ -24,7 +26,9 @@ class Options:
     reload_duration = 0.05
     compile_duration = 0.02
     reload_delay = 0.02  # Between a compile's `completed` and its reload.
-    stale_compile_status = 0.0  # For this long after a trigger, the status is an earlier compile's `completed`.
+    stale_compile_status = (
+        0.0  # For this long after a trigger, the status is an earlier compile's `completed`.
+    )
 
     play_delay = 0.01  # Between the answer to start or stop and the change.
     reload_on_play = True

@@ -59,7 +59,9 @@ def _by_path(editor, path):
     file, _, inside = path.partition(".prefab:")
     if inside and editor.version.since("1.0"):
         prefab = editor.assets.at(file + ".prefab")
-        return prefab and editor.world.descend(editor.world.prefab_root(prefab).children, inside.split("/"))
+        return prefab and editor.world.descend(
+            editor.world.prefab_root(prefab).children, inside.split("/")
+        )
     rooted = path.startswith(("Assets/", "Packages/"))
     asset = editor.assets.at(path if rooted else f"{editor.assets.root}/{path}")
     return asset or (None if rooted else editor.world.at(path))

@@ -15,7 +15,12 @@ class Refusal(Exception):
     def __init__(self, status, error, details):
         super().__init__(details)
         self.status = status
-        self.body = {"message": None, "error": error, "errorDetails": details, "executedAt": timestamp()}
+        self.body = {
+            "message": None,
+            "error": error,
+            "errorDetails": details,
+            "executedAt": timestamp(),
+        }
 
 
 def route(method, path, since="0.4"):
@@ -50,7 +55,9 @@ def _note(editor, connection):
     except ValueError:
         body = connection.body.decode(errors="replace")
     names = editor.names_in(body)
-    fault = editor.faults.take(lambda rule: rule["route"] in ("*", path) and rule["command"] in (None, *names))
+    fault = editor.faults.take(
+        lambda rule: rule["route"] in ("*", path) and rule["command"] in (None, *names)
+    )
     connection.record = {
         "method": connection.method,
         "path": path,
@@ -81,7 +88,11 @@ def _dispatch(editor, request):
         raise Refusal(status, "Method Not Allowed", "This endpoint only supports POST requests")
     if connection.body is None:
         limit = 2**25 if version.since("0.6") else 2**20
-        raise Refusal(413, "Payload Too Large", f"Request body exceeds the maximum allowed size of {limit} bytes")
+        raise Refusal(
+            413,
+            "Payload Too Large",
+            f"Request body exceeds the maximum allowed size of {limit} bytes",
+        )
     return handler(editor, request)
 
 
@@ -95,7 +106,12 @@ def _beat(editor, request):
 @route("GET", "/api/status")
 def status(editor, request):
     _beat(editor, request)
-    body = {"status": "ready", "lastHeartbeat": timestamp(), **editor.version.capabilities(), **editor.frames()}
+    body = {
+        "status": "ready",
+        "lastHeartbeat": timestamp(),
+        **editor.version.capabilities(),
+        **editor.frames(),
+    }
     if editor.version.since("0.9") and editor.play_mode != "stopped":
         body["runInBackground"] = editor.run_in_background
     if dialog := editor.detected_dialog():
@@ -130,25 +146,39 @@ def test_status(editor, request):
 def commands(editor, request):
     version = editor.version
     query = request.connection.record["query"] if version.since("0.5") else {}
-    listed = [command for command in editor.visible_commands() if version.since("0.8") or not command.runtime]
+    listed = [
+        command
+        for command in editor.visible_commands()
+        if version.since("0.8") or not command.runtime
+    ]
     package = "1.0.0" if version.since("1.0") else "0.0.1"
     server = {"version": package, "port": editor.listener.port, "startTime": editor.started_at}
     detail = query.get("detail", "full")
     if detail == "obsolete_names" and version.since("0.9") and version.before("1.0"):
-        return 200, {"obsoleteNames": [{"oldName": old, "command": new} for old, new in editor.renames.items()]}
+        return 200, {
+            "obsoleteNames": [
+                {"oldName": old, "command": new} for old, new in editor.renames.items()
+            ]
+        }
     offset, limit = query.get("offset", "0"), query.get("limit", "")
     if detail not in ("full", "compact") or not (offset + limit).isdigit():
         raise Refusal(400, "Invalid Request", "Unsupported detail, offset or limit")
     entries = [
         entry
         for entry in (command.entry(compact=detail == "compact") for command in listed)
-        if query.get("query", "").lower() in f"{entry.get('command', entry['name'])} {entry['description']}".lower()
+        if query.get("query", "").lower()
+        in f"{entry.get('command', entry['name'])} {entry['description']}".lower()
         and query.get("tag") in (None, *entry.get("tags", ()))
         and query.get("group") in (None, entry.get("group"))
     ]
     page = entries[int(offset) :][: int(limit) if limit else None]
     paging = {"total": len(entries), "offset": int(offset), "limit": int(limit) if limit else None}
-    return 200, {"commands": page, "count": len(page), **(paging if version.since("0.5") else {}), "server": server}
+    return 200, {
+        "commands": page,
+        "count": len(page),
+        **(paging if version.since("0.5") else {}),
+        "server": server,
+    }
 
 
 @route("POST", "/api/exec")
@@ -158,12 +188,18 @@ def execute(editor, request):
     if not connection.body:
         raise Refusal(400, "Bad Request", "Request body is required")
     if body is None:
-        failure = Failure("Object reference not set to an instance of an object", "Internal Server Error")
+        failure = Failure(
+            "Object reference not set to an instance of an object", "Internal Server Error"
+        )
         editor.console.error(f"Failed to handle /api/exec request: {failure.details}")
         return execution.envelope(editor, {"command": ""}, failure=failure)
     shapes = {"command": (str,), "parameters": (dict, type(None)), "timeout": (int, type(None))}
-    if not isinstance(body, dict) or any(type(body.get(key)) not in types for key, types in shapes.items()):
-        raise Refusal(400, "Invalid JSON", "Failed to parse request body: it is not a command request.")
+    if not isinstance(body, dict) or any(
+        type(body.get(key)) not in types for key, types in shapes.items()
+    ):
+        raise Refusal(
+            400, "Invalid JSON", "Failed to parse request body: it is not a command request."
+        )
     if body.get("timeout") is not None and body["timeout"] <= 0:
         raise Refusal(400, "Invalid Request", "Timeout must be a positive number")
     return execution.answer(editor, request, body)
@@ -171,7 +207,9 @@ def execute(editor, request):
 
 @route("GET", "/api/progress", since="0.5")
 def progress(editor, _):
-    shown = editor.options.progress or next((work.progress() for work in editor.running_work()), None)
+    shown = editor.options.progress or next(
+        (work.progress() for work in editor.running_work()), None
+    )
     blank = dict.fromkeys(("title", "info", "current", "total", "pct"))
     return 200, {"active": bool(shown), "progress": shown and {**blank, **shown}}
 
@@ -191,7 +229,9 @@ def _job(editor, job_id):
 
 
 def _show_job(editor, job):
-    return 200, {key: value for key, value in job.items() if value is not None or editor.version.since("0.6")}
+    return 200, {
+        key: value for key, value in job.items() if value is not None or editor.version.since("0.6")
+    }
 
 
 @route("GET", "/api/job", since="0.5")

@@ -28,7 +28,10 @@ CLASS_IDS = {
 
 def link(item):
     if isinstance(item, Asset):
-        return flow(("fileID", "guid", "type"), (item.file_id, item.guid, 2 if item.path.startswith("Assets") else 0))
+        return flow(
+            ("fileID", "guid", "type"),
+            (item.file_id, item.guid, 2 if item.path.startswith("Assets") else 0),
+        )
     return f"{{fileID: {item.file_id if item else 0}}}"
 
 
@@ -60,7 +63,10 @@ def _component_text(editor, part):
         lines.append(f"m_Father: {link(owner.parent and owner.parent.transform)}")
     if part.type in CLASS_IDS:
         return unity_text.document(CLASS_IDS[part.type], part.file_id, part.type, lines)
-    lines += [script_line(editor, part.type), f"m_EditorClassIdentifier: Assembly-CSharp::{part.type}"]
+    lines += [
+        script_line(editor, part.type),
+        f"m_EditorClassIdentifier: Assembly-CSharp::{part.type}",
+    ]
     return unity_text.document(114, part.file_id, "MonoBehaviour", lines)
 
 
@@ -68,8 +74,16 @@ def save(editor, scene):
     parts = [unity_text.HEADER]
     for item in scene.walk():
         lines = sequence("m_Component", [f"component: {link(part)}" for part in item.components])
-        lines += [f"m_Layer: {item.layer}", f"m_Name: {unity_text.quote(item.name)}", f"m_TagString: {item.tag}"]
-        parts.append(unity_text.document(1, item.file_id, "GameObject", [*lines, f"m_IsActive: {int(item.active)}"]))
+        lines += [
+            f"m_Layer: {item.layer}",
+            f"m_Name: {unity_text.quote(item.name)}",
+            f"m_TagString: {item.tag}",
+        ]
+        parts.append(
+            unity_text.document(
+                1, item.file_id, "GameObject", [*lines, f"m_IsActive: {int(item.active)}"]
+            )
+        )
         parts += [_component_text(editor, part) for part in item.components]
     if not scene.prefab:
         roots = sequence("m_Roots", [link(item.transform) for item in scene.children])
@@ -77,7 +91,9 @@ def save(editor, scene):
     asset = editor.assets.write(scene.path, "".join(parts))
     scene.guid, scene.dirty = asset.guid, False
     for item in scene.walk():
-        editor.world.by_file_id.update(((scene.guid, part.file_id), part) for part in (item, *item.components))
+        editor.world.by_file_id.update(
+            ((scene.guid, part.file_id), part) for part in (item, *item.components)
+        )
     return asset
 
 
@@ -86,35 +102,60 @@ def _read(editor, field, text, local):
         return [_read(editor, field.of, item, local) for item in text.split("\n  - ")[1:]]
     if field.kind == "ObjectReference":
         parts = parse_flow(text)
-        return editor.assets.with_guid(parts["guid"]) if "guid" in parts else local.get(int(parts.get("fileID", 0)))
+        return (
+            editor.assets.with_guid(parts["guid"])
+            if "guid" in parts
+            else local.get(int(parts.get("fileID", 0)))
+        )
     if field.kind in AXES:
         return [float(parse_flow(text).get(axis, 0)) for axis in AXES[field.kind]]
-    return {"String": unity_text.unquote, "Float": float, "Boolean": "1".__eq__}.get(field.kind, int)(text)
+    return {"String": unity_text.unquote, "Float": float, "Boolean": "1".__eq__}.get(
+        field.kind, int
+    )(text)
 
 
 def read_fields(editor, fields, values, local):
-    return {name: _read(editor, field, values[name], local) for name, field in fields.items() if name in values}
+    return {
+        name: _read(editor, field, values[name], local)
+        for name, field in fields.items()
+        if name in values
+    }
 
 
 def script_class(editor, values):
     script = editor.assets.with_guid(parse_flow(values.get("m_Script", "")).get("guid"))
-    return script.name if script else values.get("m_EditorClassIdentifier", "").rpartition(":")[2] or "MonoBehaviour"
+    return (
+        script.name
+        if script
+        else values.get("m_EditorClassIdentifier", "").rpartition(":")[2] or "MonoBehaviour"
+    )
 
 
 def load(editor, scene):
     world = editor.world
     scene.guid = editor.assets.at(scene.path).guid
-    found = {file_id: (kind, values) for file_id, kind, values in unity_text.documents(editor.assets.read(scene.path))}
+    found = {
+        file_id: (kind, values)
+        for file_id, kind, values in unity_text.documents(editor.assets.read(scene.path))
+    }
     local, objects = {}, []
     for file_id, (kind, values) in found.items():
         if kind != "GameObject":
             continue
-        item = local[file_id] = world.new_bare_object(scene, None, unity_text.unquote(values["m_Name"]), file_id)
-        item.active, item.tag, item.layer = values["m_IsActive"] == "1", values["m_TagString"], int(values["m_Layer"])
+        item = local[file_id] = world.new_bare_object(
+            scene, None, unity_text.unquote(values["m_Name"]), file_id
+        )
+        item.active, item.tag, item.layer = (
+            values["m_IsActive"] == "1",
+            values["m_TagString"],
+            int(values["m_Layer"]),
+        )
         objects.append(item)
         for part_id in file_ids(values["m_Component"]):
             part_kind, part_values = found[part_id]
-            part_kind = script_class(editor, part_values) if part_kind == "MonoBehaviour" else part_kind
+            part_kind = (
+                script_class(editor, part_values) if part_kind == "MonoBehaviour" else part_kind
+            )
             local[part_id] = world.new_component(item, part_kind, part_id)
             item.components.append(local[part_id])
         item.transform.fields = world.types["Transform"]
@@ -125,7 +166,12 @@ def load(editor, scene):
         item.children = [local[child].owner for child in children if child in local]
         for child in item.children:
             child.parent = item
-    roots = [root for kind, values in found.values() if kind == "SceneRoots" for root in file_ids(values["m_Roots"])]
+    roots = [
+        root
+        for kind, values in found.values()
+        if kind == "SceneRoots"
+        for root in file_ids(values["m_Roots"])
+    ]
     order = {file_id: index for index, file_id in enumerate(roots)}
     scene.children = [item for item in objects if item.parent is None]
     scene.children.sort(key=lambda item: order.get(item.transform.file_id, len(order)))

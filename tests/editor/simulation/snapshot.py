@@ -49,7 +49,11 @@ def _object(item):
         "euler": to_euler(item.transform.get("m_LocalRotation")),
         "scale": item.transform.get("m_LocalScale"),
         "components": [
-            {"type": part.type, "id": part.id, "values": {name: _plain(part.get(name)) for name in part.fields}}
+            {
+                "type": part.type,
+                "id": part.id,
+                "values": {name: _plain(part.get(name)) for name in part.fields},
+            }
             for part in item.components
         ],
     }

@@ -16,7 +16,10 @@ def run(editor, code):
     if name not in SNIPPETS:
         return None, f"No reply is registered for the snippet {name}."
     listed = re.search(r"new string\[\] \{(.*?)\}", code)
-    inputs = [binascii.a2b_base64(text).decode() for text in re.findall(r'"(.*?)"', listed[1] if listed else "")]
+    inputs = [
+        binascii.a2b_base64(text).decode()
+        for text in re.findall(r'"(.*?)"', listed[1] if listed else "")
+    ]
     try:
         return SNIPPETS[name](editor, *inputs), None
     except Thrown as error:
@@ -46,7 +49,9 @@ def edit_object(editor, path, action, argument):
 def _picture(editor, width, height, source):
     if not has_gpu(editor):
         raise Thrown(NO_GPU)
-    encoded = binascii.b2a_base64(png(width, height, noisy=editor.options.noisy_captures), newline=False).decode()
+    encoded = binascii.b2a_base64(
+        png(width, height, noisy=editor.options.noisy_captures), newline=False
+    ).decode()
     return {"width": width, "height": height, "base64": encoded, "source": source}
 
 
@@ -62,4 +67,7 @@ def capture_asset(editor, path, edge, source):
     return _picture(editor, side, side, source)
 
 
-SNIPPETS = {snippet.__name__: snippet for snippet in (save_assets, edit_object, capture_editor, capture_asset)}
+SNIPPETS = {
+    snippet.__name__: snippet
+    for snippet in (save_assets, edit_object, capture_editor, capture_asset)
+}

@@ -23,6 +23,16 @@ def load(editor):
 def save(editor):
     world = editor.world
     tags = [unity_text.quote(tag) for tag in world.tags if tag not in TAGS]
-    layers = [unity_text.quote(world.layers[index]) if index in world.layers else "" for index in range(32)]
-    lines = ["serializedVersion: 2", *unity_text.sequence("tags", tags), *unity_text.sequence("layers", layers)]
-    write_file(editor.assets.file(PATH), unity_text.HEADER + unity_text.document(78, 1, "TagManager", lines))
+    layers = [
+        unity_text.quote(world.layers[index]) if index in world.layers else ""
+        for index in range(32)
+    ]
+    lines = [
+        "serializedVersion: 2",
+        *unity_text.sequence("tags", tags),
+        *unity_text.sequence("layers", layers),
+    ]
+    write_file(
+        editor.assets.file(PATH),
+        unity_text.HEADER + unity_text.document(78, 1, "TagManager", lines),
+    )

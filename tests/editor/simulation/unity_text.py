@@ -12,7 +12,9 @@ def document(class_id, file_id, kind, lines):
 
 def documents(text):
     """Yield each document's file id, class name and top-level values as raw text."""
-    for file_id, kind, body in re.findall(r"^--- !u!\d+ &(-?\d+)\n(\w+):\n((?: .*\n?)*)", text, re.MULTILINE):
+    for file_id, kind, body in re.findall(
+        r"^--- !u!\d+ &(-?\d+)\n(\w+):\n((?: .*\n?)*)", text, re.MULTILINE
+    ):
         values = re.findall(r"^  (\w[\w ]*): ?(.*(?:\n  [- ].*)*)", body, re.MULTILINE)
         yield int(file_id), kind, dict(values)
 
@@ -30,7 +32,11 @@ def file_ids(text):
 
 
 def quote(text):
-    return text if re.fullmatch(r"[A-Za-z][\w ().-]*(?<! )", text, re.ASCII) else json.dumps(text, ensure_ascii=False)
+    return (
+        text
+        if re.fullmatch(r"[A-Za-z][\w ().-]*(?<! )", text, re.ASCII)
+        else json.dumps(text, ensure_ascii=False)
+    )
 
 
 def unquote(text):

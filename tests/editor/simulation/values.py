@@ -62,7 +62,11 @@ def read(editor, field, value, family):
 
 
 def _number(value):
-    return value if math.isfinite(value) else str(value).replace("inf", "Infinity").replace("nan", "NaN")
+    return (
+        value
+        if math.isfinite(value)
+        else str(value).replace("inf", "Infinity").replace("nan", "NaN")
+    )
 
 
 def parse(editor, slot, path, value, family):
@@ -105,7 +109,10 @@ def _vector(editor, kind, value, family, current):
     axes, stable = AXES[kind], editor.version.since("1.0")
     if family == "fields" and isinstance(value, dict):
         missing = current if stable else [float(axis == "a") for axis in axes]
-        return [single(value.get(axis, otherwise)) for axis, otherwise in zip(axes, missing, strict=True)]
+        return [
+            single(value.get(axis, otherwise))
+            for axis, otherwise in zip(axes, missing, strict=True)
+        ]
     if family == "fields" and not stable:
         raise TypeError(f"an object with the keys {', '.join(axes)} was expected")
     if family == "properties" and kind == "Quaternion":

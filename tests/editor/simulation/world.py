@@ -94,7 +94,11 @@ class World:
 
     def _next_id(self):
         self._serial += 1
-        return 2**63 + 2**40 + self._serial * 2 + 1 if self._editor.options.wide_ids else -1000 - self._serial * 2
+        return (
+            2**63 + 2**40 + self._serial * 2 + 1
+            if self._editor.options.wide_ids
+            else -1000 - self._serial * 2
+        )
 
     def register(self, item, file_id=None):
         item.id = self._next_id()
@@ -107,7 +111,11 @@ class World:
 
     def renumber(self, *, shuffled):
         for kind in (GameObject, Component):
-            items = [item for item in self.by_id.values() if isinstance(item, kind) and item.exists(self._editor)]
+            items = [
+                item
+                for item in self.by_id.values()
+                if isinstance(item, kind) and item.exists(self._editor)
+            ]
             ids = [self.by_id.pop(item.id).id for item in items]
             ids = ids[1:] + ids[:1] if shuffled and len(ids) > 1 else [self._next_id() for _ in ids]
             for item, number in zip(items, ids, strict=True):
@@ -174,7 +182,9 @@ class World:
                 self.change(moved, scene=parent.scene)
         self.attach(item)
         if keep_world_pose:
-            self.set_pose(item, geometry.relative(parent.world_pose() if parent else geometry.ORIGIN, pose))
+            self.set_pose(
+                item, geometry.relative(parent.world_pose() if parent else geometry.ORIGIN, pose)
+            )
 
     # Making objects
 
@@ -195,9 +205,13 @@ class World:
         kinds = ["Transform"]
         if primitive:
             if primitive.lower() not in PRIMITIVE_COLLIDERS:
-                raise Invalid(f"Unknown primitive '{primitive}'. Valid: {', '.join(PRIMITIVE_COLLIDERS)}.")
+                raise Invalid(
+                    f"Unknown primitive '{primitive}'. Valid: {', '.join(PRIMITIVE_COLLIDERS)}."
+                )
             kinds += ["MeshFilter", "MeshRenderer", PRIMITIVE_COLLIDERS[primitive.lower()]]
-        item = self.new_bare_object(scene, parent, name or (primitive or "").capitalize() or "GameObject")
+        item = self.new_bare_object(
+            scene, parent, name or (primitive or "").capitalize() or "GameObject"
+        )
         item.components = [self.new_component(item, kind) for kind in kinds]
         if primitive:
             item.components[2].values = {"m_Materials": [self._editor.assets.default_material]}
@@ -216,16 +230,22 @@ class World:
         details = {"name": description} if isinstance(description, str) else description
         item = self.new_object(scene, parent, details["name"], details.get("primitive"))
         (parent or scene).children.append(item)
-        vars(item).update({key: details[key] for key in ("active", "tag", "layer") if key in details})
+        vars(item).update(
+            {key: details[key] for key in ("active", "tag", "layer") if key in details}
+        )
         for name, key in zip(POSE, ("position", "rotation", "scale"), strict=True):
             if key in details:
                 numbers = [float(number) for number in details[key]]
-                item.transform.values[name] = geometry.from_euler(numbers) if key == "rotation" else numbers
+                item.transform.values[name] = (
+                    geometry.from_euler(numbers) if key == "rotation" else numbers
+                )
         components = details.get("components", ())
         for kind in components:
             self.types.setdefault(kind, {})
             item.components.append(self.new_component(item, kind))
-            item.components[-1].values = dict(components[kind]) if isinstance(components, dict) else {}
+            item.components[-1].values = (
+                dict(components[kind]) if isinstance(components, dict) else {}
+            )
         for child in details.get("children", ()):
             self.seed(scene, item, child)
         return item
@@ -237,13 +257,17 @@ class World:
 
     def descend(self, candidates, names):
         for item in candidates:
-            found = item.name == names[0] and (self.descend(item.children, names[1:]) if names[1:] else item)
+            found = item.name == names[0] and (
+                self.descend(item.children, names[1:]) if names[1:] else item
+            )
             if found:
                 return found
         return None
 
     def at(self, path):
-        return self.descend((item for scene in self.scenes for item in scene.children), path.strip("/").split("/"))
+        return self.descend(
+            (item for scene in self.scenes for item in scene.children), path.strip("/").split("/")
+        )
 
     def prefab_root(self, asset):
         if asset.contents is None:
@@ -257,7 +281,11 @@ class World:
 
     def open_scene_at(self, path):
         wanted = path and self.scene_path(path)
-        found = next((scene for scene in self.scenes if scene.path == wanted), None) if path else self.active
+        found = (
+            next((scene for scene in self.scenes if scene.path == wanted), None)
+            if path
+            else self.active
+        )
         if found is None:
             raise Missing(f"The scene '{path}' is not open.")
         return found

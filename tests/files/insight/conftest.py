@@ -20,5 +20,7 @@ def committed(small):
 def processes(monkeypatch):
     """The commands that have been run."""
     started, run = [], subprocess.run
-    monkeypatch.setattr(subprocess, "run", lambda command, **more: started.append(command) or run(command, **more))
+    monkeypatch.setattr(
+        subprocess, "run", lambda command, **more: started.append(command) or run(command, **more)
+    )
     return started

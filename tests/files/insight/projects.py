@@ -39,30 +39,56 @@ def unity(*documents):
 def node(id, name, *components, parent=0, children=()):
     """A GameObject, and its Transform at the next id. `parent` and `children` are Transforms."""
     listed = [f"- component: {local(each)}" for each in (id + 1, *components)]
-    below = ["m_Children:", *(f"- {local(each)}" for each in children)] if children else ["m_Children: []"]
+    below = (
+        ["m_Children:", *(f"- {local(each)}" for each in children)]
+        if children
+        else ["m_Children: []"]
+    )
     pose = ("m_LocalPosition: {x: 0, y: 0, z: 0}", "m_LocalScale: {x: 1, y: 1, z: 1}")
-    return document(1, id, "GameObject", "m_Component:", *listed, f"m_Name: {name}", "m_IsActive: 1") + document(
-        4, id + 1, "Transform", f"m_GameObject: {local(id)}", *pose, *below, f"m_Father: {local(parent)}"
+    return document(
+        1, id, "GameObject", "m_Component:", *listed, f"m_Name: {name}", "m_IsActive: 1"
+    ) + document(
+        4,
+        id + 1,
+        "Transform",
+        f"m_GameObject: {local(id)}",
+        *pose,
+        *below,
+        f"m_Father: {local(parent)}",
     )
 
 
 def behaviour(id, owner, *fields, script=None):
     script = script or ref(SCRIPT, 11500000)
-    return document(114, id, "MonoBehaviour", f"m_GameObject: {local(owner)}", f"m_Script: {script}", *fields)
+    return document(
+        114, id, "MonoBehaviour", f"m_GameObject: {local(owner)}", f"m_Script: {script}", *fields
+    )
 
 
 def renderer(id, owner, material):
-    return document(23, id, "MeshRenderer", f"m_GameObject: {local(owner)}", "m_Materials:", f"- {material}")
+    return document(
+        23, id, "MeshRenderer", f"m_GameObject: {local(owner)}", "m_Materials:", f"- {material}"
+    )
 
 
 def instance(id, prefab, *overrides, removed=()):
     """Each override is a target id, a property path, and a value or a reference."""
-    lines = ["m_Modification:", f"  m_TransformParent: {NULL}", "  m_Modifications:" + " []" * (not overrides)]
+    lines = [
+        "m_Modification:",
+        f"  m_TransformParent: {NULL}",
+        "  m_Modifications:" + " []" * (not overrides),
+    ]
     for target, path, value in overrides:
         is_ref = str(value).startswith("{")
         lines += [f"  - target: {ref(prefab, target)}", f"    propertyPath: {path}"]
-        lines += [f"    value: {'' if is_ref else value}", f"    objectReference: {value if is_ref else NULL}"]
-    lines += ["  m_RemovedComponents:" + " []" * (not removed), *(f"  - {ref(prefab, each)}" for each in removed)]
+        lines += [
+            f"    value: {'' if is_ref else value}",
+            f"    objectReference: {value if is_ref else NULL}",
+        ]
+    lines += [
+        "  m_RemovedComponents:" + " []" * (not removed),
+        *(f"  - {ref(prefab, each)}" for each in removed),
+    ]
     return document(1001, id, "PrefabInstance", *lines, f"m_SourcePrefab: {ref(prefab, 100100000)}")
 
 
@@ -76,12 +102,22 @@ class Game:
         self.root = root
         self.write("ProjectSettings/ProjectVersion.txt", "m_EditorVersion: 6000.0.1f1\n")
         self.depend_on(*packages)
-        self.add(SCRIPT, "public class Turret : MonoBehaviour { public float speed; public Transform aim; }")
+        self.add(
+            SCRIPT,
+            "public class Turret : MonoBehaviour { public float speed; public Transform aim; }",
+        )
         self.add(TEXTURE, "\0")
         properties = ("  m_TexEnvs:", "  - _MainTex:", f"      m_Texture: {ref(TEXTURE, 2800000)}")
         properties += ("  m_Colors:", "  - _Color: {r: 1, g: 0, b: 0, a: 1}")
-        self.add(MATERIAL, unity(document(21, 2100000, "Material", "m_Name: Red", "m_SavedProperties:", *properties)))
-        enemy = node(10, "Enemy", 12, children=[21]) + behaviour(12, 10, "speed: 1", f"aim: {local(21)}")
+        self.add(
+            MATERIAL,
+            unity(
+                document(21, 2100000, "Material", "m_Name: Red", "m_SavedProperties:", *properties)
+            ),
+        )
+        enemy = node(10, "Enemy", 12, children=[21]) + behaviour(
+            12, 10, "speed: 1", f"aim: {local(21)}"
+        )
         gun = node(20, "Gun", 22, parent=11) + renderer(22, 20, ref(MATERIAL, 2100000, 2))
         self.add(PREFAB, unity(enemy, gun))
         self.add(
@@ -97,7 +133,10 @@ class Game:
         )
 
     def depend_on(self, *packages):
-        self.write("Packages/manifest.json", json.dumps({"dependencies": dict.fromkeys(packages, "1.0.0")}, indent=2))
+        self.write(
+            "Packages/manifest.json",
+            json.dumps({"dependencies": dict.fromkeys(packages, "1.0.0")}, indent=2),
+        )
 
     def read(self, path):
         return (self.root / path).read_bytes().decode()
@@ -111,7 +150,9 @@ class Game:
         self.write(path, text)
         self.write(f"{path}.meta", f"fileFormatVersion: 2\nguid: {guid(path)}\n")
         while (path := path.rpartition("/")[0]).count("/") > path.startswith("Packages"):
-            self.write(f"{path}.meta", f"fileFormatVersion: 2\nguid: {guid(path)}\nfolderAsset: yes\n")
+            self.write(
+                f"{path}.meta", f"fileFormatVersion: 2\nguid: {guid(path)}\nfolderAsset: yes\n"
+            )
 
     def append(self, path, *documents):
         self.write(path, self.read(path) + "".join(documents))
@@ -142,7 +183,10 @@ class Game:
         return self.run(*arguments, "--json").json
 
     def faults(self, *arguments):
-        return [(each["kind"], each["file"], each["object"]) for each in self.json("check", *arguments)["faults"]]
+        return [
+            (each["kind"], each["file"], each["object"])
+            for each in self.json("check", *arguments)["faults"]
+        ]
 
 
 def commit(top):
@@ -150,4 +194,6 @@ def commit(top):
     environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
     git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"]
     for arguments in (["init"], ["add", "-A"], ["commit", "-m", "Save"])[(top / ".git").exists() :]:
-        subprocess.run([*git, *arguments], cwd=top, env=environment, check=True, capture_output=True)
+        subprocess.run(
+            [*git, *arguments], cwd=top, env=environment, check=True, capture_output=True
+        )

@@ -31,7 +31,9 @@ def test_a_healthy_clone_has_no_fault_and_says_what_was_not_checked(committed):
     game = committed
     game.add("Assets/Tree.fbx", "\0")
     game.add("Assets/Baked.asset", "\0\0")
-    game.add("Assets/Large.unity", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n")
+    game.add(
+        "Assets/Large.unity", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n"
+    )
     game.write("Assets/Empty.meta", f"fileFormatVersion: 2\nguid: {'1' * 32}\nfolderAsset: yes\n")
     game.write("Assets/Samples~.meta", f"fileFormatVersion: 2\nguid: {'2' * 32}\n")
     game.write("Assets/Samples~/Broken.prefab", "<<<<<<< ours\n")
@@ -45,15 +47,30 @@ def test_a_healthy_clone_has_no_fault_and_says_what_was_not_checked(committed):
     game.append(
         SCENE,
         node(300, "Menu", 302, 303),
-        behaviour(302, 300, f"part: {local(401)}", script=f"{{fileID: 11500000, guid: {UNKNOWN}, type: 3}}"),
+        behaviour(
+            302,
+            300,
+            f"part: {local(401)}",
+            script=f"{{fileID: 11500000, guid: {UNKNOWN}, type: 3}}",
+        ),
         behaviour(303, 300, script=f"{{fileID: 708705254, guid: {'6' * 32}, type: 3}}"),
         instance(400, "Assets/Tree.fbx", (77, "m_Name", "Tree")),
         stub(4, 401, "Transform", 400, ref("Assets/Tree.fbx", 123)),
-        instance(500, PREFAB, (999, "stale", local(998)), (22, "m_Materials.Array.data[5]", local(997))),
+        instance(
+            500, PREFAB, (999, "stale", local(998)), (22, "m_Materials.Array.data[5]", local(997))
+        ),
     )
     done = game.run("check")
     assert (done.code, done.out.split(" in ")[0]) == (0, "No faults")
-    for told in ("package that is not on disk", "com.example.tools", "DLL", "models", "binary", "LFS", "ignores"):
+    for told in (
+        "package that is not on disk",
+        "com.example.tools",
+        "DLL",
+        "models",
+        "binary",
+        "LFS",
+        "ignores",
+    ):
         assert told in done.out
     assert "saved files" in done.out
 
@@ -61,8 +78,22 @@ def test_a_healthy_clone_has_no_fault_and_says_what_was_not_checked(committed):
 @pytest.mark.parametrize(
     ("path", "old", "new", "kind", "at", "line"),
     [
-        (SCENE, f"aim: {local(121)}", f"aim: {local(7)}", "broken_reference", "/Base/Tower", "aim:"),
-        (SCENE, f"aim: {local(121)}", f"aim: {ref(PREFAB, 7)}", "broken_reference", "/Base/Tower", "aim:"),
+        (
+            SCENE,
+            f"aim: {local(121)}",
+            f"aim: {local(7)}",
+            "broken_reference",
+            "/Base/Tower",
+            "aim:",
+        ),
+        (
+            SCENE,
+            f"aim: {local(121)}",
+            f"aim: {ref(PREFAB, 7)}",
+            "broken_reference",
+            "/Base/Tower",
+            "aim:",
+        ),
         (SCENE, ref(SCRIPT, 11500000), NULL, "missing_script", "/Base/Tower", "m_Script"),
         (SCENE, "  - {fileID: 121}\n", "", "broken_parent_link", "/Base/Wall", "--- !u!1 &120"),
         (
@@ -92,19 +123,34 @@ def test_a_planted_fault_is_found_with_its_place(small, path, old, new, kind, at
     done = small.run("check", "--json")
     (fault,) = done.json["faults"]
     assert done.code == 1
-    assert (fault["kind"], fault["file"], fault["object"], fault["line"]) == (kind, path, at, small.line(path, line))
+    assert (fault["kind"], fault["file"], fault["object"], fault["line"]) == (
+        kind,
+        path,
+        at,
+        small.line(path, line),
+    )
 
 
 def test_a_parent_that_is_gone_and_a_prefab_cycle_are_faults(small):
     small.append(SCENE, node(300, "Lost", parent=7))
     small.add("Assets/Loop.prefab", unity(instance(1, "Assets/Loop.prefab")))
-    assert small.faults() == [("prefab_cycle", "Assets/Loop.prefab", None), ("broken_parent_link", SCENE, "/Lost")]
+    assert small.faults() == [
+        ("prefab_cycle", "Assets/Loop.prefab", None),
+        ("broken_parent_link", SCENE, "/Lost"),
+    ]
 
 
 def test_references_in_overrides_and_to_parts_that_left_their_prefab_are_checked(small):
-    small.append(SCENE, instance(300, PREFAB, (12, "aim", local(7))), stub(4, 201, "Transform", 200, ref(PREFAB, 8)))
+    small.append(
+        SCENE,
+        instance(300, PREFAB, (12, "aim", local(7))),
+        stub(4, 201, "Transform", 200, ref(PREFAB, 8)),
+    )
     small.edit(SCENE, f"aim: {local(121)}", f"aim: {local(201)}")
-    assert small.faults() == [("broken_reference", SCENE, "/Base/Tower"), ("broken_reference", SCENE, "/Enemy")]
+    assert small.faults() == [
+        ("broken_reference", SCENE, "/Base/Tower"),
+        ("broken_reference", SCENE, "/Enemy"),
+    ]
 
 
 def test_meta_faults(small):
@@ -154,7 +200,10 @@ def test_what_no_absent_package_could_hold_is_missing(small):
     small.delete(SCRIPT)
     small.delete(PREFAB)
     small.delete(MATERIAL)
-    assert small.faults() == [("missing_prefab", SCENE, "/Boss"), ("broken_reference", SCENE, "/Base/Wall")]
+    assert small.faults() == [
+        ("missing_prefab", SCENE, "/Boss"),
+        ("broken_reference", SCENE, "/Base/Wall"),
+    ]
 
 
 def test_with_every_package_on_disk_nothing_is_left_open(small):
@@ -168,7 +217,9 @@ def test_with_every_package_on_disk_nothing_is_left_open(small):
 
 def test_a_submodule_that_is_not_checked_out_may_hold_anything(committed):
     committed.depend_on()
-    committed.write("../.gitmodules", f'[submodule "kit"]\n\tpath = {committed.root.name}/Assets/Kit\n')
+    committed.write(
+        "../.gitmodules", f'[submodule "kit"]\n\tpath = {committed.root.name}/Assets/Kit\n'
+    )
     committed.edit(SCENE, guid(SCRIPT), UNKNOWN)
     assert committed.faults() == []
 
@@ -217,15 +268,23 @@ def test_since_sets_apart_the_new_references_that_it_cannot_resolve(small):
     small.commit()
     small.edit(SCENE, guid(MATERIAL), UNKNOWN)
     groups = small.json("check", "--since", "HEAD")["unchecked"]
-    assert [(each["reason"][:4], each["examples"][0]["file"]) for each in groups] == [("new ", SCENE), ("refe", PREFAB)]
+    assert [(each["reason"][:4], each["examples"][0]["file"]) for each in groups] == [
+        ("new ", SCENE),
+        ("refe", PREFAB),
+    ]
 
 
 def test_a_build_scene_that_was_deleted_is_a_fault(small):
     scenes = ("m_Scenes:", "- enabled: 1", f"  path: {SCENE}", f"  guid: {guid(SCENE)}")
-    small.write("ProjectSettings/EditorBuildSettings.asset", unity(document(1045, 1, "EditorBuildSettings", *scenes)))
+    small.write(
+        "ProjectSettings/EditorBuildSettings.asset",
+        unity(document(1045, 1, "EditorBuildSettings", *scenes)),
+    )
     small.commit()
     small.delete(SCENE)
-    assert small.faults() == [("broken_reference", "ProjectSettings/EditorBuildSettings.asset", None)]
+    assert small.faults() == [
+        ("broken_reference", "ProjectSettings/EditorBuildSettings.asset", None)
+    ]
 
 
 @pytest.mark.parametrize("given", ["--output=out.txt", "nowhere", "", "HEAD~1..HEAD", "^HEAD"])
@@ -277,7 +336,8 @@ def test_text_keeps_to_its_budget_and_the_pages_hold_every_fault(small):
 
 
 @pytest.mark.parametrize(
-    ("name", "dangling"), [("nova-shader", 0), ("openkcc", 0), ("unity-test-examples", 0), ("playground-2d", 2)]
+    ("name", "dangling"),
+    [("nova-shader", 0), ("openkcc", 0), ("unity-test-examples", 0), ("playground-2d", 2)],
 )
 def test_real_projects(corpus, name, dangling):
     """The one with no packages names two sprites that it does not have."""

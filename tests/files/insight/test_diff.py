@@ -34,8 +34,20 @@ def test_no_changes(committed):
 def test_a_value_is_told_with_its_object_field_and_line(committed):
     committed.edit(SCENE, "speed: 2", "speed: 2.5")
     (change,) = committed.json("diff")["changes"]
-    told = [change[key] for key in ("kind", "file", "line", "object", "component", "field", "from", "to")]
-    assert told == ["changed", SCENE, committed.line(SCENE, "speed"), "/Base/Tower", "Turret", "speed", "2", "2.5"]
+    told = [
+        change[key]
+        for key in ("kind", "file", "line", "object", "component", "field", "from", "to")
+    ]
+    assert told == [
+        "changed",
+        SCENE,
+        committed.line(SCENE, "speed"),
+        "/Base/Tower",
+        "Turret",
+        "speed",
+        "2",
+        "2.5",
+    ]
 
 
 def test_renaming_a_parent_is_one_change(committed):
@@ -78,7 +90,14 @@ def test_objects_and_components_come_and_go(committed):
 
 def test_overrides_are_told_by_object_and_field(committed):
     old = instance(200, PREFAB, (10, "m_Name", "Boss"), (12, "speed", 9))
-    new = instance(200, PREFAB, (10, "m_Name", "Boss"), (12, "aim", NULL), (21, "m_LocalScale.y", 2), removed=[22])
+    new = instance(
+        200,
+        PREFAB,
+        (10, "m_Name", "Boss"),
+        (12, "aim", NULL),
+        (21, "m_LocalScale.y", 2),
+        removed=[22],
+    )
     committed.edit(SCENE, old, new)
     assert rows(committed) == [
         SCENE,
@@ -91,7 +110,9 @@ def test_overrides_are_told_by_object_and_field(committed):
 
 def test_overrides_of_a_model_are_told(small):
     small.add("Assets/Tree.fbx", "\0")
-    small.append(SCENE, instance(300, "Assets/Tree.fbx", (7, "m_Name", "Oak"), (8, "m_CastShadows", 1)))
+    small.append(
+        SCENE, instance(300, "Assets/Tree.fbx", (7, "m_Name", "Oak"), (8, "m_CastShadows", 1))
+    )
     small.commit()
     small.edit(SCENE, "m_CastShadows\n      value: 1", "m_CastShadows\n      value: 0")
     assert rows(small) == [SCENE, "/Oak > m_CastShadows: 1 -> 0 (override of part 8)"]
@@ -109,7 +130,11 @@ def test_a_prefab_change_is_not_repeated_for_its_instances(committed):
 
 
 def test_material_properties_go_by_name_and_deleted_assets_keep_theirs(committed):
-    committed.edit(MATERIAL, "- _Color: {r: 1, g: 0", "- _Alpha: {r: 0, g: 0, b: 0, a: 0}\n    - _Color: {r: 1, g: 1")
+    committed.edit(
+        MATERIAL,
+        "- _Color: {r: 1, g: 0",
+        "- _Alpha: {r: 0, g: 0, b: 0, a: 0}\n    - _Color: {r: 1, g: 1",
+    )
     committed.edit(MATERIAL, ref(TEXTURE, 2800000), NULL)
     committed.delete(TEXTURE)
     assert rows(committed) == [
@@ -123,7 +148,10 @@ def test_material_properties_go_by_name_and_deleted_assets_keep_theirs(committed
 
 def test_an_item_put_into_a_list_is_one_change(committed):
     committed.edit(SCENE, "m_Materials:\n", f"m_Materials:\n  - {NULL}\n")
-    assert rows(committed) == [SCENE, "/Base/Wall > MeshRenderer.m_Materials.Array.data[0] added: None"]
+    assert rows(committed) == [
+        SCENE,
+        "/Base/Wall > MeshRenderer.m_Materials.Array.data[0] added: None",
+    ]
 
 
 def test_untracked_moved_and_other_files_are_listed(committed):
@@ -158,7 +186,11 @@ def test_an_earlier_ref_and_the_disk_do_not_mix_in_a_running_server(committed):
     committed.edit(SCENE, "speed: 2", "speed: 3")
     committed.commit()
     committed.edit(SCENE, "speed: 3", "speed: 4")
-    told = [(each.before, each.after) for ref in ("HEAD~1", "HEAD", "HEAD~1") for each in game.diff(ref).changes]
+    told = [
+        (each.before, each.after)
+        for ref in ("HEAD~1", "HEAD", "HEAD~1")
+        for each in game.diff(ref).changes
+    ]
     assert told == [("2", "4"), ("3", "4"), ("2", "4")]
 
 

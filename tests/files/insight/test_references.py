@@ -1,6 +1,6 @@
 import scenewright
-from scenewright.engine import Engine
-from scenewright.operations.context import Options
+from scenewright.engine.engine import Engine
+from scenewright.engine.options import Options
 from tests.files.insight.projects import (
     MATERIAL,
     PREFAB,
@@ -35,7 +35,9 @@ def test_an_asset_is_traced_to_object_and_field(small):
 
 
 def test_a_prefab_is_used_once_by_each_instance(small):
-    assert places(small.json("references", PREFAB)["usedBy"]) == [(SCENE, "/Boss", None, "m_SourcePrefab")]
+    assert places(small.json("references", PREFAB)["usedBy"]) == [
+        (SCENE, "/Boss", None, "m_SourcePrefab")
+    ]
 
 
 def test_a_scene_object_has_users_and_uses_but_its_family_is_neither(small):
@@ -48,16 +50,26 @@ def test_a_part_of_an_instance_is_used_from_the_scene_and_from_its_prefab(small)
     small.append(SCENE, stub(4, 201, "Transform", 200, ref(PREFAB, 21)))
     small.edit(SCENE, f"aim: {local(121)}", f"aim: {local(201)}")
     used_by = small.json("references", "/Boss/Gun")["usedBy"]
-    assert places(used_by) == [(SCENE, "/Base/Tower", "Turret", "aim"), (PREFAB, "/Boss", "Turret", "aim")]
+    assert places(used_by) == [
+        (SCENE, "/Base/Tower", "Turret", "aim"),
+        (PREFAB, "/Boss", "Turret", "aim"),
+    ]
     assert used_by[1]["line"] == small.line(PREFAB, "aim:")
 
 
 def test_guids_in_settings_importers_and_graphs_count(small):
     scenes = ("m_Scenes:", "- enabled: 1", f"  guid: {guid(SCENE)}")
-    small.write("ProjectSettings/EditorBuildSettings.asset", unity(document(1045, 1, "EditorBuildSettings", *scenes)))
+    small.write(
+        "ProjectSettings/EditorBuildSettings.asset",
+        unity(document(1045, 1, "EditorBuildSettings", *scenes)),
+    )
     small.append(f"{SCRIPT}.meta", f"MonoImporter:\n  icon: {ref(TEXTURE, 2800000)}\n")
-    small.add("Assets/Wet.shadergraph", '{\n"m_Texture": "{\\"guid\\":\\"' + guid(TEXTURE) + '\\"}"}')
-    assert [each["field"] for each in small.json("references", SCENE)["usedBy"]] == ["m_Scenes.Array.data[0].guid"]
+    small.add(
+        "Assets/Wet.shadergraph", '{\n"m_Texture": "{\\"guid\\":\\"' + guid(TEXTURE) + '\\"}"}'
+    )
+    assert [each["field"] for each in small.json("references", SCENE)["usedBy"]] == [
+        "m_Scenes.Array.data[0].guid"
+    ]
     used_by = small.json("references", TEXTURE)["usedBy"]
     assert [(each["file"], each["line"]) for each in used_by[1:]] == [
         (f"{SCRIPT}.meta", 4),
@@ -80,20 +92,28 @@ def test_files_that_cannot_be_searched_are_named(small):
 
 
 def test_an_unknown_target_is_an_error(small):
-    codes = [small.json("references", target)["error"]["code"] for target in ("Assets/Nothing.mat", "/Nothing")]
+    codes = [
+        small.json("references", target)["error"]["code"]
+        for target in ("Assets/Nothing.mat", "/Nothing")
+    ]
     assert all(code.endswith("not_found") for code in codes)
 
 
 def test_pages_run_through_both_lists(small):
     game = scenewright.connect(small.root)
     pages = [game.references(MATERIAL, offset=offset, limit=1) for offset in range(4)]
-    assert [(len(page.used_by), len(page.uses)) for page in pages] == [(1, 0), (1, 0), (0, 1), (0, 0)]
+    assert [(len(page.used_by), len(page.uses)) for page in pages] == [
+        (1, 0),
+        (1, 0),
+        (0, 1),
+        (0, 0),
+    ]
     assert "2 more; pass offset 1" in pages[0].text(1000)
 
 
 def test_a_repeated_call_parses_only_what_changed(small):
     engine = Engine(Options(project=str(small.root)))
-    workspace = engine.context(1).site.workspace
+    workspace = engine.context(1).state.workspace
 
     def search():
         before = workspace.parsed.loads

@@ -14,9 +14,10 @@ from scenewright.core.catalog import Effect
 from scenewright.core.errors import Refused
 from scenewright.core.operation import operation
 from scenewright.core.results import Result
-from scenewright.mcp.server import Tools
-from scenewright.operations.context import Context
-from scenewright.operations.doctor import Checkup, examine
+from scenewright.doctor.operation import examine
+from scenewright.doctor.report import Checkup
+from scenewright.engine.context import Context
+from scenewright.mcp.stdio import Tools
 
 _SKILL = Path(__file__).with_name("SKILL.md")
 
@@ -34,11 +35,13 @@ class SetupResult(Result):
     def text(self, budget: int) -> str:
         done = [f"{'Would write' if self.dry_run else 'Wrote'} {path}" for path in self.changed]
         lines = [*(done or [f"{self.config} is already set up."]), "", self.snippet, ""]
-        return "\n".join([*lines, *([] if self.dry_run else [self.next_step, ""]), self.doctor.text(budget)])
+        return "\n".join(
+            [*lines, *([] if self.dry_run else [self.next_step, ""]), self.doctor.text(budget)]
+        )
 
 
-# A carrier, because --read-only, --allow and --deny are meant for the server that it sets up.
-@operation(Effect.WRITE, tool=False, step=False, carrier=True, positional=("client",))
+# It delegates, because --read-only, --allow and --deny are meant for the server that it sets up.
+@operation(Effect.WRITE, step=False, delegates=True, positional=("client",))
 def setup(
     ctx: Context,
     client: Annotated[ClientName, "The MCP client."],
@@ -54,12 +57,18 @@ def setup(
     edited, snippet = _configure(ctx, found, serve_options(ctx.root, ctx.options, tools), dry_run)
     changed = [found.config] * edited + (_install_skill(ctx, found, dry_run) if skill else [])
     if is_temporary(Path(sys.prefix)):
-        ctx.note("This installation is in a cache. To outlast a clean-up, use `uv tool install` and set up again.")
+        ctx.note(
+            "This installation is in a cache. To outlast a clean-up, use `uv tool install` and set up again."
+        )
     names = [str(path) for path in changed]
-    return SetupResult(client, str(found.config), names, dry_run, snippet, found.next_step, examine(ctx))
+    return SetupResult(
+        client, str(found.config), names, dry_run, snippet, found.next_step, examine(ctx)
+    )
 
 
-def _configure(ctx: Context, client: Client, options: list[list[str]], dry_run: bool) -> tuple[bool, str]:
+def _configure(
+    ctx: Context, client: Client, options: list[list[str]], dry_run: bool
+) -> tuple[bool, str]:
     """Whether the file needed a change, and our part of it."""
     config = Config(client.config, client.key)
     entry: dict[str, Any] = {**client.defaults, **launch_entry(options, {})}
@@ -86,7 +95,9 @@ def _configure(ctx: Context, client: Client, options: list[list[str]], dry_run: 
         ) from None
     if (before := pinned_project(earlier)) not in (None, str(ctx.root)):
         ctx.note(f"The entry was pinned to {before} until now.")
-    return edited != text, config.snippet(entry | {"args": changes["args"]})  # The user's own `env` may be secret.
+    return edited != text, config.snippet(
+        entry | {"args": changes["args"]}
+    )  # The user's own `env` may be secret.
 
 
 def _install_skill(ctx: Context, client: Client, dry_run: bool) -> list[Path]:
@@ -99,5 +110,7 @@ def _install_skill(ctx: Context, client: Client, dry_run: bool) -> list[Path]:
             write_atomically(path, content)
         return [path]
     if path.read_bytes().splitlines() != content.splitlines():
-        ctx.note(f"{path} differs from this version's skill and was kept. Delete it to get the new one.")
+        ctx.note(
+            f"{path} differs from this version's skill and was kept. Delete it to get the new one."
+        )
     return []

@@ -40,7 +40,9 @@ class Config:
     def edit(self, text: str, changes: Mapping[str, Any]) -> str:
         body = text.removeprefix(_BOM)
         entry, others = self._split(body)
-        edited = self._with(body, {key: value for key, value in changes.items() if entry.get(key) != value})
+        edited = self._with(
+            body, {key: value for key, value in changes.items() if entry.get(key) != value}
+        )
         if self._split(edited) != (entry | dict(changes), others):
             raise ValueError("its other settings would not stay as they are")
         return _BOM * text.startswith(_BOM) + edited
@@ -51,7 +53,9 @@ class Config:
             settings = tomlkit.loads(text).unwrap() if self._toml else jsonc.loads(text)
         except (TOMLKitError, RecursionError) as problem:
             raise ValueError(problem) from None
-        servers = _table(_table(settings, "its top level").setdefault(self._key, {}), repr(self._key))
+        servers = _table(
+            _table(settings, "its top level").setdefault(self._key, {}), repr(self._key)
+        )
         return _table(servers.pop(SERVER, {}), repr(SERVER)), settings
 
     def _with(self, text: str, changes: Mapping[str, Any]) -> str:
@@ -65,7 +69,9 @@ class Config:
 def write_atomically(path: Path, content: bytes) -> None:
     """The file keeps its permissions, since it may hold other servers' secrets. A link stays a link."""
     path = path.resolve()
-    if path.exists() and not path.stat().st_mode & stat.S_IWUSR:  # As Perforce keeps a file that is not checked out.
+    if (
+        path.exists() and not path.stat().st_mode & stat.S_IWUSR
+    ):  # As Perforce keeps a file that is not checked out.
         raise ValueError("it is read-only")
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.urandom(6).hex()}.tmp")

@@ -49,7 +49,9 @@ def put(text: str, keys: Sequence[str], value: Any) -> str:
 
 def _uncommented(text: str) -> str:
     def blank(match: re.Match[str]) -> str:
-        is_comment = match[1] is None and match[2] is None  # One that never closes is left for the parser to report.
+        is_comment = (
+            match[1] is None and match[2] is None
+        )  # One that never closes is left for the parser to report.
         return re.sub(r"[^\n]", " ", match[0]) if is_comment else match[0]
 
     return _COMMENT.sub(blank, text)
@@ -76,7 +78,9 @@ def _members(bare: str, start: int) -> tuple[list[_Member], int]:
     return members, index
 
 
-def _append(text: str, members: list[_Member], close: int, new: dict[str, Any], depth: int, newline: str) -> str:
+def _append(
+    text: str, members: list[_Member], close: int, new: dict[str, Any], depth: int, newline: str
+) -> str:
     uncommented = _uncommented(text)
     unit = indent[0] if (indent := _INDENT.search(uncommented)) else "  "
     lines = json.dumps(new, indent=unit, ensure_ascii=False).split("\n")[1:-1]

@@ -6,72 +6,99 @@ from typing import Annotated, Any
 
 from scenewright.core.errors import Failed, Refused
 from scenewright.core.operation import Target
-from scenewright.files import fields as f
-from scenewright.files.assets import asset_at, identity, main_object
 from scenewright.files.commands.materials import new_material
 from scenewright.files.commands.registry import Confirm, command
-from scenewright.files.editing.assign import checked_text
-from scenewright.files.editing.editor import needs_editor, require_modern_project
-from scenewright.files.editing.session import Session
-from scenewright.files.graph import MONO_BEHAVIOUR
-from scenewright.files.paths import asset_path, require_inside
-from scenewright.files.schema import family, is_a
-from scenewright.files.source import decode
+from scenewright.files.editing.file_editor import needs_editor, require_modern_project
+from scenewright.files.editing.set_field import checked_text
+from scenewright.files.editing.transaction import Transaction
+from scenewright.files.model.assets import asset_at, identity, main_object
+from scenewright.files.model.graph import MONO_BEHAVIOUR
+from scenewright.files.model.schema import family, is_a
+from scenewright.files.store.asset_paths import asset_path, require_inside
+from scenewright.files.store.source import decode
+from scenewright.files.text import fields as f
 from scenewright.files.text.document import UnityFile, parse_meta, require_text
 
-_NAMED_AFTER_FILE = (".mat", ".asset", ".prefab", ".anim", ".controller", ".physicmaterial", ".physicsmaterial2d")
-_SEARCH_TYPES = {"scene": ".unity", "prefab": ".prefab", "script": ".cs", "model": ".fbx .obj .blend .dae"}
+_NAMED_AFTER_FILE = (
+    ".mat",
+    ".asset",
+    ".prefab",
+    ".anim",
+    ".controller",
+    ".physicmaterial",
+    ".physicsmaterial2d",
+)
+_SEARCH_TYPES = {
+    "scene": ".unity",
+    "prefab": ".prefab",
+    "script": ".cs",
+    "model": ".fbx .obj .blend .dae",
+}
 _IDENTIFIER = re.compile(r"[^\W\d]\w*")
 
 
-def _identity(session: Session, path: str) -> Any:
-    return identity(asset_at(session, path))
+def _identity(transaction: Transaction, path: str) -> Any:
+    return identity(asset_at(transaction, path))
 
 
-def _new_path(session: Session, given: str, confirm: bool) -> str:
-    path = asset_path(session, given)
+def _new_path(transaction: Transaction, given: str, confirm: bool) -> str:
+    path = asset_path(transaction, given)
     if not PurePosixPath(path).suffix:
-        raise Refused(f"{path} has no extension.", fix="Give the whole file name.", code="bad_argument")
-    if session.is_folder(path) is not None and not confirm:
-        raise Refused(f"{path} already exists.", fix="Pass confirm=true to replace it.", code="already_exists")
+        raise Refused(
+            f"{path} has no extension.", fix="Give the whole file name.", code="bad_argument"
+        )
+    if transaction.is_folder(path) is not None and not confirm:
+        raise Refused(
+            f"{path} already exists.", fix="Pass confirm=true to replace it.", code="already_exists"
+        )
     return path
 
 
 @command("asset create")
-def create(session: Session, path: str, type: str, shader: str | None = None, confirm: Confirm = False) -> Any:
+def create(
+    transaction: Transaction,
+    path: str,
+    type: str,
+    shader: str | None = None,
+    confirm: Confirm = False,
+) -> Any:
     """Make a material. With no shader it gets the render pipeline's lit one."""
-    require_modern_project(session.version)
+    require_modern_project(transaction.version)
     if type.removeprefix("UnityEngine.").lower() != "material":
-        raise needs_editor(f"An asset of type {type!r} cannot be made from the files; only a Material can.")
-    path = _new_path(session, path, confirm)
+        raise needs_editor(
+            f"An asset of type {type!r} cannot be made from the files; only a Material can."
+        )
+    path = _new_path(transaction, path, confirm)
     if not path.lower().endswith(".mat"):
-        raise Refused(f"{path} is no name for a material.", fix="End it in .mat.", code="bad_argument")
-    session.add(path, new_material(session, path, shader))
-    return _identity(session, path)
+        raise Refused(
+            f"{path} is no name for a material.", fix="End it in .mat.", code="bad_argument"
+        )
+    transaction.add(path, new_material(transaction, path, shader))
+    return _identity(transaction, path)
 
 
 @command("asset create_folder")
-def create_folder(session: Session, path: str) -> Any:
+def create_folder(transaction: Transaction, path: str) -> Any:
     """Make a folder, and any that are missing above it."""
-    path = asset_path(session, path)
-    require_inside(session, path)
-    session.ensure_folder(path)
-    return _identity(session, path)
+    path = asset_path(transaction, path)
+    require_inside(transaction, path)
+    transaction.ensure_folder(path)
+    return _identity(transaction, path)
 
 
 @command("asset write_text")
-def write_text(session: Session, path: str, contents: str, confirm: Confirm = False) -> Any:
+def write_text(transaction: Transaction, path: str, contents: str, confirm: Confirm = False) -> Any:
     """Write a text file as UTF-8."""
-    path, data = _new_path(session, path, confirm), checked_text(contents).encode()
+    path, data = _new_path(transaction, path, confirm), checked_text(contents).encode()
     if path.lower().endswith((".unity", ".prefab", ".mat")):
         UnityFile.parse(path, data).require_sound()
-    session.add(path, data)
-    return _identity(session, path)
+    transaction.add(path, data)
+    return _identity(transaction, path)
 
 
 @command("script create")
 def create_script(
-    session: Session,
+    transaction: Transaction,
     name: str,
     path: Annotated[str, "Its folder."] = "Assets",
     namespace: str | None = None,
@@ -81,27 +108,39 @@ def create_script(
     """Write an empty C# class."""
     for word in (name, *base_class.split("."), *(namespace.split(".") if namespace else ())):
         if not _IDENTIFIER.fullmatch(word):
-            raise Refused(f"{word!r} is not a C# name.", fix="Use letters, digits and _.", code="bad_argument")
+            raise Refused(
+                f"{word!r} is not a C# name.", fix="Use letters, digits and _.", code="bad_argument"
+            )
     lines = [f"public class {name} : {base_class}", "{", "}"]
     if namespace:
         lines = [f"namespace {namespace}", "{", *(f"    {line}" for line in lines), "}"]
-    file = asset_path(session, path if path.endswith(".cs") else f"{path}/{name}.cs")
-    if session.is_folder(file) is not None and not overwrite:
-        raise Refused(f"{file} already exists.", fix="Pass overwrite=true to replace it.", code="already_exists")
-    session.add(file, "\n".join(["using UnityEngine;", "", *lines, ""]).encode())
-    return _identity(session, file)
+    file = asset_path(transaction, path if path.endswith(".cs") else f"{path}/{name}.cs")
+    if transaction.is_folder(file) is not None and not overwrite:
+        raise Refused(
+            f"{file} already exists.",
+            fix="Pass overwrite=true to replace it.",
+            code="already_exists",
+        )
+    transaction.add(file, "\n".join(["using UnityEngine;", "", *lines, ""]).encode())
+    return _identity(transaction, file)
 
 
 @command("asset read_text")
-def read_text(session: Session, path: str, max_bytes: int = 1048576) -> Any:
+def read_text(transaction: Transaction, path: str, max_bytes: int = 1048576) -> Any:
     """Read a text file under Assets."""
-    path = asset_path(session, path)
-    require_inside(session, path)
-    data = session.read(path)
+    path = asset_path(transaction, path)
+    require_inside(transaction, path)
+    data = transaction.read(path)
     if data is None:
-        raise Failed(f"There is no file {path}.", fix="`asset find` lists assets.", code="not_found")
+        raise Failed(
+            f"There is no file {path}.", fix="`asset find` lists assets.", code="not_found"
+        )
     if len(data) > max_bytes:
-        raise Refused(f"{path} has {len(data):,} bytes, more than max-bytes.", fix="Raise max-bytes.", code="too_large")
+        raise Refused(
+            f"{path} has {len(data):,} bytes, more than max-bytes.",
+            fix="Raise max-bytes.",
+            code="too_large",
+        )
     contents = decode(data)
     require_text(path, contents.encode())
     return {"assetPath": path, "bytes": len(data), "contents": contents}
@@ -109,7 +148,7 @@ def read_text(session: Session, path: str, max_bytes: int = 1048576) -> Any:
 
 @command("asset find")
 def find(
-    session: Session,
+    transaction: Transaction,
     type: str | None = None,
     name: Annotated[str | None, "Part of the name."] = None,
     label: str | None = None,
@@ -117,151 +156,212 @@ def find(
     limit: Annotated[int, range(1, 1_000_000)] = 200,
 ) -> Any:
     """List the assets that match every filter."""
-    folder = asset_path(session, search_in)
-    folders = [each for each in session.own_folders if each != "Assets"] if folder == "Packages" else [folder]
-    if not all(session.listing(session.location(each)) or session.is_folder(each) for each in folders):
+    folder = asset_path(transaction, search_in)
+    folders = (
+        [each for each in transaction.own_folders if each != "Assets"]
+        if folder == "Packages"
+        else [folder]
+    )
+    if not all(
+        transaction.listing(transaction.location(each)) or transaction.is_folder(each)
+        for each in folders
+    ):
         raise Failed(f"There is no folder {folder}.", fix="Correct search-in.", code="not_found")
     found = []
-    for path in sorted(path for each in folders for path, _ in session.walk(each) if not path.endswith(".meta")):
+    for path in sorted(
+        path for each in folders for path, _ in transaction.walk(each) if not path.endswith(".meta")
+    ):
         if name and name.casefold() not in PurePosixPath(path).stem.casefold():
             continue
-        if (not type or _is_of_type(session, path, type)) and (not label or label in _labels(session, path)):
-            found.append(_identity(session, path))
+        if (not type or _is_of_type(transaction, path, type)) and (
+            not label or label in _labels(transaction, path)
+        ):
+            found.append(_identity(transaction, path))
             if len(found) == limit:
                 break
     return found
 
 
-def _is_of_type(session: Session, path: str, wanted: str) -> bool:
+def _is_of_type(transaction: Transaction, path: str, wanted: str) -> bool:
     wanted = wanted.removeprefix("t:").rpartition(".")[2].lower()
     if wanted in _SEARCH_TYPES:
         return path.lower().endswith(tuple(_SEARCH_TYPES[wanted].split()))
     if wanted == "folder":
-        return bool(session.is_folder(path))
-    kind = asset_at(session, path).type
+        return bool(transaction.is_folder(path))
+    kind = asset_at(transaction, path).type
     if wanted == "sprite":
-        return kind == "Texture2D" and b"\n  textureType: 8" in (session.read(f"{path}.meta") or b"")
-    main = main_object(session, path) if path.lower().endswith(".asset") else None
+        return kind == "Texture2D" and b"\n  textureType: 8" in (
+            transaction.read(f"{path}.meta") or b""
+        )
+    main = main_object(transaction, path) if path.lower().endswith(".asset") else None
     return wanted in map(str.lower, family(kind)) or bool(
         main and main.class_id == MONO_BEHAVIOUR and is_a(main, wanted)
     )
 
 
-def _labels(session: Session, path: str) -> list[Any]:
-    meta = session.read(f"{path}.meta") or b""
+def _labels(transaction: Transaction, path: str) -> list[Any]:
+    meta = transaction.read(f"{path}.meta") or b""
     return f.items(parse_meta(f"{path}.meta", meta).get("labels")) if b"\nlabels:" in meta else []
 
 
-def _existing(session: Session, given: Any) -> str:
-    path = session.targets.asset(given).path or ""
-    require_inside(session, path)
+def _existing(transaction: Transaction, given: Any) -> str:
+    path = transaction.targets.asset(given).path or ""
+    require_inside(transaction, path)
     if path == "Assets" or path.endswith(".meta"):
-        raise Refused(f"{path} is not an asset of its own.", fix="Name an asset under Assets.", code="bad_argument")
+        raise Refused(
+            f"{path} is not an asset of its own.",
+            fix="Name an asset under Assets.",
+            code="bad_argument",
+        )
     return path
 
 
-def _contents(session: Session, path: str) -> list[tuple[str, bool]]:
+def _contents(transaction: Transaction, path: str) -> list[tuple[str, bool]]:
     """An asset's path and its `.meta`, and everything below a folder, hidden files too."""
-    found = [(each, is_folder) for each in (path, f"{path}.meta") if (is_folder := session.is_folder(each)) is not None]
+    found = [
+        (each, is_folder)
+        for each in (path, f"{path}.meta")
+        if (is_folder := transaction.is_folder(each)) is not None
+    ]
     for each, is_folder in found:
-        if (session.workspace.root / each).is_symlink():
+        if (transaction.workspace.root / each).is_symlink():
             raise needs_editor(f"{each} is a symbolic link.")
         if is_folder:
-            found += [(f"{each}/{name}", inner) for name, inner in session.listing(each).items()]
+            found += [
+                (f"{each}/{name}", inner) for name, inner in transaction.listing(each).items()
+            ]
     return found
 
 
-def _remove(session: Session, contents: list[tuple[str, bool]]) -> None:
+def _remove(transaction: Transaction, contents: list[tuple[str, bool]]) -> None:
     for path, is_folder in reversed(contents):
         if is_folder:
-            session.set_folder(path, exists=False)
+            transaction.set_folder(path, exists=False)
         else:
-            session.write(path, None)
+            transaction.write(path, None)
 
 
-def _duplicate(session: Session, source: str, destination: str, *, new_guids: bool) -> None:
+def _duplicate(transaction: Transaction, source: str, destination: str, *, new_guids: bool) -> None:
     if f"{destination}/".lower().startswith(f"{source}/".lower()):
-        raise Refused(f"{destination} is {source} or lies inside it.", fix="Choose another place.", code="bad_argument")
+        raise Refused(
+            f"{destination} is {source} or lies inside it.",
+            fix="Choose another place.",
+            code="bad_argument",
+        )
     if (
-        not session.is_folder(source)
+        not transaction.is_folder(source)
         and PurePosixPath(source).suffix.lower() != PurePosixPath(destination).suffix.lower()
     ):
         fix = "Give the whole new path, with the same extension."
-        raise Refused(f"{destination} has another extension than {source}.", fix=fix, code="bad_argument")
-    session.prepare_place(destination)
-    for path, is_folder in _contents(session, source):
-        copy, data = destination + path.removeprefix(source), session.read(path)
+        raise Refused(
+            f"{destination} has another extension than {source}.", fix=fix, code="bad_argument"
+        )
+    transaction.prepare_place(destination)
+    for path, is_folder in _contents(transaction, source):
+        copy, data = destination + path.removeprefix(source), transaction.read(path)
         if is_folder:
-            session.set_folder(copy, exists=True)
+            transaction.set_folder(copy, exists=True)
         elif new_guids and path.endswith(".meta"):
-            guid = session.guid(copy.removesuffix(".meta")) or session.new_guid()  # What is replaced keeps its users.
-            session.write(copy, re.sub(rb"(?m)^guid: *\S+", f"guid: {guid}".encode(), data or b"", count=1))
+            guid = (
+                transaction.guid(copy.removesuffix(".meta")) or transaction.new_guid()
+            )  # What is replaced keeps its users.
+            transaction.write(
+                copy, re.sub(rb"(?m)^guid: *\S+", f"guid: {guid}".encode(), data or b"", count=1)
+            )
         else:
-            session.write(copy, data)
-    _follow_name(session, PurePosixPath(source).stem, destination)
+            transaction.write(copy, data)
+    _follow_name(transaction, PurePosixPath(source).stem, destination)
 
 
-def _follow_name(session: Session, former: str, path: str) -> None:
+def _follow_name(transaction: Transaction, former: str, path: str) -> None:
     """Unity names an asset's main object after its file."""
     name = PurePosixPath(path).stem
-    main = main_object(session, path) if name != former and path.lower().endswith(_NAMED_AFTER_FILE) else None
+    main = (
+        main_object(transaction, path)
+        if name != former and path.lower().endswith(_NAMED_AFTER_FILE)
+        else None
+    )
     if main and main.peek("m_Name") == former:
-        session.edit(main.scene).set(main, ("m_Name",), checked_text(name))
+        transaction.edit(main.scene).set(main, ("m_Name",), checked_text(name))
 
 
 @command("asset move")
-def move(session: Session, asset: Target, destination: Annotated[str, "The whole new path."]) -> Any:
+def move(
+    transaction: Transaction, asset: Target, destination: Annotated[str, "The whole new path."]
+) -> Any:
     """Move an asset or a folder. References keep working, since its GUID goes with it."""
-    source, given = _existing(session, asset), destination
-    destination = asset_path(session, given)
-    if session.is_folder(destination) is not None or session.is_folder(f"{destination}.meta") is not None:
+    source, given = _existing(transaction, asset), destination
+    destination = asset_path(transaction, given)
+    if (
+        transaction.is_folder(destination) is not None
+        or transaction.is_folder(f"{destination}.meta") is not None
+    ):
         fix = "Give a new path that is free. To change only the case of a name, open the Editor."
         raise Refused(f"{destination} already exists.", fix=fix, code="already_exists")
-    contents = _contents(session, source)
-    _duplicate(session, source, destination, new_guids=False)
-    _remove(session, contents)
+    contents = _contents(transaction, source)
+    _duplicate(transaction, source, destination, new_guids=False)
+    _remove(transaction, contents)
     moves = {path: destination + path.removeprefix(source) for path, _ in contents}
-    session.moved_from |= {new: session.moved_from.pop(old, old) for old, new in moves.items()}
-    session.targets.follow_moves(moves)
-    for index, entry in enumerate(map(f.mapping, f.items(session.settings("EditorBuildSettings").get("m_Scenes")))):
+    transaction.moved_from |= {
+        new: transaction.moved_from.pop(old, old) for old, new in moves.items()
+    }
+    transaction.targets.follow_moves(moves)
+    for index, entry in enumerate(
+        map(f.mapping, f.items(transaction.settings("EditorBuildSettings").get("m_Scenes")))
+    ):
         if (path := f.text(entry.get("path"))) in moves:
-            session.edit_settings("EditorBuildSettings")["m_Scenes"][index]["path"] = moves[path]
-    return _identity(session, destination)
+            transaction.edit_settings("EditorBuildSettings")["m_Scenes"][index]["path"] = moves[
+                path
+            ]
+    return _identity(transaction, destination)
 
 
 @command("asset rename")
-def rename(session: Session, asset: Target, new_name: str) -> Any:
+def rename(transaction: Transaction, asset: Target, new_name: str) -> Any:
     """Rename an asset or a folder in place. The extension is kept."""
-    source = PurePosixPath(_existing(session, asset))
+    source = PurePosixPath(_existing(transaction, asset))
     if re.search(r"[/\\]", new_name) or not new_name.strip(". "):
-        raise Refused(f"{new_name!r} is not a plain name.", fix="Use `asset move` for a path.", code="bad_argument")
-    suffix = "" if session.is_folder(str(source)) else source.suffix
-    return move(session, str(source), f"{source.parent}/{new_name.removesuffix(suffix)}{suffix}")
+        raise Refused(
+            f"{new_name!r} is not a plain name.",
+            fix="Use `asset move` for a path.",
+            code="bad_argument",
+        )
+    suffix = "" if transaction.is_folder(str(source)) else source.suffix
+    return move(
+        transaction, str(source), f"{source.parent}/{new_name.removesuffix(suffix)}{suffix}"
+    )
 
 
 @command("asset copy")
 def copy(
-    session: Session, asset: Target, destination: Annotated[str, "The whole new path."], confirm: Confirm = False
+    transaction: Transaction,
+    asset: Target,
+    destination: Annotated[str, "The whole new path."],
+    confirm: Confirm = False,
 ) -> Any:
     """Copy an asset or a folder. The copy gets a GUID of its own."""
-    source = _existing(session, asset)
-    destination = asset_path(session, destination)
-    if session.is_folder(destination) is not None and (
-        session.is_folder(source) or session.is_folder(destination) or not confirm
+    source = _existing(transaction, asset)
+    destination = asset_path(transaction, destination)
+    if transaction.is_folder(destination) is not None and (
+        transaction.is_folder(source) or transaction.is_folder(destination) or not confirm
     ):
         fix = "Choose another path. A file is replaced with confirm=true."
         raise Refused(f"{destination} already exists.", fix=fix, code="already_exists")
-    _duplicate(session, source, destination, new_guids=True)
-    session.ensure_meta(destination)
-    return _identity(session, destination)
+    _duplicate(transaction, source, destination, new_guids=True)
+    transaction.ensure_meta(destination)
+    return _identity(transaction, destination)
 
 
 @command("asset delete")
-def delete(session: Session, asset: Target, confirm: Confirm = False) -> Any:
+def delete(transaction: Transaction, asset: Target, confirm: Confirm = False) -> Any:
     """Delete an asset or a whole folder. `references` shows first what uses it."""
-    path = _existing(session, asset)
+    path = _existing(transaction, asset)
     if not confirm:
-        raise Refused(f"Deleting {path} cannot be undone.", fix="Pass confirm=true.", code="needs_confirmation")
-    former = _identity(session, path)
-    _remove(session, _contents(session, path))
+        raise Refused(
+            f"Deleting {path} cannot be undone.",
+            fix="Pass confirm=true.",
+            code="needs_confirmation",
+        )
+    former = _identity(transaction, path)
+    _remove(transaction, _contents(transaction, path))
     return former

@@ -6,27 +6,34 @@ from typing import Annotated, Any, Literal
 from scenewright.core.catalog import did_you_mean
 from scenewright.core.errors import Refused
 from scenewright.core.operation import Target
-from scenewright.files import fields as f
-from scenewright.files import known
-from scenewright.files.assets import IMPORTED, NATIVE, identity
 from scenewright.files.commands import gameobjects
 from scenewright.files.commands.registry import command
-from scenewright.files.editing import tree
-from scenewright.files.editing.assign import assign, no_such_field
-from scenewright.files.editing.editor import needs_editor
-from scenewright.files.editing.session import Session
-from scenewright.files.fields import Ref
-from scenewright.files.graph import MONO_BEHAVIOUR, TRANSFORMS, Component, GameObject, Object
-from scenewright.files.schema import family, is_a
-from scenewright.files.scripts import SCRIPT_ID
+from scenewright.files.editing import hierarchy
+from scenewright.files.editing.file_editor import needs_editor
+from scenewright.files.editing.set_field import assign, no_such_field
+from scenewright.files.editing.transaction import Transaction
+from scenewright.files.model.assets import IMPORTED, NATIVE, identity
+from scenewright.files.model.graph import MONO_BEHAVIOUR, TRANSFORMS, Component, GameObject, Object
+from scenewright.files.model.schema import family, is_a
+from scenewright.files.model.to_json import Reader
+from scenewright.files.store import builtin_assets
+from scenewright.files.text import fields as f
 from scenewright.files.text.document import clone
-from scenewright.files.values import Reader
+from scenewright.files.text.fields import FileRef
+from scenewright.files.types.scripts import SCRIPT_ID
 
 ComponentType = Annotated[str | None, "The component's type, if the target is a GameObject."]
 
 _MANY = {"BoxCollider", "SphereCollider", "CapsuleCollider", "MeshCollider", "AudioSource"}
 _MANY |= {"BoxCollider2D", "CircleCollider2D", "CapsuleCollider2D"}
-_SINGLE = {"MeshFilter", "MeshRenderer", "SpriteRenderer", "Rigidbody", "Rigidbody2D", "CharacterController"}
+_SINGLE = {
+    "MeshFilter",
+    "MeshRenderer",
+    "SpriteRenderer",
+    "Rigidbody",
+    "Rigidbody2D",
+    "CharacterController",
+}
 _SINGLE |= {"Camera", "Light", "AudioListener", "CanvasGroup", "CanvasRenderer"}
 _ADDABLE = {kind.lower(): kind for kind in (*_MANY, *_SINGLE)}
 _EXCLUSIVE = (
@@ -46,65 +53,98 @@ _REQUIRES = {
     "UniversalAdditionalCameraData": "Camera",
     "UniversalAdditionalLightData": "Light",
 }
-_CHECKED_SETTERS: dict[str, Callable[[Session, Any, str], Any]] = {
+_CHECKED_SETTERS: dict[str, Callable[[Transaction, Any, str], Any]] = {
     "m_TagString": gameobjects.set_tag,
     "m_Layer": gameobjects.set_layer,
     "m_Name": gameobjects.rename,
 }
-_NO_COMPONENT_BASES = {"", "ScriptableObject", "Editor", "EditorWindow", "PropertyDrawer", "StateMachineBehaviour"}
+_NO_COMPONENT_BASES = {
+    "",
+    "ScriptableObject",
+    "Editor",
+    "EditorWindow",
+    "PropertyDrawer",
+    "StateMachineBehaviour",
+}
 
 
 @command("component add")
-def add(session: Session, target: Target, type: str) -> Any:
+def add(transaction: Transaction, target: Target, type: str) -> Any:
     """Add a collider, rigidbody, renderer, camera, light, audio source or one of the project's scripts."""
-    return identity(_add(session, session.targets.game_object(target), type))
+    return identity(_add(transaction, transaction.targets.game_object(target), type))
 
 
 @command("script attach")
-def attach(session: Session, target: Target, type: str | None = None, script: str | None = None) -> Any:
+def attach(
+    transaction: Transaction, target: Target, type: str | None = None, script: str | None = None
+) -> Any:
     """Add one of the project's scripts, by class name or by path. Nothing is compiled."""
     if (type is None) == (script is None):
         raise Refused(
-            "'script attach' needs either 'type' or 'script'.", fix="Give one of the two.", code="bad_argument"
+            "'script attach' needs either 'type' or 'script'.",
+            fix="Give one of the two.",
+            code="bad_argument",
         )
-    node = session.targets.game_object(target)
-    path = session.targets.asset(script).path if script else _script_path(session, type or "")
-    return identity(_add_script(session, node, path or ""))
+    node = transaction.targets.game_object(target)
+    path = (
+        transaction.targets.asset(script).path if script else _script_path(transaction, type or "")
+    )
+    return identity(_add_script(transaction, node, path or ""))
 
 
-def _add(session: Session, node: GameObject, name: str, adding: tuple[str, ...] = ()) -> Component:
+def _add(
+    transaction: Transaction, node: GameObject, name: str, adding: tuple[str, ...] = ()
+) -> Component:
     kind = _ADDABLE.get(name.removeprefix("UnityEngine.").lower())
     if kind is None:
-        return _add_script(session, node, _script_path(session, name), adding)
+        return _add_script(transaction, node, _script_path(transaction, name), adding)
     for other in node.components:
         ours, theirs = family(kind), family(other.kind)
         clash = any((a & ours and b & theirs) or (b & ours and a & theirs) for a, b in _EXCLUSIVE)
         if clash or (kind in _SINGLE and other.kind == kind):
             message = f"{node.path} has a {other.kind}, so Unity allows no {kind} to be added."
-            raise Refused(message, fix=f"Use or remove the {other.kind}.", code="component_conflict")
-    return tree.add_component(session.edit(node.scene), node, (kind, _initial_values(session, node, kind)))
+            raise Refused(
+                message, fix=f"Use or remove the {other.kind}.", code="component_conflict"
+            )
+    return hierarchy.add_component(
+        transaction.edit(node.scene), node, (kind, _initial_values(transaction, node, kind))
+    )
 
 
-def _initial_values(session: Session, node: GameObject, kind: str) -> dict[str, Any]:
+def _initial_values(transaction: Transaction, node: GameObject, kind: str) -> dict[str, Any]:
     if kind == "MeshRenderer":
-        return {"m_Materials": [gameobjects.default_material(session).written()]}
+        return {"m_Materials": [gameobjects.default_material(transaction).written()]}
     if kind == "SpriteRenderer":
-        is_urp = session.render_pipeline == "URP"
-        material = Ref(2100000, known.URP_SPRITE_MATERIAL, NATIVE) if is_urp else Ref(10754, known.BUILTIN_EXTRA)
+        is_urp = transaction.render_pipeline == "URP"
+        material = (
+            FileRef(2100000, builtin_assets.URP_SPRITE_MATERIAL, NATIVE)
+            if is_urp
+            else FileRef(10754, builtin_assets.BUILTIN_EXTRA)
+        )
         return {"m_Materials": [material.written()]}
-    mesh = next((each.fields.get("m_Mesh") for each in node.components if each.kind == "MeshFilter"), None)
+    mesh = next(
+        (each.fields.get("m_Mesh") for each in node.components if each.kind == "MeshFilter"), None
+    )
     return {"m_Mesh": clone(mesh)} if kind == "MeshCollider" and mesh else {}
 
 
-def _script_path(session: Session, name: str) -> str:
-    scripts = session.scripts
+def _script_path(transaction: Transaction, name: str) -> str:
+    scripts = transaction.scripts
     paths = scripts.by_class.get(name.rpartition(".")[2], [])
     if "." in name:
-        paths = [path for path in paths if (declared := scripts.main_class(path)) is None or declared.full_name == name]
+        paths = [
+            path
+            for path in paths
+            if (declared := scripts.main_class(path)) is None or declared.full_name == name
+        ]
         paths = [] if name.startswith(("UnityEngine.", "TMPro.")) else paths
     if len(paths) > 1:
         fix = "Give the class with its namespace, or use `script attach` with the path."
-        raise Refused(f"{name!r} matches {len(paths)} scripts: {', '.join(paths)}.", fix=fix, code="ambiguous_object")
+        raise Refused(
+            f"{name!r} matches {len(paths)} scripts: {', '.join(paths)}.",
+            fix=fix,
+            code="ambiguous_object",
+        )
     if not paths:
         hint = did_you_mean(name, (*_ADDABLE.values(), *scripts.by_class))
         message = f"{name!r} is neither one of the project's scripts nor a component that can be added from the files."
@@ -112,85 +152,116 @@ def _script_path(session: Session, name: str) -> str:
     return paths[0]
 
 
-def _add_script(session: Session, node: GameObject, path: str, adding: tuple[str, ...] = ()) -> Component:
-    script = Ref(SCRIPT_ID, session.guid(path) or "", IMPORTED)
+def _add_script(
+    transaction: Transaction, node: GameObject, path: str, adding: tuple[str, ...] = ()
+) -> Component:
+    script = FileRef(SCRIPT_ID, transaction.guid(path) or "", IMPORTED)
     if not (script.guid and path.endswith(".cs")):
-        raise Refused(f"{path} is not a script with a .meta file.", fix="Give a .cs file's path.", code="wrong_type")
-    classes = session.scripts.of(script)
+        raise Refused(
+            f"{path} is not a script with a .meta file.",
+            fix="Give a .cs file's path.",
+            code="wrong_type",
+        )
+    classes = transaction.scripts.of(script)
     outside = {each.base for each in classes} - {each.name for each in classes}
     is_unfit = not classes or classes[0].is_abstract or outside <= _NO_COMPONENT_BASES
-    if "/Editor/" in path or (is_unfit and session.is_folder(path) is False):
+    if "/Editor/" in path or (is_unfit and transaction.is_folder(path) is False):
         fix = "Unity attaches only a concrete MonoBehaviour from outside Editor folders."
         raise Refused(f"{path} holds no class that can be a component.", fix=fix, code="wrong_type")
-    if any(each.is_single for each in classes) and any(each.script == script for each in node.components):
+    if any(each.is_single for each in classes) and any(
+        each.script == script for each in node.components
+    ):
         message = f"{node.path} already has a {classes[0].name}, which allows only one."
         raise Refused(message, fix="Use the one that it has.", code="component_conflict")
-    adding = (*adding, session.scripts.name(script) or "")
+    adding = (*adding, transaction.scripts.name(script) or "")
     for required in (name for each in classes for name in each.requires):
         if required not in adding and not any(is_a(each, required) for each in node.components):
             if node.unexpanded:
-                raise needs_editor(f"{adding[-1]} requires a {required}; the files do not tell if {node.path} has one.")
-            _add(session, node, required, adding)
-    return tree.add_component(session.edit(node.scene), node, ("MonoBehaviour", {"m_Script": script.written()}))
+                raise needs_editor(
+                    f"{adding[-1]} requires a {required}; the files do not tell if {node.path} has one."
+                )
+            _add(transaction, node, required, adding)
+    return hierarchy.add_component(
+        transaction.edit(node.scene), node, ("MonoBehaviour", {"m_Script": script.written()})
+    )
 
 
 @command("component remove")
-def remove(session: Session, target: Target, type: ComponentType = None) -> Any:
+def remove(transaction: Transaction, target: Target, type: ComponentType = None) -> Any:
     """Take a component off its object."""
-    component = _component(session, target, type)
+    component = _component(transaction, target, type)
     if not isinstance(component, Component) or component.class_id in TRANSFORMS:
         fix = "Name another component, or use `gameobject delete`."
-        raise Refused(f"A {component.type} cannot be removed as a component.", fix=fix, code="wrong_type")
+        raise Refused(
+            f"A {component.type} cannot be removed as a component.", fix=fix, code="wrong_type"
+        )
     others = [each for each in component.owner.components if each is not component]
     for other in others:
         needs = [_REQUIRES[kind] for kind in family(other.type) if kind in _REQUIRES]
         if other.class_id == MONO_BEHAVIOUR:
-            needs += [name for each in session.scripts.of(other.script) for name in each.requires]
-        if any(is_a(component, name) and not any(is_a(each, name) for each in others) for name in needs):
+            needs += [
+                name for each in transaction.scripts.of(other.script) for name in each.requires
+            ]
+        if any(
+            is_a(component, name) and not any(is_a(each, name) for each in others) for name in needs
+        ):
             message = f"The {other.type} on {component.owner.path} requires its {component.type}."
-            raise Refused(message, fix=f"Remove the {other.type} first, or open the Editor.", code="component_conflict")
+            raise Refused(
+                message,
+                fix=f"Remove the {other.type} first, or open the Editor.",
+                code="component_conflict",
+            )
     former = identity(component)
-    tree.remove_component(session.edit(component.scene), component)
+    hierarchy.remove_component(transaction.edit(component.scene), component)
     return former
 
 
-def _component(session: Session, target: Any, kind: str | None) -> Object:
-    found = session.targets.component(target, kind)
+def _component(transaction: Transaction, target: Any, kind: str | None) -> Object:
+    found = transaction.targets.component(target, kind)
     if isinstance(found, GameObject) and not kind:
         fix = f"Pass 'type': one of {', '.join(each.type for each in found.components)}."
-        raise Refused(f"{found.path} is a GameObject, and no component of it is named.", fix=fix, code="bad_argument")
+        raise Refused(
+            f"{found.path} is a GameObject, and no component of it is named.",
+            fix=fix,
+            code="bad_argument",
+        )
     return found
 
 
 @command("component get_properties")
-def get_properties(session: Session, target: Target, type: ComponentType = None) -> Any:
+def get_properties(transaction: Transaction, target: Target, type: ComponentType = None) -> Any:
     """Read all of a component's top-level values."""
-    return _properties(_component(session, target, type))
+    return _properties(_component(transaction, target, type))
 
 
 def _properties(component: Object) -> Any:
     reader = Reader(component, arrays=True)
-    return {"component": identity(component), "properties": {key: reader.read((key,)) for key in reader.visible()}}
+    return {
+        "component": identity(component),
+        "properties": {key: reader.read((key,)) for key in reader.visible()},
+    }
 
 
 @command("component set_properties")
-def set_properties(session: Session, target: Target, properties: dict[str, Any], type: ComponentType = None) -> Any:
+def set_properties(
+    transaction: Transaction, target: Target, properties: dict[str, Any], type: ComponentType = None
+) -> Any:
     """Set several of a component's values, all or none."""
-    component = _component(session, target, type)
-    _set(session, component, properties)
+    component = _component(transaction, target, type)
+    _set(transaction, component, properties)
     return _properties(component)
 
 
 @command("component get_fields")
 def get_fields(
-    session: Session,
+    transaction: Transaction,
     target: Target,
     field: str | None = None,
     component: ComponentType = None,
     detail: Literal["full", "value"] = "full",
 ) -> Any:
     """Describe one or all serialized fields of a component, GameObject or text asset."""
-    reader = Reader(session.targets.component(target, component))
+    reader = Reader(transaction.targets.component(target, component))
     if field:
         keys = f.split_path(field)
         if not keys or not isinstance(keys[0], str) or reader.stored(keys) is None:
@@ -202,25 +273,41 @@ def get_fields(
 
 
 @command("component set_field")
-def set_field(session: Session, target: Target, field: str, value: Any, component: ComponentType = None) -> Any:
+def set_field(
+    transaction: Transaction,
+    target: Target,
+    field: str,
+    value: Any,
+    component: ComponentType = None,
+) -> Any:
     """Set one serialized field. On a prefab instance this is an override."""
-    owner = session.targets.component(target, component)
-    _set(session, owner, {field: value})
+    owner = transaction.targets.component(target, component)
+    _set(transaction, owner, {field: value})
     return identity(owner)
 
 
-def _set(session: Session, owner: Object, values: dict[str, Any]) -> None:
+def _set(transaction: Transaction, owner: Object, values: dict[str, Any]) -> None:
     checked = _CHECKED_SETTERS.keys() & values.keys() if isinstance(owner, GameObject) else set()
     for field in sorted(checked):
         if not isinstance(values[field], str | int):
-            raise Refused(f"{field} cannot be {values[field]!r}.", fix="Give text.", code="wrong_type")
-        _CHECKED_SETTERS[field](session, owner.handle, str(values[field]))
-    assign(session, owner, _companions(owner, values) | {key: values[key] for key in values if key not in checked})
+            raise Refused(
+                f"{field} cannot be {values[field]!r}.", fix="Give text.", code="wrong_type"
+            )
+        _CHECKED_SETTERS[field](transaction, owner.handle, str(values[field]))
+    assign(
+        transaction,
+        owner,
+        _companions(owner, values) | {key: values[key] for key in values if key not in checked},
+    )
 
 
 def _companions(owner: Object, values: dict[str, Any]) -> dict[str, Any]:
     """Fields that Unity keeps in step with those being set."""
-    if owner.kind == "SpriteRenderer" and values.get("m_Sprite") and "m_WasSpriteAssigned" in owner.fields:
+    if (
+        owner.kind == "SpriteRenderer"
+        and values.get("m_Sprite")
+        and "m_WasSpriteAssigned" in owner.fields
+    ):
         return {"m_WasSpriteAssigned": True}
     if owner.kind == "AudioSource" and "m_audioClip" in values and "m_Resource" in owner.fields:
         return {"m_Resource": values["m_audioClip"]}

@@ -4,20 +4,21 @@ from typing import Annotated, Any, Literal
 
 from scenewright.core.catalog import did_you_mean
 from scenewright.core.errors import Refused
+from scenewright.core.geometry import Pose, Vector, from_euler, reparented
 from scenewright.core.operation import Target
-from scenewright.files import fields as f
-from scenewright.files import known, settings
-from scenewright.files.assets import NATIVE, identity
 from scenewright.files.commands.registry import command
-from scenewright.files.editing import tree
-from scenewright.files.editing.assign import checked_text, float_text, same_number
-from scenewright.files.editing.editor import needs_editor
-from scenewright.files.editing.pose import Pose, Vector, from_euler, pose_of, poses_above, reparented
-from scenewright.files.editing.session import Session
-from scenewright.files.fields import Ref
-from scenewright.files.graph import RECT_TRANSFORM, GameObject, Scene
-from scenewright.files.schema import is_a
+from scenewright.files.editing import hierarchy
+from scenewright.files.editing.file_editor import needs_editor
+from scenewright.files.editing.pose import pose_of, poses_above
+from scenewright.files.editing.set_field import checked_text, float_text, same_number
+from scenewright.files.editing.transaction import Transaction
+from scenewright.files.model.assets import NATIVE, identity
+from scenewright.files.model.graph import RECT_TRANSFORM, GameObject, Scene
+from scenewright.files.model.schema import is_a
+from scenewright.files.store import builtin_assets, settings
+from scenewright.files.text import fields as f
 from scenewright.files.text.document import clone
+from scenewright.files.text.fields import FileRef
 
 Primitive = Literal["cube", "sphere", "capsule", "cylinder", "plane", "quad"]
 Triples = list[list[float]] | None
@@ -34,53 +35,68 @@ _PRIMITIVES = {
 }
 
 
-def default_material(session: Session) -> Ref:
-    guid = {"URP": known.URP_LIT_MATERIAL, "HDRP": known.HDRP_LIT_MATERIAL}.get(session.render_pipeline)
-    return Ref(2100000, guid, NATIVE) if guid else Ref(10303, known.BUILTIN_EXTRA)
+def default_material(transaction: Transaction) -> FileRef:
+    guid = {"URP": builtin_assets.URP_LIT_MATERIAL, "HDRP": builtin_assets.HDRP_LIT_MATERIAL}.get(
+        transaction.render_pipeline
+    )
+    return FileRef(2100000, guid, NATIVE) if guid else FileRef(10303, builtin_assets.BUILTIN_EXTRA)
 
 
-def _parts(session: Session, primitive: str | None) -> list[tree.Part]:
+def _parts(transaction: Transaction, primitive: str | None) -> list[hierarchy.Part]:
     if primitive is None:
         return []
     id, collider = _PRIMITIVES[primitive]
-    mesh = {"m_Mesh": Ref(id, known.DEFAULT_RESOURCES).written()}
+    mesh = {"m_Mesh": FileRef(id, builtin_assets.DEFAULT_RESOURCES).written()}
     shape = {"MeshCollider": clone(mesh), "CapsuleCollider": {"m_Height": "2"}}.get(collider, {})
     return [
         ("MeshFilter", mesh),
-        ("MeshRenderer", {"m_Materials": [default_material(session).written()]}),
+        ("MeshRenderer", {"m_Materials": [default_material(transaction).written()]}),
         (collider, shape),
     ]
 
 
-def home(session: Session, parent: Any, scene_path: str | None = None) -> tuple[Scene, GameObject | None]:
+def home(
+    transaction: Transaction, parent: Any, scene_path: str | None = None
+) -> tuple[Scene, GameObject | None]:
     """Where a new object goes. A prefab has one root, so there it goes under that."""
     if parent is not None:
-        node = session.targets.game_object(parent)
+        node = transaction.targets.game_object(parent)
         return node.scene, node
-    scene = session.targets.scene(scene_path)
+    scene = transaction.targets.scene(scene_path)
     if scene.is_prefab and not scene.roots:
         raise needs_editor(f"{scene.path} has no root object.")
     return scene, scene.roots[0] if scene.is_prefab else None
 
 
-def _spawn(session: Session, name: str, primitive: str | None, parent: Any) -> GameObject:
-    scene, above = home(session, parent)
-    name, parts = checked_text(name), _parts(session, primitive)
-    node = tree.create(session.edit(scene), name, above, parts)
-    if parent is not None and (poses := poses_above(above)):  # As in the Editor, it starts at the world's origin.
-        _set_pose(session, node, reparented(Pose(), [], poses))
+def _spawn(transaction: Transaction, name: str, primitive: str | None, parent: Any) -> GameObject:
+    scene, above = home(transaction, parent)
+    name, parts = checked_text(name), _parts(transaction, primitive)
+    node = hierarchy.create(transaction.edit(scene), name, above, parts)
+    if parent is not None and (
+        poses := poses_above(above)
+    ):  # As in the Editor, it starts at the world's origin.
+        _set_pose(transaction, node, reparented(Pose(), [], poses))
     return node
 
 
 @command("gameobject create")
-def create(session: Session, name: str | None = None, primitive: Primitive | None = None, parent: Target = None) -> Any:
+def create(
+    transaction: Transaction,
+    name: str | None = None,
+    primitive: Primitive | None = None,
+    parent: Target = None,
+) -> Any:
     """Make an empty GameObject or a primitive."""
-    return identity(_spawn(session, name or (primitive or "").title() or "New Game Object", primitive, parent))
+    return identity(
+        _spawn(
+            transaction, name or (primitive or "").title() or "New Game Object", primitive, parent
+        )
+    )
 
 
 @command("gameobject create_many")
 def create_many(
-    session: Session,
+    transaction: Transaction,
     name: str | None = None,
     primitive: Primitive | None = None,
     parent: Target = None,
@@ -95,31 +111,45 @@ def create_many(
         if column is not None and len(column) != count:
             message = f"'{key}' has {len(column)} entries, but count is {count}."
             raise Refused(message, fix="Give one [x, y, z] for each object.", code="bad_argument")
-    rows = [[_triple(key, column[at] if column else None) for key, column in columns.items()] for at in range(count)]
+    rows = [
+        [_triple(key, column[at] if column else None) for key, column in columns.items()]
+        for at in range(count)
+    ]
     name = name or (primitive or "").title() or "New Game Object"
-    parent = parent and session.targets.game_object(parent).handle
-    nodes = [_spawn(session, f"{name}{at + 1}" if count > 1 else name, primitive, parent) for at in range(count)]
+    parent = parent and transaction.targets.game_object(parent).handle
+    nodes = [
+        _spawn(transaction, f"{name}{at + 1}" if count > 1 else name, primitive, parent)
+        for at in range(count)
+    ]
     for node, row in zip(nodes, rows, strict=True):
-        move(session, node, *row)
+        move(transaction, node, *row)
     return [identity(node) for node in nodes]
 
 
 @command("gameobject duplicate")
-def duplicate(session: Session, target: Target, name: str) -> Any:
+def duplicate(transaction: Transaction, target: Target, name: str) -> Any:
     """Copy an object beside itself."""
-    node = session.targets.game_object(target)
+    node = transaction.targets.game_object(target)
     if node.scene.is_prefab and node.parent is None:
-        raise Refused(f"{node.path} is the root of {node.scene.path}.", fix="Use `asset copy`.", code="prefab_root")
-    if tree.is_inside_instance(node):
-        raise needs_editor(f"{node.path} is part of a prefab instance, which is copied from the files only whole.")
+        raise Refused(
+            f"{node.path} is the root of {node.scene.path}.",
+            fix="Use `asset copy`.",
+            code="prefab_root",
+        )
+    if hierarchy.is_inside_instance(node):
+        raise needs_editor(
+            f"{node.path} is part of a prefab instance, which is copied from the files only whole."
+        )
     if node.parent_id in node.scene.hidden:
-        raise needs_editor(f"{node.path} hangs on a part of a model, where the files cannot place a copy.")
-    return identity(tree.duplicate(session.edit(node.scene), node, checked_text(name)))
+        raise needs_editor(
+            f"{node.path} hangs on a part of a model, where the files cannot place a copy."
+        )
+    return identity(hierarchy.duplicate(transaction.edit(node.scene), node, checked_text(name)))
 
 
 @command("gameobject find")
 def find(
-    session: Session,
+    transaction: Transaction,
     name: str | None = None,
     tag: str | None = None,
     type: str | None = None,
@@ -128,7 +158,7 @@ def find(
 ) -> Any:
     """List the objects that match every filter. Name and path match exactly."""
     found: list[GameObject] = []
-    for scene in session.targets.open_scenes():
+    for scene in transaction.targets.open_scenes():
         nodes = scene.at("/" + hierarchy_path.removeprefix("/")) if hierarchy_path else None
         nodes = list(scene.by_name.get(name, ())) if name and nodes is None else nodes
         if nodes is None or len(nodes) > 1:
@@ -147,45 +177,67 @@ def find(
 
 @command("gameobject set_transform")
 def set_transform(
-    session: Session,
+    transaction: Transaction,
     target: Target,
     position: list[float] | None = None,
     rotation: Annotated[list[float] | None, "Euler degrees."] = None,
     scale: list[float] | None = None,
 ) -> Any:
     """Set an object's local position, rotation or scale."""
-    node = session.targets.game_object(target)
-    move(session, node, _triple("position", position), _triple("rotation", rotation), _triple("scale", scale))
+    node = transaction.targets.game_object(target)
+    move(
+        transaction,
+        node,
+        _triple("position", position),
+        _triple("rotation", rotation),
+        _triple("scale", scale),
+    )
     return identity(node)
 
 
 def _triple(name: str, given: list[float] | None) -> Vector | None:
     if given is not None and len(given) != 3:
-        raise Refused(f"'{name}' needs 3 numbers, not {len(given)}.", fix="Give [x, y, z].", code="bad_argument")
+        raise Refused(
+            f"'{name}' needs 3 numbers, not {len(given)}.",
+            fix="Give [x, y, z].",
+            code="bad_argument",
+        )
     return None if given is None else tuple(given)
 
 
 def move(
-    session: Session, node: GameObject, position: Vector | None, euler: Vector | None, scale: Vector | None
+    transaction: Transaction,
+    node: GameObject,
+    position: Vector | None,
+    euler: Vector | None,
+    scale: Vector | None,
 ) -> None:
-    if position and tree.transform_of(node).class_id == RECT_TRANSFORM:
+    if position and hierarchy.transform_of(node).class_id == RECT_TRANSFORM:
         fix = "Set its m_AnchoredPosition with `component set_field`, or open the Editor."
         raise Refused(
-            f"{node.path} has a RectTransform, whose position follows from its anchors.", fix=fix, code="needs_editor"
+            f"{node.path} has a RectTransform, whose position follows from its anchors.",
+            fix=fix,
+            code="needs_editor",
         )
-    vectors = {"m_LocalPosition": position, "m_LocalRotation": euler and from_euler(euler), "m_LocalScale": scale}
+    vectors = {
+        "m_LocalPosition": position,
+        "m_LocalRotation": euler and from_euler(euler),
+        "m_LocalScale": scale,
+    }
     for key, vector in (vectors | {"m_LocalEulerAnglesHint": euler}).items():
         if vector:
-            _set_vector(session, node, key, vector)
+            _set_vector(transaction, node, key, vector)
 
 
-def _set_pose(session: Session, node: GameObject, pose: Pose) -> None:
-    for key, vector in zip(("m_LocalPosition", "m_LocalRotation", "m_LocalScale"), pose, strict=True):
-        _set_vector(session, node, key, vector)
+def _set_pose(transaction: Transaction, node: GameObject, pose: Pose) -> None:
+    for key, vector in zip(
+        ("m_LocalPosition", "m_LocalRotation", "m_LocalScale"), pose, strict=True
+    ):
+        _set_vector(transaction, node, key, vector)
 
 
-def _set_vector(session: Session, node: GameObject, key: str, vector: Vector) -> None:
-    transform = tree.transform_of(node)
+def _set_vector(transaction: Transaction, node: GameObject, key: str, vector: Vector) -> None:
+    transform = hierarchy.transform_of(node)
     stored = transform.fields.get(key)
     if transform.document and not isinstance(stored, dict):  # Old files have no Euler hint.
         return
@@ -195,102 +247,135 @@ def _set_vector(session: Session, node: GameObject, key: str, vector: Vector) ->
     }
     for axis, text in texts.items():
         if text != f.mapping(stored).get(axis):
-            session.edit(node.scene).set(transform, (key, axis), text)
+            transaction.edit(node.scene).set(transform, (key, axis), text)
 
 
 @command("gameobject set_parent")
-def set_parent(session: Session, target: Target, parent: Target = None, world_position_stays: bool = True) -> Any:
+def set_parent(
+    transaction: Transaction,
+    target: Target,
+    parent: Target = None,
+    world_position_stays: bool = True,
+) -> Any:
     """Move an object under another, or with no parent to the top."""
-    node = session.targets.game_object(target)
-    above = session.targets.game_object(parent) if parent is not None else None
+    node = transaction.targets.game_object(target)
+    above = transaction.targets.game_object(parent) if parent is not None else None
     above = above or (node.scene.roots[0] if node.scene.is_prefab else None)
     if above and above.scene.path != node.scene.path:
         raise needs_editor(f"{above.path} is in another file than {node.path}.")
     if above and node in above.lineage():
         raise Refused(
-            f"{above.path} is {node.path} or lies below it.", fix="Choose another parent.", code="bad_argument"
+            f"{above.path} is {node.path} or lies below it.",
+            fix="Choose another parent.",
+            code="bad_argument",
         )
-    if above is node.parent and (tree.is_inside_instance(node) or node.parent_id not in node.scene.hidden):
+    if above is node.parent and (
+        hierarchy.is_inside_instance(node) or node.parent_id not in node.scene.hidden
+    ):
         return identity(node)
-    if tree.is_inside_instance(node):
+    if hierarchy.is_inside_instance(node):
         message = f"{node.path} is part of a prefab instance, where Unity cannot move it."
         raise Refused(
-            message, fix="Move it in its prefab, or open the Editor to unpack the instance.", code="needs_editor"
+            message,
+            fix="Move it in its prefab, or open the Editor to unpack the instance.",
+            code="needs_editor",
         )
     pose = _kept_pose(node, above) if world_position_stays else None
-    editor = session.edit(node.scene)
-    tree.unplace(editor, node)
-    tree.place(editor, node, above)
+    editor = transaction.edit(node.scene)
+    hierarchy.unplace(editor, node)
+    hierarchy.place(editor, node, above)
     if pose:
-        _set_pose(session, node, pose)
+        _set_pose(transaction, node, pose)
     return identity(node)
 
 
 def _kept_pose(node: GameObject, parent: GameObject | None) -> Pose | None:
-    pose, old, new = pose_of(node), poses_above(node.parent, parent), poses_above(parent, node.parent)
-    is_laid_out = pose is None and any(
-        tree.transform_of(each).class_id == RECT_TRANSFORM for each in (node.parent, parent) if each
+    pose, old, new = (
+        pose_of(node),
+        poses_above(node.parent, parent),
+        poses_above(parent, node.parent),
     )
-    if old is not None and new is not None and not is_laid_out and all(each == Pose() for each in old + new):
+    is_laid_out = pose is None and any(
+        hierarchy.transform_of(each).class_id == RECT_TRANSFORM
+        for each in (node.parent, parent)
+        if each
+    )
+    if (
+        old is not None
+        and new is not None
+        and not is_laid_out
+        and all(each == Pose() for each in old + new)
+    ):
         return None
     if pose is None or old is None or new is None:
         message = f"The world position of {node.path} depends on UI layout or on a model, which the files do not tell."
-        raise Refused(message, fix="Pass world-position-stays=false, or open the Editor.", code="needs_editor")
+        raise Refused(
+            message, fix="Pass world-position-stays=false, or open the Editor.", code="needs_editor"
+        )
     return reparented(pose, old, new)
 
 
-def _set_value(session: Session, node: GameObject, key: str, value: str) -> Any:
+def _set_value(transaction: Transaction, node: GameObject, key: str, value: str) -> Any:
     if node.peek(key) != value and not (key == "m_IsActive" and value == "1" and node.active):
-        session.edit(node.scene).set(node, (key,), value)
+        transaction.edit(node.scene).set(node, (key,), value)
     return identity(node)
 
 
 @command("gameobject set_active")
-def set_active(session: Session, target: Target, active: bool) -> Any:
+def set_active(transaction: Transaction, target: Target, active: bool) -> Any:
     """Switch an object on or off."""
-    return _set_value(session, session.targets.game_object(target), "m_IsActive", str(int(active)))
+    return _set_value(
+        transaction, transaction.targets.game_object(target), "m_IsActive", str(int(active))
+    )
 
 
 @command("gameobject set_static")
-def set_static(session: Session, target: Target, static: bool) -> Any:
+def set_static(transaction: Transaction, target: Target, static: bool) -> Any:
     """Set or clear all of an object's static flags."""
-    return _set_value(session, session.targets.game_object(target), "m_StaticEditorFlags", str(_ALL_FLAGS * static))
+    return _set_value(
+        transaction,
+        transaction.targets.game_object(target),
+        "m_StaticEditorFlags",
+        str(_ALL_FLAGS * static),
+    )
 
 
 @command("gameobject set_tag")
-def set_tag(session: Session, target: Target, tag: str) -> Any:
+def set_tag(transaction: Transaction, target: Target, tag: str) -> Any:
     """Give an object one of the project's tags."""
-    if tag not in (tags := settings.tags(session)):
+    if tag not in (tags := settings.tags(transaction)):
         fix = f"{did_you_mean(tag, tags)}`settings.tags_layers set` adds a tag."
         raise Refused(f"The project has no tag {tag!r}.", fix=fix, code="bad_argument")
-    return _set_value(session, session.targets.game_object(target), "m_TagString", checked_text(tag))
+    return _set_value(
+        transaction, transaction.targets.game_object(target), "m_TagString", checked_text(tag)
+    )
 
 
 @command("gameobject set_layer")
-def set_layer(session: Session, target: Target, layer: str) -> Any:
+def set_layer(transaction: Transaction, target: Target, layer: str) -> Any:
     """Put an object on a layer, given by name or as 0 to 31."""
-    names = settings.layers(session)
+    names = settings.layers(transaction)
     index = f.integer(layer, names.index(layer) if layer and layer in names else -1)
     if not 0 <= index < 32:
         fix = f"Give 0 to 31, or one of: {', '.join(filter(None, names))}."
         raise Refused(f"The project has no layer {layer!r}.", fix=fix, code="bad_argument")
-    return _set_value(session, session.targets.game_object(target), "m_Layer", str(index))
+    return _set_value(transaction, transaction.targets.game_object(target), "m_Layer", str(index))
 
 
 @command("gameobject rename")
-def rename(session: Session, target: Target, name: str) -> Any:
+def rename(transaction: Transaction, target: Target, name: str) -> Any:
     """Give an object a new name."""
-    node = session.targets.game_object(target)
+    node = transaction.targets.game_object(target)
     if node.scene.is_prefab and node.parent is None and name != node.name:
         message = f"Unity names the root of {node.scene.path} after the file."
         raise Refused(message, fix="Use `asset rename`.", code="prefab_root")
-    return _set_value(session, node, "m_Name", checked_text(name))
+    return _set_value(transaction, node, "m_Name", checked_text(name))
 
 
 @command("gameobject delete")
-def delete(session: Session, target: Target) -> Any:
+def delete(transaction: Transaction, target: Target) -> Any:
     """Remove an object and all below it. References to them in the same file become null."""
-    node = session.targets.game_object(target)
+    node = transaction.targets.game_object(target)
     former = identity(node)
-    tree.delete(session.edit(node.scene), node)
+    hierarchy.delete(transaction.edit(node.scene), node)
     return former

@@ -3,48 +3,62 @@
 from typing import Any, Literal
 
 from scenewright.core.catalog import Parameter
+from scenewright.core.command_table import BUILTIN_TAGS
 from scenewright.core.errors import Refused
-from scenewright.core.known import BUILTIN_TAGS
-from scenewright.files import fields as f
-from scenewright.files import settings as project_settings
 from scenewright.files.commands.registry import Confirm, command
-from scenewright.files.editing.assign import checked_text
-from scenewright.files.editing.editor import needs_editor
-from scenewright.files.editing.session import Session
-from scenewright.files.paths import asset_path
+from scenewright.files.editing.file_editor import needs_editor
+from scenewright.files.editing.set_field import checked_text
+from scenewright.files.editing.transaction import Transaction
+from scenewright.files.store import settings as project_settings
+from scenewright.files.store.asset_paths import asset_path
+from scenewright.files.text import fields as f
 
 _TEXTS = Parameter("", "string")
 _LAYER = Parameter(
-    "", "object", fields=(Parameter("index", "integer", required=True, bounds=(8, 31)), Parameter("name"))
+    "",
+    "object",
+    fields=(Parameter("index", "integer", required=True, bounds=(8, 31)), Parameter("name")),
 )
 _TAGS_AND_LAYERS = (
     Parameter("add-tags", "array", items=_TEXTS),
     Parameter("remove-tags", "array", items=_TEXTS),
     Parameter("set-layers", "array", items=_LAYER),
 )
-_SOURCES = {"registry": "Registry", "builtin": "BuiltIn", "embedded": "Embedded", "local": "Local", "git": "Git"}
+_SOURCES = {
+    "registry": "Registry",
+    "builtin": "BuiltIn",
+    "embedded": "Embedded",
+    "local": "Local",
+    "git": "Git",
+}
 
 
 @command("settings.tags_layers get")
-def get_tags_layers(session: Session) -> Any:
+def get_tags_layers(transaction: Transaction) -> Any:
     """List the tags and the named layers."""
-    layers = [name for name in project_settings.layers(session) if name]
-    return {"tags": project_settings.tags(session), "layers": layers}
+    layers = [name for name in project_settings.layers(transaction) if name]
+    return {"tags": project_settings.tags(transaction), "layers": layers}
 
 
 @command("settings.tags_layers set", settings=_TAGS_AND_LAYERS)
-def set_tags_layers(session: Session, settings: dict[str, Any], confirm: Confirm = False) -> Any:
+def set_tags_layers(
+    transaction: Transaction, settings: dict[str, Any], confirm: Confirm = False
+) -> Any:
     """Add or remove tags, and name layers 8 to 31."""
     added, removed = settings.get("add-tags", []), settings.get("remove-tags", [])
     if not confirm:
         raise Refused(
-            "Changing tags or layers needs confirmation.", fix="Pass confirm=true.", code="needs_confirmation"
+            "Changing tags or layers needs confirmation.",
+            fix="Pass confirm=true.",
+            code="needs_confirmation",
         )
     if "" in added or set(removed) & set(BUILTIN_TAGS):
         raise Refused(
-            "A tag cannot be empty, and Unity's own cannot be removed.", fix="Name another.", code="bad_argument"
+            "A tag cannot be empty, and Unity's own cannot be removed.",
+            fix="Name another.",
+            code="bad_argument",
         )
-    values = session.edit_settings("TagManager")
+    values = transaction.edit_settings("TagManager")
     if not (isinstance(values.get("tags"), list) and len(f.items(values.get("layers"))) == 32):
         raise needs_editor("ProjectSettings/TagManager.asset is not in the form that Unity writes.")
     kept = [tag for tag in values["tags"] if tag not in removed]
@@ -52,48 +66,54 @@ def set_tags_layers(session: Session, settings: dict[str, Any], confirm: Confirm
     values["tags"] = [*kept, *map(checked_text, new)]
     for layer in settings.get("set-layers", []):
         values["layers"][layer["index"]] = checked_text(layer.get("name", ""))
-    return get_tags_layers(session) | {"applied": True}
+    return get_tags_layers(transaction) | {"applied": True}
 
 
 @command("build get_settings")
-def get_build_settings(session: Session) -> Any:
+def get_build_settings(transaction: Transaction) -> Any:
     """List the build's scenes. The active target and its switches are known only to an Editor."""
-    return {"scenes": [each._asdict() for each in project_settings.build_scenes(session)]}
+    return {"scenes": [each._asdict() for each in project_settings.build_scenes(transaction)]}
 
 
 @command("scene add_to_build")
-def add_to_build(session: Session, path: str, enabled: bool = True) -> Any:
+def add_to_build(transaction: Transaction, path: str, enabled: bool = True) -> Any:
     """Put a scene on the build's list, or switch it on or off there."""
-    path = session.targets.scene_path(path)
+    path = transaction.targets.scene_path(path)
     if not path.lower().endswith(".unity"):
         raise Refused(f"{path} is not a scene.", fix="Give a .unity file.", code="wrong_type")
-    listed, entries = [each.path for each in project_settings.build_scenes(session)], _entries(session)
+    listed, entries = (
+        [each.path for each in project_settings.build_scenes(transaction)],
+        _entries(transaction),
+    )
     if path not in listed:
-        session.ensure_meta(path)
-        entries.append({"enabled": "", "path": path, "guid": session.guid(path) or ""})
+        transaction.ensure_meta(path)
+        entries.append({"enabled": "", "path": path, "guid": transaction.guid(path) or ""})
         listed.append(path)
     entries[listed.index(path)]["enabled"] = str(int(enabled))
     return {"path": path, "enabled": enabled, "count": len(entries)}
 
 
 @command("scene remove_from_build")
-def remove_from_build(session: Session, path: str) -> Any:
+def remove_from_build(transaction: Transaction, path: str) -> Any:
     """Take a scene off the build's list."""
-    path = asset_path(session, path, ".unity")
-    listed, entries = [each.path for each in project_settings.build_scenes(session)], _entries(session)
+    path = asset_path(transaction, path, ".unity")
+    listed, entries = (
+        [each.path for each in project_settings.build_scenes(transaction)],
+        _entries(transaction),
+    )
     entries[:] = [entry for entry, each in zip(entries, listed, strict=True) if each != path]
     return {"path": path, "removed": path in listed, "count": len(entries)}
 
 
-def _entries(session: Session) -> list[Any]:
-    values = session.edit_settings("EditorBuildSettings")
+def _entries(transaction: Transaction) -> list[Any]:
+    values = transaction.edit_settings("EditorBuildSettings")
     entries = values["m_Scenes"] = f.items(values.get("m_Scenes"))
     return entries
 
 
 @command("package list")
 def list_packages(
-    session: Session,
+    transaction: Transaction,
     scope: Literal["installed", "available", "all"] = "installed",
     include_indirect: bool = True,
     offline: bool = False,
@@ -102,14 +122,16 @@ def list_packages(
     """List the packages of the manifest and its lock file, and the embedded ones."""
     if scope != "installed":
         raise needs_editor("Only an Editor can ask the registry what is available.")
-    locked = project_settings.locked_packages(session)
-    embedded = {name for name, folder in session.packages.items() if folder.startswith("Packages/")}
-    direct = session.dependencies.keys() | embedded
+    locked = project_settings.locked_packages(transaction)
+    embedded = {
+        name for name, folder in transaction.packages.items() if folder.startswith("Packages/")
+    }
+    direct = transaction.dependencies.keys() | embedded
     found = []
     for name in sorted(direct | locked.keys() if include_indirect else direct):
-        folder, lock = session.packages.get(name), f.mapping(locked.get(name))
-        about = session.json(f"{folder}/package.json") if folder else {}
-        wanted = session.dependencies.get(name, "")
+        folder, lock = transaction.packages.get(name), f.mapping(locked.get(name))
+        about = transaction.json(f"{folder}/package.json") if folder else {}
+        wanted = transaction.dependencies.get(name, "")
         version = about.get("version") or (
             lock.get("version") if not wanted or lock.get("source") == "builtin" else wanted
         )
@@ -132,10 +154,16 @@ def list_packages(
 def _source(name: str, version: str) -> str:
     if version.startswith("file:"):
         return "LocalTarball" if version.endswith(".tgz") else "Local"
-    return "Git" if ":" in version else "BuiltIn" if name.startswith("com.unity.modules.") else "Registry"
+    return (
+        "Git"
+        if ":" in version
+        else "BuiltIn"
+        if name.startswith("com.unity.modules.")
+        else "Registry"
+    )
 
 
 @command("authoring get_root")
-def get_root(session: Session) -> Any:
+def get_root(transaction: Transaction) -> Any:
     """Give the folder that asset paths are relative to."""
     return {"root": "Assets"}

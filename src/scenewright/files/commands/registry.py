@@ -1,12 +1,12 @@
-"""Declares a command as a typed function of a session and keyword parameters."""
+"""Declares a command as a typed function of a transaction and keyword parameters."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 from msgspec import structs
 
-from scenewright.core.catalog import Command, Effect, Parameter
-from scenewright.core.known import SCENE_EDITS, known_commands
+from scenewright.core.catalog import Command, Effect, Parameter, guard_overrides
+from scenewright.core.command_table import traits_of
 from scenewright.core.operation import Operation
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -14,8 +14,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Confirm = Annotated[bool, "Go ahead although something is replaced or lost."]
 
 DRY_RUN = Parameter("dry-run", "boolean", "Change nothing, and show the diff.", default=False)
-# These lift guards of a live Editor that the files have no need of. They are taken so that one batch fits both.
-_LIVE_ONLY = dict.fromkeys(SCENE_EDITS, "allow-play-mode") | {"scene open": "discard", "scene create": "discard"}
 
 
 class Handler(NamedTuple):
@@ -28,12 +26,21 @@ class Handler(NamedTuple):
 HANDLERS: dict[str, Handler] = {}
 
 
-def command(name: str, **structured: tuple[Parameter, ...]) -> Callable[[Function], Function]:
-    """`structured` gives the keys of object parameters."""
+def command(
+    name: str, effect: Effect | None = None, **structured: tuple[Parameter, ...]
+) -> Callable[[Function], Function]:
+    """Declare a command of the file backend.
+
+    Args:
+        name: Pipeline's name for it, or one of our own in the same style.
+        effect: Required unless the command table has the command.
+        structured: The keys of each parameter that is an object.
+    """
+    if not (effect or traits_of(name).effect):
+        raise TypeError(f"'{name}' is not in the command table, so it must state its effect.")
+    effect = effect or Effect(traits_of(name).effect)
 
     def declare(function: Function) -> Function:
-        known = known_commands().get(name)
-        effect = Effect(known.effect) if known else Effect.WRITE
         declared = Operation(function, name, effect).command
         keywords = {each.name.replace("_", "-"): each.name for each in declared.parameters}
         parameters = [
@@ -42,9 +49,15 @@ def command(name: str, **structured: tuple[Parameter, ...]) -> Callable[[Functio
         ]
         if effect is not Effect.READ:
             parameters.append(DRY_RUN)
-        if name in _LIVE_ONLY:
-            parameters.append(Parameter(_LIVE_ONLY[name], "boolean", "Has no effect on the files."))
-        HANDLERS[name] = Handler(structs.replace(declared, parameters=tuple(parameters)), function, keywords)
+        # An Editor's guards that the files do not need can be lifted too, so one batch fits both.
+        parameters += [
+            structs.replace(override, description="Has no effect on the files.")
+            for override in guard_overrides(name)
+            if override.name not in keywords
+        ]
+        HANDLERS[name] = Handler(
+            structs.replace(declared, parameters=tuple(parameters)), function, keywords
+        )
         return function
 
     return declare

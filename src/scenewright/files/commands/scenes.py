@@ -5,92 +5,107 @@ from typing import Annotated, Any, Literal
 
 from scenewright.core.errors import Refused
 from scenewright.core.operation import Target
-from scenewright.files.assets import asset_at, identity
 from scenewright.files.commands import gameobjects
 from scenewright.files.commands.registry import command
-from scenewright.files.editing import tree
-from scenewright.files.editing.assign import checked_text
-from scenewright.files.editing.editor import needs_editor, require_modern_project
-from scenewright.files.editing.session import Session
-from scenewright.files.graph import SCENE_ROOTS, GameObject, Scene
-from scenewright.files.layouts import defaults
-from scenewright.files.paths import asset_path
+from scenewright.files.editing import hierarchy
+from scenewright.files.editing.file_editor import needs_editor, require_modern_project
+from scenewright.files.editing.set_field import checked_text
+from scenewright.files.editing.transaction import Transaction
+from scenewright.files.model.assets import asset_at, identity
+from scenewright.files.model.graph import SCENE_ROOTS, GameObject, Scene
+from scenewright.files.store.asset_paths import asset_path
 from scenewright.files.text.document import PREAMBLE, Document, UnityFile
 from scenewright.files.text.parser import Flow
+from scenewright.files.types.builtin import defaults
 
 MAX_DEPTH = 200
-_SCENE_SETTINGS = ("OcclusionCullingSettings", "RenderSettings", "LightmapSettings", "NavMeshSettings")
+_SCENE_SETTINGS = (
+    "OcclusionCullingSettings",
+    "RenderSettings",
+    "LightmapSettings",
+    "NavMeshSettings",
+)
 
 
 @command("scene create")
 def create(
-    session: Session,
+    transaction: Transaction,
     path: str,
     additive: bool = False,
-    template: Annotated[Literal["empty", "default"], "The default one has a camera and a light."] = "empty",
+    template: Annotated[
+        Literal["empty", "default"], "The default one has a camera and a light."
+    ] = "empty",
     overwrite: Annotated[bool, "Replace the file if it exists."] = False,
 ) -> Any:
     """Make a scene, and work in it from here on."""
-    require_modern_project(session.version)
-    path = asset_path(session, path, ".unity")
-    if session.is_folder(path) is not None and not overwrite:
-        raise Refused(f"{path} already exists.", fix="Pass overwrite=true to replace it.", code="already_exists")
+    require_modern_project(transaction.version)
+    path = asset_path(transaction, path, ".unity")
+    if transaction.is_folder(path) is not None and not overwrite:
+        raise Refused(
+            f"{path} already exists.",
+            fix="Pass overwrite=true to replace it.",
+            code="already_exists",
+        )
     documents = {}
     for id, kind in enumerate(_SCENE_SETTINGS, 1):
-        class_id, values = defaults(kind, session.version)
+        class_id, values = defaults(kind, transaction.version)
         hidden = {} if "m_ObjectHideFlags" in values else {"m_ObjectHideFlags": "0"}
         documents[id] = Document.new(path, class_id, id, kind, hidden | values)
-    if session.version >= (2022, 3):
+    if transaction.version >= (2022, 3):
         roots = {"m_ObjectHideFlags": "0", "m_Roots": []}
-        documents[tree.ROOTS_ID] = Document.new(path, SCENE_ROOTS, tree.ROOTS_ID, "SceneRoots", roots)
-    session.add(path, UnityFile(path, PREAMBLE, documents).render())
+        documents[hierarchy.ROOTS_ID] = Document.new(
+            path, SCENE_ROOTS, hierarchy.ROOTS_ID, "SceneRoots", roots
+        )
+    transaction.add(path, UnityFile(path, PREAMBLE, documents).render())
     if template == "default":
-        _add_camera_and_light(session, session.scene(path))
-    session.targets.open(path, additive=additive)
-    return identity(asset_at(session, path))
+        _add_camera_and_light(transaction, transaction.scene(path))
+    transaction.targets.open(path, additive=additive)
+    return identity(asset_at(transaction, path))
 
 
-def _add_camera_and_light(session: Session, scene: Scene) -> None:
-    editor = session.edit(scene)
-    camera = tree.create(editor, "Main Camera", None, [("Camera", {"m_Depth": "-1"}), ("AudioListener", {})])
+def _add_camera_and_light(transaction: Transaction, scene: Scene) -> None:
+    editor = transaction.edit(scene)
+    camera = hierarchy.create(
+        editor, "Main Camera", None, [("Camera", {"m_Depth": "-1"}), ("AudioListener", {})]
+    )
     editor.set(camera, ("m_TagString",), "MainCamera")
-    gameobjects.move(session, camera, (0, 1, -10), None, None)
+    gameobjects.move(transaction, camera, (0, 1, -10), None, None)
     sunlight = {"m_Type": "1", "m_Color": Flow(r="1", g="0.95686275", b="0.8392157", a="1")}
-    light = tree.create(editor, "Directional Light", None, [("Light", sunlight)])
+    light = hierarchy.create(editor, "Directional Light", None, [("Light", sunlight)])
     editor.set(light.components[1], ("m_Shadows", "m_Type"), "2")
-    gameobjects.move(session, light, (0, 3, 0), (50, -30, 0), None)
+    gameobjects.move(transaction, light, (0, 3, 0), (50, -30, 0), None)
 
 
 @command("scene open")
-def open_scene(session: Session, path: str, additive: bool = False) -> Any:
+def open_scene(transaction: Transaction, path: str, additive: bool = False) -> Any:
     """Work in this scene or prefab for the rest of the batch. Changes to the former one are kept."""
-    scene = session.targets.scene(path)
-    session.targets.open(scene.path, additive=additive)
-    return identity(asset_at(session, scene.path))
+    scene = transaction.targets.scene(path)
+    transaction.targets.open(scene.path, additive=additive)
+    return identity(asset_at(transaction, scene.path))
 
 
 @command("scene set_active")
-def set_active(session: Session, path: str) -> Any:
+def set_active(transaction: Transaction, path: str) -> Any:
     """Choose the scene that gets new objects for the rest of the batch."""
-    scene = session.targets.scene(path)
-    session.targets.activate(scene.path)
-    return identity(asset_at(session, scene.path))
+    scene = transaction.targets.scene(path)
+    transaction.targets.activate(scene.path)
+    return identity(asset_at(transaction, scene.path))
 
 
 @command("scene save")
-def save(session: Session, path: str | None = None) -> Any:
+def save(transaction: Transaction, path: str | None = None) -> Any:
     """Accepted for batches that also run live: the files are saved when the call or batch ends."""
-    return identity(asset_at(session, session.targets.scene(path).path))
+    return identity(asset_at(transaction, transaction.targets.scene(path).path))
 
 
 @command("editor save_all")
-def save_all(session: Session) -> Any:
+def save_all(transaction: Transaction) -> Any:
     """List the changed scenes, which are saved when the call or batch ends."""
-    return [{"path": path} for path in session.edited if path.lower().endswith(".unity")]
+    return [{"path": path} for path in transaction.edited if path.lower().endswith(".unity")]
 
 
 @command("scene list_open")
-def list_open(session: Session) -> Any:
+def list_open(transaction: Transaction) -> Any:
     """List the scenes that commands work in."""
     return [
         {
@@ -101,19 +116,21 @@ def list_open(session: Session) -> Any:
             "isActive": index == 0,
             "rootCount": len(scene.roots),
         }
-        for index, scene in enumerate(session.targets.open_scenes())
+        for index, scene in enumerate(transaction.targets.open_scenes())
     ]
 
 
 @command("scene get_hierarchy")
-def get_hierarchy(session: Session, path: Annotated[str | None, "Any scene or prefab."] = None) -> Any:
+def get_hierarchy(
+    transaction: Transaction, path: Annotated[str | None, "Any scene or prefab."] = None
+) -> Any:
     """Give a scene's whole tree, with prefab instances expanded."""
-    scene = session.targets.scene(path)
+    scene = transaction.targets.scene(path)
     return {
         "sceneName": PurePosixPath(scene.path).stem,
         "scenePath": scene.path,
         "isDirty": False,
-        "isActive": path is None or session.targets.is_active(scene.path),
+        "isActive": path is None or transaction.targets.is_active(scene.path),
         "roots": [_node(root, "", 1) for root in scene.roots],
     }
 
@@ -121,7 +138,9 @@ def get_hierarchy(session: Session, path: Annotated[str | None, "Any scene or pr
 def _node(node: GameObject, above: str, depth: int) -> dict[str, Any]:
     if depth > MAX_DEPTH:
         fix = "Use `gameobject find`, or open the Editor."
-        raise Refused(f"{node.scene.path} is nested over {MAX_DEPTH} objects deep.", fix=fix, code="too_deep")
+        raise Refused(
+            f"{node.scene.path} is nested over {MAX_DEPTH} objects deep.", fix=fix, code="too_deep"
+        )
     path = f"{above}/{node.name}"
     shown = {
         "name": node.name,
@@ -134,42 +153,54 @@ def _node(node: GameObject, above: str, depth: int) -> dict[str, Any]:
     if instance := node.prefab_instance:
         source = instance.source_path or f"guid:{instance.source.guid}"
         is_plain = instance.unexpanded in (None, "model")
-        shown["prefab"] = source if is_plain else f"{source} ({(instance.unexpanded or '').replace('_', ' ')})"
+        shown["prefab"] = (
+            source if is_plain else f"{source} ({(instance.unexpanded or '').replace('_', ' ')})"
+        )
     if node.unexpanded:
         shown["unexpanded"] = True
     return shown
 
 
 @command("prefab instantiate")
-def instantiate(session: Session, prefab: Target, scene_path: str | None = None, name: str | None = None) -> Any:
+def instantiate(
+    transaction: Transaction, prefab: Target, scene_path: str | None = None, name: str | None = None
+) -> Any:
     """Place an instance of a text prefab."""
-    source = _prefab(session, prefab)
-    scene, parent = gameobjects.home(session, None, scene_path)
+    source = _prefab(transaction, prefab)
+    scene, parent = gameobjects.home(transaction, None, scene_path)
     if _holds(source, scene.path, set()):
         message = f"{source.path} is or holds {scene.path}, so this would make a prefab cycle."
         raise Refused(message, fix="Place it in another scene or prefab.", code="prefab_cycle")
     if not (source.guid and source.roots):
         raise needs_editor(f"{source.path} has no .meta file or no root object.")
     name = checked_text(name or PurePosixPath(source.path).stem)
-    return identity(tree.instantiate(session.edit(scene), source, source.guid, name, parent))
+    return identity(
+        hierarchy.instantiate(transaction.edit(scene), source, source.guid, name, parent)
+    )
 
 
-def _prefab(session: Session, given: Any) -> Scene:
-    path = session.targets.asset(given).path or ""
+def _prefab(transaction: Transaction, given: Any) -> Scene:
+    path = transaction.targets.asset(given).path or ""
     if not path.lower().endswith(".prefab"):
-        raise needs_editor(f"{path} is not a text prefab; a model's objects come from its importer.")
-    return session.scene(path)
+        raise needs_editor(
+            f"{path} is not a text prefab; a model's objects come from its importer."
+        )
+    return transaction.scene(path)
 
 
 def _holds(prefab: Scene, path: str, visited: set[str]) -> bool:
     visited.add(prefab.path)
-    nested = (each.prefab for each in prefab.instances.values() if each.prefab and each.prefab.path not in visited)
+    nested = (
+        each.prefab
+        for each in prefab.instances.values()
+        if each.prefab and each.prefab.path not in visited
+    )
     return prefab.path == path or any(_holds(each, path, visited) for each in nested)
 
 
 @command("prefab save_contents")
 def save_contents(
-    session: Session,
+    transaction: Transaction,
     prefab: Target,
     rename_child: str | None = None,
     new_name: str | None = None,
@@ -177,11 +208,13 @@ def save_contents(
     active: bool = True,
 ) -> Any:
     """Rename a child of a prefab, or switch it on or off. Children are named by their path below the root."""
-    path = _prefab(session, prefab).path
+    path = _prefab(transaction, prefab).path
     if bool(rename_child) != bool(new_name):
-        raise Refused("'rename-child' and 'new-name' go together.", fix="Give both.", code="bad_argument")
+        raise Refused(
+            "'rename-child' and 'new-name' go together.", fix="Give both.", code="bad_argument"
+        )
     if rename_child and new_name:
-        gameobjects.rename(session, f"{path}:{rename_child}", new_name)
+        gameobjects.rename(transaction, f"{path}:{rename_child}", new_name)
     if set_active_child:
-        gameobjects.set_active(session, f"{path}:{set_active_child}", active)
-    return identity(asset_at(session, path))
+        gameobjects.set_active(transaction, f"{path}:{set_active_child}", active)
+    return identity(asset_at(transaction, path))

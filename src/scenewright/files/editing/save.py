@@ -10,14 +10,14 @@ from functools import partial
 from pathlib import Path
 
 from scenewright.core.errors import Failed, Refused
-from scenewright.files.cache import digest
-from scenewright.files.editing.editor import local_ids
-from scenewright.files.editing.guards import writer_lock
-from scenewright.files.editing.session import Session
-from scenewright.files.expand import build_scene
-from scenewright.files.graph import Scene
-from scenewright.files.paths import require_inside
+from scenewright.files.editing.file_editor import local_ids
+from scenewright.files.editing.transaction import Transaction
+from scenewright.files.model.graph import Scene
+from scenewright.files.model.prefabs import build_scene
+from scenewright.files.store.asset_paths import require_inside
+from scenewright.files.store.cache import digest
 from scenewright.files.text.document import UnityFile
+from scenewright.host.locks import writer_lock
 
 Changes = dict[str, bytes | None]
 
@@ -25,48 +25,64 @@ _STAGED = ".scenewright-{}.tmp"  # Unity skips such a name.
 _GUID = re.compile(rb"guid: (\w+)")
 
 
-def save(session: Session, guard: Callable[[], None]) -> list[str]:
+def save(transaction: Transaction, guard: Callable[[], None]) -> list[str]:
     """Returns the paths of the files written or deleted. `guard` may refuse at the last moment."""
-    changes = session.flush()
-    if not (changes or session.folders):
+    changes = transaction.flush()
+    if not (changes or transaction.folders):
         return []
     for path, data in changes.items():
-        if data is not None and path in session.edited:
-            _check(session, path, data)
-    with writer_lock(session.workspace.root):
+        if data is not None and path in transaction.edited:
+            _check(transaction, path, data)
+    with writer_lock(transaction.workspace.root):
         guard()
-        originals = {path: _unchanged(session, path) for path in changes}
-        _apply(session, {path: changes[path] for path in _in_order(session, changes)}, originals)
+        originals = {path: _unchanged(transaction, path) for path in changes}
+        _apply(
+            transaction,
+            {path: changes[path] for path in _in_order(transaction, changes)},
+            originals,
+        )
     return sorted(changes)
 
 
-def unified_diff(session: Session, before: Changes) -> str:
+def unified_diff(transaction: Transaction, before: Changes) -> str:
     """What has changed since `before`, an earlier `flush`."""
-    after, lines = session.flush(), []
+    after, lines = transaction.flush(), []
     for path in sorted(before.keys() | after.keys()):
-        old, new = (state[path] if path in state else session.source.read(path) for state in (before, after))
-        names = (f"a/{path}" if old is not None else "/dev/null", f"b/{path}" if new is not None else "/dev/null")
+        old, new = (
+            state[path] if path in state else transaction.source.read(path)
+            for state in (before, after)
+        )
+        names = (
+            f"a/{path}" if old is not None else "/dev/null",
+            f"b/{path}" if new is not None else "/dev/null",
+        )
         if old != new and b"\0" in (old or b"") + (new or b""):
             lines.append(f"Binary files {names[0]} and {names[1]} differ")
         elif old != new:
-            old_lines, new_lines = ((data or b"").decode("utf-8", "replace").splitlines() for data in (old, new))
+            old_lines, new_lines = (
+                (data or b"").decode("utf-8", "replace").splitlines() for data in (old, new)
+            )
             lines += difflib.unified_diff(old_lines, new_lines, *names, lineterm="")
     return "\n".join(lines)
 
 
-def _check(session: Session, path: str, data: bytes) -> None:
+def _check(transaction: Transaction, path: str, data: bytes) -> None:
     """Read the result afresh: it must hold the tree that was meant, and no broken link that it did not have."""
-    reread = build_scene(session, UnityFile.parse(path, data))
-    meant = session.scene(path)
+    reread = build_scene(transaction, UnityFile.parse(path, data))
+    meant = transaction.scene(path)
     faults = _faults(reread)
     if faults:
-        former = session.pending.get(path) or session.source.read(path)
-        faults -= _faults(build_scene(session, UnityFile.parse(path, former))) if former else set()
+        former = transaction.pending.get(path) or transaction.source.read(path)
+        faults -= (
+            _faults(build_scene(transaction, UnityFile.parse(path, former))) if former else set()
+        )
     if _shape(reread) != _shape(meant):
         faults.add("its objects would not read back as they were edited")
     if faults:
         message = f"{path} was not saved, because {min(faults)}."
-        raise Failed(message, fix="Make this change in the Editor. No file was changed.", code="unsafe_edit")
+        raise Failed(
+            message, fix="Make this change in the Editor. No file was changed.", code="unsafe_edit"
+        )
 
 
 def _faults(scene: Scene) -> set[str]:
@@ -77,29 +93,35 @@ def _faults(scene: Scene) -> set[str]:
 
 def _shape(scene: Scene) -> dict[int, tuple[int, set[int]]]:
     return {
-        node.id: (node.parent.id if node.parent else 0, {each.id for each in node.components}) for node in scene.walk()
+        node.id: (node.parent.id if node.parent else 0, {each.id for each in node.components})
+        for node in scene.walk()
     }
 
 
-def _unchanged(session: Session, path: str) -> bytes | None:
+def _unchanged(transaction: Transaction, path: str) -> bytes | None:
     """The file's bytes on disk, which must be those that the edits were made to."""
-    require_inside(session, path, path.partition("/")[0])
-    data, file = session.source.read(path), session.workspace.root / path
-    if (data if data is None else digest(data)) != session.seen[path]:
+    require_inside(transaction, path, path.partition("/")[0])
+    data, file = transaction.source.read(path), transaction.workspace.root / path
+    if (data if data is None else digest(data)) != transaction.seen[path]:
         message = f"{path} changed on disk after it was read, so nothing was saved."
         raise Refused(message, fix="Run the call again, on the new contents.", code="file_changed")
     if data is not None and not os.access(file, os.W_OK):
-        raise Refused(f"{path} is read-only.", fix="Check it out, or make it writable.", code="read_only_file")
+        raise Refused(
+            f"{path} is read-only.", fix="Check it out, or make it writable.", code="read_only_file"
+        )
     return data
 
 
-def _in_order(session: Session, changes: Changes) -> list[str]:
+def _in_order(transaction: Transaction, changes: Changes) -> list[str]:
     """Each asset after its `.meta` and the assets that it points at. Deletions last, a `.meta` after its asset."""
     written = [path for path, data in changes.items() if data is not None]
-    by_guid = {session.guid(path): path for path in written if not path.endswith(".meta")}
+    by_guid = {transaction.guid(path): path for path in written if not path.endswith(".meta")}
     ordered: dict[str, None] = {}
     visited: set[str] = set()
-    pending = [(path, False) for path in sorted(written, key=lambda path: (path.endswith(".meta"), path), reverse=True)]
+    pending = [
+        (path, False)
+        for path in sorted(written, key=lambda path: (path.endswith(".meta"), path), reverse=True)
+    ]
     while pending:
         path, is_ready = pending.pop()
         if is_ready:
@@ -108,24 +130,33 @@ def _in_order(session: Session, changes: Changes) -> list[str]:
             visited.add(path)
             guids = () if path.endswith(".meta") else set(_GUID.findall(changes[path] or b""))
             needs = [f"{path}.meta", *(by_guid.get(guid.decode(), "") for guid in guids)]
-            pending += [(path, True), *((each, False) for each in needs if changes.get(each) is not None)]
+            pending += [
+                (path, True),
+                *((each, False) for each in needs if changes.get(each) is not None),
+            ]
     return [*ordered, *sorted(path for path, data in changes.items() if data is None)]
 
 
-def _apply(session: Session, changes: Changes, originals: Changes) -> None:
-    root, folders = session.workspace.root, session.folders
+def _apply(transaction: Transaction, changes: Changes, originals: Changes) -> None:
+    root, folders = transaction.workspace.root, transaction.folders
     undo: list[Callable[[], object]] = []
     try:
-        for folder in sorted(path for path, exists in folders.items() if exists and not (root / path).is_dir()):
+        for folder in sorted(
+            path for path, exists in folders.items() if exists and not (root / path).is_dir()
+        ):
             (root / folder).mkdir(parents=True)
             undo.append((root / folder).rmdir)
         for parent in {(root / path).parent for path in changes}:
             for leftover in parent.glob(_STAGED.format("*")):  # From a save that was killed.
                 leftover.unlink()
-        staged = {path: _stage(root / path, data, undo) for path, data in changes.items() if data is not None}
+        staged = {
+            path: _stage(root / path, data, undo)
+            for path, data in changes.items()
+            if data is not None
+        }
         for path, file in staged.items():
-            if path in session.moved_from and (root / session.moved_from[path]).is_file():
-                shutil.copymode(root / session.moved_from[path], file)
+            if path in transaction.moved_from and (root / transaction.moved_from[path]).is_file():
+                shutil.copymode(root / transaction.moved_from[path], file)
         for path in changes:
             _swap(root / path, staged.get(path))
             undo.append(partial(_restore, root / path, originals[path]))

@@ -21,7 +21,13 @@ class Unreadable(Refused):
     """A file that is not well-formed Unity text. `code` tells why; `line` is 1 when the whole file is at fault."""
 
     def __init__(
-        self, path: str, line: int, problem: str, *, code: str = "malformed_file", fix: str = _RESTORE
+        self,
+        path: str,
+        line: int,
+        problem: str,
+        *,
+        code: str = "malformed_file",
+        fix: str = _RESTORE,
     ) -> None:
         super().__init__(f"{path}:{line}: {problem}.", fix=fix, code=code)
         self.path, self.line, self.problem = path, line, problem
@@ -44,17 +50,28 @@ class Document:
         "text",
     )
 
-    def __init__(self, path: str, line: int, text: str, class_id: int, id: int, kind: str, stripped: bool) -> None:
+    def __init__(
+        self, path: str, line: int, text: str, class_id: int, id: int, kind: str, stripped: bool
+    ) -> None:
         self.path, self.line, self.text = path, line, text
         self.class_id, self.id, self.kind, self.stripped = class_id, id, kind, stripped
         self._fields: dict[str, Any] | None = None
-        self._spans: tuple[dict[str, Any], dict[tuple[int, str | int], Span], list[int]] | None = None
+        self._spans: tuple[dict[str, Any], dict[tuple[int, str | int], Span], list[int]] | None = (
+            None
+        )
         self._edited = False
         self._original: Document | None = None
 
     @classmethod
     def new(
-        cls, path: str, class_id: int, id: int, kind: str, fields: dict[str, Any], *, stripped: bool = False
+        cls,
+        path: str,
+        class_id: int,
+        id: int,
+        kind: str,
+        fields: dict[str, Any],
+        *,
+        stripped: bool = False,
     ) -> Self:
         document = cls(path, 0, "", class_id, id, kind, stripped)
         document._fields, document._edited = fields, True
@@ -63,7 +80,11 @@ class Document:
     @property
     def fields(self) -> dict[str, Any]:
         if self._fields is None:
-            self._fields = self._original.fields if self._original else self._parse(Parser(self.text))[self.kind] or {}
+            self._fields = (
+                self._original.fields
+                if self._original
+                else self._parse(Parser(self.text))[self.kind] or {}
+            )
         return self._fields
 
     def peek(self, key: str) -> Any:
@@ -82,7 +103,11 @@ class Document:
             return self.line
         if self._spans is None:
             parser = Parser(self.text, track=True)
-            self._spans = self._parse(parser), parser.spans, [end.start() for end in re.finditer("\n", self.text)]
+            self._spans = (
+                self._parse(parser),
+                parser.spans,
+                [end.start() for end in re.finditer("\n", self.text)],
+            )
         value: Any
         value, spans, line_ends = self._spans
         offset = 0
@@ -94,7 +119,9 @@ class Document:
 
     def draft(self) -> "Document":
         """A copy that can be edited. Until then it shares this one's values, so they are parsed only once."""
-        document = Document(self.path, self.line, self.text, self.class_id, self.id, self.kind, self.stripped)
+        document = Document(
+            self.path, self.line, self.text, self.class_id, self.id, self.kind, self.stripped
+        )
         document._fields, document._original = self._fields, self
         return document
 
@@ -131,7 +158,9 @@ class Document:
         except ParseError as error:
             raise self._unreadable(error) from None
         if list(content) != [self.kind] or not isinstance(content[self.kind] or {}, dict):
-            raise Unreadable(self.path, self.line, f"this {self.kind} is not one map of indented fields")
+            raise Unreadable(
+                self.path, self.line, f"this {self.kind} is not one map of indented fields"
+            )
         return content
 
     def _unreadable(self, error: ParseError) -> Unreadable:
@@ -149,7 +178,13 @@ class UnityFile:
     def parse(cls, path: str, data: bytes) -> Self:
         text = _decode(path, data)
         if not text.startswith(("%YAML", "\ufeff%YAML")):
-            raise Unreadable(path, 1, "this is not a Unity YAML file", code="not_unity_yaml", fix="Check the path.")
+            raise Unreadable(
+                path,
+                1,
+                "this is not a Unity YAML file",
+                code="not_unity_yaml",
+                fix="Check the path.",
+            )
         starts = [found.start() + 1 for found in re.finditer(r"\n---", text)]
         preamble = text[: starts[0]] if starts else text
         for number, row in enumerate(preamble.splitlines()[1:], 2):
@@ -160,17 +195,23 @@ class UnityFile:
         for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
             header = _HEADER.match(text, start, end)
             if header is None:
-                raise Unreadable(path, line, "expected a header such as `--- !u!1 &100`, then a class name")
+                raise Unreadable(
+                    path, line, "expected a header such as `--- !u!1 &100`, then a class name"
+                )
             id = int(header[2])
             if id in documents:
                 problem = f"fileID {id} is already used on line {documents[id].line}"
                 raise Unreadable(path, line, problem, code="duplicate_file_id")
-            documents[id] = Document(path, line, text[start:end], int(header[1]), id, header[4], bool(header[3]))
+            documents[id] = Document(
+                path, line, text[start:end], int(header[1]), id, header[4], bool(header[3])
+            )
             line += text.count("\n", start, end)
         return cls(path, preamble, documents)
 
     def first(self, kind: str) -> Document | None:
-        return next((document for document in self.documents.values() if document.kind == kind), None)
+        return next(
+            (document for document in self.documents.values() if document.kind == kind), None
+        )
 
     def require_sound(self) -> None:
         """Parse every document, so that damage anywhere in the file is reported."""
@@ -179,11 +220,15 @@ class UnityFile:
 
     def draft(self) -> "UnityFile":
         """A private copy to edit."""
-        return UnityFile(self.path, self.preamble, {id: each.draft() for id, each in self.documents.items()})
+        return UnityFile(
+            self.path, self.preamble, {id: each.draft() for id, each in self.documents.items()}
+        )
 
     def render(self) -> bytes:
         """The file's bytes. New documents go in by id, as in the scenes that Unity saves."""
-        added = sorted((each for each in self.documents.values() if not each.text), key=lambda each: -each.id)
+        added = sorted(
+            (each for each in self.documents.values() if not each.text), key=lambda each: -each.id
+        )
         parts, last = [self.preamble], self.preamble
         for document in self.documents.values():
             if document.text:
@@ -193,7 +238,9 @@ class UnityFile:
                 last = document.text
         parts += [document.render(self.newline) for document in reversed(added)]
         text = "".join(part if part.endswith("\n") else part + self.newline for part in parts)
-        return (text if last.endswith("\n") else text.removesuffix(self.newline)).encode("utf-8", "surrogateescape")
+        return (text if last.endswith("\n") else text.removesuffix(self.newline)).encode(
+            "utf-8", "surrogateescape"
+        )
 
 
 def parse_meta(path: str, data: bytes) -> dict[str, Any]:
@@ -210,14 +257,18 @@ def clone(value: Any) -> Any:
         return value
     if isinstance(value, list):
         return [clone(item) for item in value]
-    return type(value)({key: item if isinstance(item, str) else clone(item) for key, item in value.items()})
+    return type(value)(
+        {key: item if isinstance(item, str) else clone(item) for key, item in value.items()}
+    )
 
 
 def require_text(path: str, data: bytes) -> None:
     """Refuse binary files and Git LFS pointers, by name."""
     if data.startswith(LFS_POINTER):
         fix = "Run `git lfs pull` to fetch the real file."
-        raise Unreadable(path, 1, "this is a Git LFS pointer, not the asset", code="lfs_pointer", fix=fix)
+        raise Unreadable(
+            path, 1, "this is a Git LFS pointer, not the asset", code="lfs_pointer", fix=fix
+        )
     if b"\0" in data[:8000]:
         fix = "Open the Editor. For scenes and prefabs, set Asset Serialization to Force Text in its settings."
         raise Unreadable(path, 1, "this is a binary file", code="binary_file", fix=fix)
@@ -228,5 +279,11 @@ def _decode(path: str, data: bytes) -> str:
     text = data.decode("utf-8", "surrogateescape")
     if conflict := _CONFLICT.search("\n" + text):
         line = text.count("\n", 0, conflict.start()) + 1
-        raise Unreadable(path, line, "this is a merge-conflict marker", code="merge_conflict", fix="Finish the merge.")
+        raise Unreadable(
+            path,
+            line,
+            "this is a merge-conflict marker",
+            code="merge_conflict",
+            fix="Finish the merge.",
+        )
     return text

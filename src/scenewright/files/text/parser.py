@@ -18,13 +18,17 @@ _DASH = re.compile(r"-(?: ++|(?=[\r\n]|\Z))")
 _REST = re.compile(rf"([^\n]*+){_LINE_END}")
 _QUOTED_SCALAR = re.compile(_QUOTED)
 _SIMPLE_FLOW = re.compile(r"\{\w++: [\w.+-]++(?:, \w++: [\w.+-]++)*+\}")
-_FLOW_PLAIN = re.compile(r"(?:[^,{}\[\]:\n]++|:(?![ \r\n]))*+(?:\n *+(?:[^,{}\[\]:\n]++|:(?![ \r\n]))*+)*+")
+_FLOW_PLAIN = re.compile(
+    r"(?:[^,{}\[\]:\n]++|:(?![ \r\n]))*+(?:\n *+(?:[^,{}\[\]:\n]++|:(?![ \r\n]))*+)*+"
+)
 _SPACE = re.compile(r"\s*+")
 _ESCAPE = re.compile(
     r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|\r?\n *|.)|(?<![ \t])[ \t]*+(?:\r?\n[ \t]*+)++"
 )
 _FOLD = re.compile(r"(?<![ \t])[ \t]*+(?:\r?\n[ \t]*+)++")
-_ESCAPES = dict(zip("0abtnvfre \"/\\N_LP'", "\0\a\b\t\n\v\f\r\x1b \"/\\\x85\xa0\u2028\u2029'", strict=True))
+_ESCAPES = dict(
+    zip("0abtnvfre \"/\\N_LP'", "\0\a\b\t\n\v\f\r\x1b \"/\\\x85\xa0\u2028\u2029'", strict=True)
+)
 
 
 class Flow(dict[str, Any]):
@@ -105,7 +109,9 @@ class Parser:
                 self.spans[id(result), key] = Span(line.start(), line.start(2), self._end)
             if self._indent < indent or single:
                 return result
-            if self._indent > indent or (self.text[self._position] == "-" and _DASH.match(self.text, self._position)):
+            if self._indent > indent or (
+                self.text[self._position] == "-" and _DASH.match(self.text, self._position)
+            ):
                 self._fail("this line is indented wrongly", self._position)
 
     def _list(self, indent: int, depth: int) -> list[Any]:
@@ -168,7 +174,9 @@ class Parser:
         if opener in ("{", "["):
             return self._collection(start, depth + 1)
         if opener in ("'", '"'):
-            quoted = _QUOTED_SCALAR.match(self.text, start) or self._fail(f"this {opener} is never closed", start)
+            quoted = _QUOTED_SCALAR.match(self.text, start) or self._fail(
+                f"this {opener} is never closed", start
+            )
             return self._unquote(quoted[0], start), quoted.end()
         bare = _always(_FLOW_PLAIN, self.text, start)[0].rstrip()
         return _FOLD.sub(_fold, bare), start + len(bare)

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict, deque
+from itertools import pairwise
 from typing import Any
 
 from scenewright.files.text.parser import Flow, Parser, RepeatedKey, Span
@@ -23,7 +24,9 @@ class Text(str):
 
 def scalar(value: str, *, in_flow: bool = False) -> str:
     if _UNPRINTABLE.search(value):
-        return '"' + _UNPRINTABLE.sub(_escape, value.replace("\\", "\\\\").replace('"', '\\"')) + '"'
+        return (
+            '"' + _UNPRINTABLE.sub(_escape, value.replace("\\", "\\\\").replace('"', '\\"')) + '"'
+        )
     if (
         _NEEDS_QUOTES.search(value)
         or (in_flow and any(sign in value for sign in ",[]{}"))
@@ -45,7 +48,11 @@ def _inline(value: Any, *, in_flow: bool = False) -> str:
         return scalar(value, in_flow=in_flow)
     if isinstance(value, list):
         return "[" + ", ".join(_inline(item, in_flow=True) for item in value) + "]"
-    return "{" + ", ".join(f"{key}: {_inline(item, in_flow=True)}" for key, item in value.items()) + "}"
+    return (
+        "{"
+        + ", ".join(f"{key}: {_inline(item, in_flow=True)}" for key, item in value.items())
+        + "}"
+    )
 
 
 def _is_block(value: Any) -> bool:
@@ -82,8 +89,12 @@ class _Patch:
         keys = list(range(len(old)) if isinstance(old, list) else old)
         spans = {key: self._spans[id(old), key] for key in keys}
         indent = self._column(spans[keys[0]].start)
-        gaps = {b: self._text[spans[a].end : spans[b].start] for a, b in zip(keys, keys[1:], strict=False)}  # noqa: RUF007
-        pairs = _pair_items(old, new) if isinstance(old, list) else [(k, k if k in old else None) for k in new]
+        gaps = {b: self._text[spans[a].end : spans[b].start] for a, b in pairwise(keys)}
+        pairs = (
+            _pair_items(old, new)
+            if isinstance(old, list)
+            else [(k, k if k in old else None) for k in new]
+        )
         parts = []
         for key, was in pairs:
             parts.append(gaps.get(was) or self._newline + " " * indent)
@@ -124,4 +135,7 @@ def _pair_items(old: list[Any], new: list[Any]) -> list[tuple[Any, Any]]:
     places: defaultdict[str, deque[int]] = defaultdict(deque)
     for index, item in enumerate(old):
         places[repr(item)].append(index)
-    return [(index, found.popleft() if (found := places[repr(item)]) else None) for index, item in enumerate(new)]
+    return [
+        (index, found.popleft() if (found := places[repr(item)]) else None)
+        for index, item in enumerate(new)
+    ]

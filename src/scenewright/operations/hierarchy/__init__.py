@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 from typing import Annotated, Any
 
-from scenewright.core.catalog import Effect, did_you_mean
-from scenewright.core.errors import Failed
-from scenewright.core.objects import ambiguous, live_id, scene_path
+from scenewright.core.catalog import Effect
+from scenewright.core.catalog import did_you_mean as did_you_mean
+from scenewright.core.errors import Failed as Failed
+from scenewright.core.locator import Locator, ambiguous
+from scenewright.core.objects import live_id, locator_of
 from scenewright.core.operation import Target, operation
 from scenewright.core.results import Record, Result
-from scenewright.operations.context import Context
+from scenewright.engine.context import Context
+
+_MOST_COMPARED = 5000
 
 
 class Node(Record, omit_defaults=True):
@@ -35,7 +40,7 @@ class View(Record):
     flat: bool = False
 
 
-class Hierarchy(Result, dict=True):
+class Hierarchy(Result):
     scene: str
     total: int
     """Every GameObject of the scene, whatever the filters."""
@@ -52,7 +57,7 @@ class Hierarchy(Result, dict=True):
         return tree_text(self, vars(self).get("view", View()), budget)
 
 
-@operation(Effect.READ, positional=("root",))
+@operation(Effect.READ, tool=True, positional=("root",), routing=("project", "scene"))
 def hierarchy(
     ctx: Context,
     root: Annotated[Target, "Only this object and what is below it."] = None,
@@ -61,11 +66,12 @@ def hierarchy(
     offset: Annotated[int, "Next page of the last answer.", range(10**9)] = 0,
 ) -> Hierarchy:
     """Show the scene's objects with their ids and components."""
-    scene, tree = ctx.site.memory.get("hierarchy", (None, None))
+    ctx.require_permitted("scene get_hierarchy")
+    scene, tree = ctx.state.memory.get("hierarchy", (None, None))
     if not (offset and tree and scene == ctx.options.scene):
         tree = read_tree(ctx, ctx.options.scene)
-        ctx.site.memory["hierarchy"] = (ctx.options.scene, tree)
-    roots = [locate(tree, root)] if root is not None else tree.roots
+        ctx.state.memory["hierarchy"] = (ctx.options.scene, tree)
+    roots = [locate(tree, _resolve_root(ctx, root))] if root is not None else tree.roots
     if name is not None:
         roots = [node for node in walk(roots) if name.casefold() in node.name.casefold()]
     if levels := depth or (1 if name is not None else None):
@@ -76,7 +82,8 @@ def hierarchy(
 
 
 def read_tree(ctx: Context, scene: str | None) -> Hierarchy:
-    found = ctx.call("scene get_hierarchy", {"path": scene if ctx.live else None})
+    """A scene's tree. The caller asks the policy first, if it passes the tree on."""
+    found = ctx.peek("scene get_hierarchy", {"path": scene if ctx.live else None})
     roots = [_node(each) for each in found.get("roots") or ()]
     name = found.get("scenePath") or found.get("sceneName") or "untitled"
     return Hierarchy(name, sum(1 for _ in walk(roots)), roots, bool(found.get("isDirty")))
@@ -91,17 +98,28 @@ def walk(nodes: list[Node]) -> Iterator[Node]:
 
 
 def locate(tree: Hierarchy, target: Any) -> Node:
-    """The one object with this id or path, or else with this name at any depth."""
-    identifier, path = live_id(target) or target, scene_path(target)
-    matches = [node for node in tree if node.id == identifier or node.path == path]
-    matches = matches or [node for node in tree if node.name == target]
+    """The one object of the tree that has this id, name or path."""
+    locator = locator_of(target)
+    if locator is None:
+        identifier = live_id(target) or target
+        matches = [node for node in tree if node.id == identifier]
+    else:
+        matches = [node for node in tree if locator.matches(node.path)]
     if len(matches) > 1:
         raise ambiguous(str(target), ((node.id, node.path) for node in matches))
-    if not matches:
-        names = {node.name for node in tree} if tree.total < 5000 else ()
-        fix = did_you_mean(str(target).rpartition("/")[2], names) + "Search with `hierarchy` and its `name`."
-        raise Failed(f"No object in {tree.scene} matches {target!r}.", fix=fix, code="not_found")
-    return matches[0]
+    if matches:
+        return matches[0]
+    missing = locator or Locator(str(target))
+    paths = {node.name: node.path for node in tree} if tree.total < _MOST_COMPARED else {}
+    near = [paths[name] for name in get_close_matches(missing.name, paths)]
+    raise missing.not_found(near, tree.scene)
+
+
+def _resolve_root(ctx: Context, root: Any) -> Any:
+    """A name is judged across all open scenes, as it is by every other route."""
+    locator = locator_of(root)
+    matches = ctx.find(locator) if locator and not ctx.options.scene else []
+    return locator.only(matches).id if locator and len(matches) > 1 else root
 
 
 def _node(found: dict[str, Any]) -> Node:
@@ -121,5 +139,13 @@ def _pruned(node: Node, levels: int) -> Node:
     children = [_pruned(child, levels - 1) for child in node.children] if levels > 1 else []
     hidden = None if children else sum(1 for _ in walk(node.children)) or None
     return Node(
-        node.name, node.path, node.id, node.active, node.components, children, hidden, node.prefab, node.unexpanded
+        node.name,
+        node.path,
+        node.id,
+        node.active,
+        node.components,
+        children,
+        hidden,
+        node.prefab,
+        node.unexpanded,
     )

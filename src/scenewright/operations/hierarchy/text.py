@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from scenewright.core.results import dumps
+from scenewright.core.text import fit
 from scenewright.operations.hierarchy import Hierarchy, Node, View, walk
 
 _NUMBERS = re.compile(r"[\s_(]*\d+\)?")
@@ -16,7 +17,9 @@ _FOLDED = "Like siblings are folded; `name` lists them."
 
 
 def tree_text(tree: Hierarchy, view: View, budget: int) -> str:
-    heading = f"{tree.scene}: {tree.total:,} objects" + (", with unsaved changes" if tree.dirty else "")
+    heading = f"{tree.scene}: {tree.total:,} objects" + (
+        ", with unsaved changes" if tree.dirty else ""
+    )
     if view.flat:
         heading += f"; {len(tree.roots):,} match"
     room = budget - len(heading) - 200
@@ -24,28 +27,29 @@ def tree_text(tree: Hierarchy, view: View, budget: int) -> str:
     if not view.flat:
         layouts.append((True, None, _FOLDED))
     if not (view.flat or view.fixed_depth):
-        layouts += [(True, depth, f"Cut at depth {depth}; `root` shows a branch. {_FOLDED}") for depth in _DEPTHS]
+        layouts += [
+            (True, depth, f"Cut at depth {depth}; `root` shows a branch. {_FOLDED}")
+            for depth in _DEPTHS
+        ]
     for fold, depth, remark in layouts:
         lines = _lines(tree.roots, 0, depth, fold, view.flat)
-        page, complete = _take(lines, room)
+        page, complete = fit(lines, room)
         if complete and not view.offset:
             return "\n".join([heading, *page, *([f"[{remark}]"] if remark else [])])
-    page, complete = _take(islice(_lines(tree.roots, 0, depth, fold, view.flat), view.offset, None), room)
-    more = "" if complete else f" More follows: repeat the call with offset={view.offset + len(page)}."
-    return "\n".join([heading, *page, f"[Lines {view.offset + 1} to {view.offset + len(page)}. {remark}{more}]"])
+    page, complete = fit(
+        islice(_lines(tree.roots, 0, depth, fold, view.flat), view.offset, None), room
+    )
+    more = (
+        "" if complete else f" More follows: repeat the call with offset={view.offset + len(page)}."
+    )
+    return "\n".join(
+        [heading, *page, f"[Lines {view.offset + 1} to {view.offset + len(page)}. {remark}{more}]"]
+    )
 
 
-def _take(lines: Iterator[str], room: int) -> tuple[list[str], bool]:
-    page: list[str] = []
-    for line in lines:
-        room -= len(line.encode(errors="replace")) + 1
-        if room < 0 and page:
-            return page, False
-        page.append(line)
-    return page, True
-
-
-def _lines(nodes: list[Node], level: int, depth: int | None, fold: bool, flat: bool) -> Iterator[str]:
+def _lines(
+    nodes: list[Node], level: int, depth: int | None, fold: bool, flat: bool
+) -> Iterator[str]:
     for group in _groups(nodes) if fold else ([node] for node in nodes):
         first = group[0]
         label = _printable(first.path if flat and not level else first.name)
@@ -53,7 +57,9 @@ def _lines(nodes: list[Node], level: int, depth: int | None, fold: bool, flat: b
         descends = len(group) == 1 and (depth is None or level + 1 < depth)
         below = sum(node.hidden or 0 for node in group)
         if not descends:
-            below += sum(1 + (node.hidden or 0) for member in group for node in walk(member.children))
+            below += sum(
+                1 + (node.hidden or 0) for member in group for node in walk(member.children)
+            )
         if len(group) > 1:
             line += f" ×{len(group):,}, up to {_printable(group[-1].name)}"
         yield line + (f" (+{below:,} below)" if below else "")

@@ -13,14 +13,16 @@ from typing import Any
 
 import msgspec
 
-from scenewright.core.known import CONSOLE_BUFFER
-from scenewright.core.lock import STATE_FOLDER
+from scenewright.core.command_table import CONSOLE_BUFFER
 from scenewright.core.results import Record
-from scenewright.operations.context import Context
-from scenewright.operations.support.logs import Entry, entries_of, is_before
+from scenewright.engine.context import Context
+from scenewright.host.locks import STATE_FOLDER
+from scenewright.operations.support.logs import LogEntry, entries_of, is_before
 
 _DIAGNOSTIC = re.compile(r"(?:(.+?)\((\d+),(\d+)\): )?error ([A-Za-z]+\d+): (.*)", re.DOTALL)
-_UNLISTED = "Unity reports that scripts do not compile, and lists no error. Its Console window shows them."
+_UNLISTED = (
+    "Unity reports that scripts do not compile, and lists no error. Its Console window shows them."
+)
 
 
 class CompileError(Record):
@@ -45,12 +47,19 @@ class CompileError(Record):
         return place + (f"error {self.code}: " if self.code else "") + self.message
 
 
-def is_from_compiler(entry: Entry) -> bool:
-    return entry.level == "error" and not entry.stack_trace.strip() and bool(_DIAGNOSTIC.match(entry.message))
+def is_from_compiler(entry: LogEntry) -> bool:
+    return (
+        entry.level == "error"
+        and not entry.stack_trace.strip()
+        and bool(_DIAGNOSTIC.match(entry.message))
+    )
 
 
 def has_failed(status: dict[str, Any]) -> bool:
-    return bool(status.get("failed") or status.get("compilationFailed")) or status.get("status") == "failed"
+    return (
+        bool(status.get("failed") or status.get("compilationFailed"))
+        or status.get("status") == "failed"
+    )
 
 
 def compile_status(ctx: Context) -> dict[str, Any]:
@@ -78,7 +87,7 @@ def keep_errors(ctx: Context, status: dict[str, Any]) -> None:
 
 def loaded_at(ctx: Context) -> str | None:
     """When the Editor last loaded its code."""
-    return ctx.editor("compile").loaded_at(ctx.deadline)
+    return ctx.editor("compile").loaded_code(ctx.deadline).loaded_at
 
 
 def _forgets(ctx: Context) -> bool:
@@ -90,18 +99,23 @@ def _file(ctx: Context) -> Path:
 
 
 def _load(ctx: Context) -> str:
-    return ctx.editor("compile").load_stamp(ctx.deadline)
+    return ctx.editor("compile").loaded_code(ctx.deadline).stamp
 
 
 def _recalled(ctx: Context) -> list[str]:
     with suppress(FileNotFoundError, msgspec.DecodeError):
-        return msgspec.json.decode(_file(ctx).read_bytes(), type=dict[str, list[str]]).get(_load(ctx), [])
+        return msgspec.json.decode(_file(ctx).read_bytes(), type=dict[str, list[str]]).get(
+            _load(ctx), []
+        )
     return []
 
 
 def _logged_since_load(ctx: Context) -> list[str]:
     logged = list(
-        filter(is_from_compiler, entries_of(ctx.peek("console get", {"tail": CONSOLE_BUFFER, "level": "error"})))
+        filter(
+            is_from_compiler,
+            entries_of(ctx.peek("console get", {"tail": CONSOLE_BUFFER, "level": "error"})),
+        )
     )
     loaded = loaded_at(ctx) if logged else None
     return [entry.message for entry in logged if not is_before(entry.timestamp_utc, loaded)]

@@ -9,9 +9,9 @@ from base64 import b64decode
 from pathlib import Path
 from typing import Any
 
-from scenewright.core.lock import STATE_FOLDER
 from scenewright.core.results import Image, dumps
-from scenewright.operations.context import Context
+from scenewright.engine.context import Context
+from scenewright.host.locks import STATE_FOLDER
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _BASE64_SIGNATURE = "iVBORw0KGg"
@@ -27,12 +27,22 @@ def decode_png(text: str) -> bytes | None:
         data = b64decode(text.removeprefix(_DATA_PREFIX))
     except ValueError:
         return None
-    return data if data.startswith(_SIGNATURE) and data[12:16] == b"IHDR" and b"IEND" in data[24:][-12:] else None
+    return (
+        data
+        if data.startswith(_SIGNATURE) and data[12:16] == b"IHDR" and b"IEND" in data[24:][-12:]
+        else None
+    )
 
 
 def save_png(ctx: Context, data: bytes, path: Path | None = None) -> Image:
     """Save it, by default among the recent captures, and add it to the call's images."""
-    target = path or ctx.root / STATE_FOLDER / "captures" / f"{time.time_ns()}-{os.getpid()}-{len(ctx.images)}.png"
+    target = (
+        path
+        or ctx.root
+        / STATE_FOLDER
+        / "captures"
+        / f"{time.time_ns()}-{os.getpid()}-{len(ctx.images)}.png"
+    )
     target.parent.mkdir(parents=True, exist_ok=True)
     target.write_bytes(data)
     ctx.images.append(Image(str(target), *struct.unpack(">II", data[16:24])))

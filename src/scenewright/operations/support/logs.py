@@ -7,23 +7,32 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
 
-from scenewright.core.errors import ScenewrightError
-from scenewright.core.known import CONSOLE_BUFFER
+from scenewright.core.command_table import CONSOLE_BUFFER
+from scenewright.core.errors import Refused, ScenewrightError
 from scenewright.core.results import Record
-from scenewright.core.wording import counted, listing
-from scenewright.operations.context import Context
+from scenewright.core.text import counted, listing
+from scenewright.engine.context import Context
 
 LEVELS = ("log", "warn", "error")
-_TIERS = {"warn": "warn", "warning": "warn", "error": "error", "exception": "error", "assert": "error"}
+_TIERS = {
+    "warn": "warn",
+    "warning": "warn",
+    "error": "error",
+    "exception": "error",
+    "assert": "error",
+}
 _MARKS = {"log": "LOG", "warn": "🟨 WARNING", "error": "🟥 ERROR"}
-_ABOUT_A_CALL = re.compile(r"ExecuteCommandByName: |Command '[^'\n]+' failed: |Failed to handle /api/")
+_ABOUT_A_CALL = re.compile(
+    r"ExecuteCommandByName: |Command '[^'\n]+' failed: |Failed to handle /api/"
+)
 _SOURCE = re.compile(r"(?:\(at |\] in |\) in )(.+?\.cs):(?:line )?(\d+)")
 _NOT_THE_USERS = re.compile(r"Library/PackageCache/|Packages/com\.unity\.|/build/output/|/bokken/")
 _ENGINE_FRAME = re.compile(r"\s*(?:at )?(?:UnityEngine|UnityEditor|Unity\.Pipeline|System|NUnit)\.")
 _USER_FRAMES = 5
+_WITHHELD = "(withheld, since the policy does not let the console be read)"
 
 
-class Entry(Record):
+class LogEntry(Record):
     """One message, standing for all its repeats."""
 
     seq: int
@@ -39,20 +48,28 @@ class Entry(Record):
     """False once Unity's own Console no longer shows it."""
 
     def text(self) -> str:
-        aside = " (about a call, not the game)" if self.origin == "pipeline" else "" if self.current else " (cleared)"
+        aside = (
+            " (about a call, not the game)"
+            if self.origin == "pipeline"
+            else ""
+            if self.current
+            else " (cleared)"
+        )
         mark = _MARKS[self.level].split()[-1] if aside else _MARKS[self.level]
         first, *more = self.message.strip().splitlines() or [""]
         head = f"{mark} #{self.seq}{aside}: {first}" + (f" ×{self.count}" if self.count > 1 else "")
         return "\n    ".join([head, *more, *self.stack_trace.splitlines()])
 
 
-def entries_of(page: dict[str, Any]) -> list[Entry]:
+def entries_of(page: dict[str, Any]) -> list[LogEntry]:
     """The entries of a `console get` result, oldest first."""
     entries = []
     for raw in page.get("entries") or ():
         message = raw.get("message") or ""
         tiers = (_TIERS.get(str(raw.get(key)).lower(), "log") for key in ("level", "logType"))
-        entry = Entry(raw.get("seq", 0), max(tiers, key=LEVELS.index), message, raw.get("stackTrace") or "")
+        entry = LogEntry(
+            raw.get("seq", 0), max(tiers, key=LEVELS.index), message, raw.get("stackTrace") or ""
+        )
         entry.log_type, entry.timestamp_utc = raw.get("logType"), raw.get("timestampUtc")
         if entry.level == "error" and _ABOUT_A_CALL.match(message):
             entry.origin = "pipeline"
@@ -74,26 +91,34 @@ def is_before(first: str | None, second: str | None) -> bool:
     return earlier is not None and later is not None and earlier < later
 
 
-def identity(entry: Entry) -> tuple[object, ...]:
+def identity(entry: LogEntry) -> tuple[object, ...]:
     """What repeats have in common."""
     return entry.level, entry.message, entry.stack_trace, entry.current
 
 
-def fold(entries: Iterable[Entry], *, stacks: bool = False) -> list[Entry]:
+def fold(entries: Iterable[LogEntry], *, stacks: bool = False) -> list[LogEntry]:
     """Each distinct entry once, under the number of its first occurrence. It changes the entries given."""
-    folded: dict[tuple[object, ...], Entry] = {}
+    folded: dict[tuple[object, ...], LogEntry] = {}
     for entry in entries:
         first = folded.setdefault(identity(entry), entry)
         first.count += first is not entry
     if not stacks:
         for entry in folded.values():
-            entry.stack_trace = "" if entry.level == "log" else "\n".join(user_frames(entry.stack_trace))
+            entry.stack_trace = (
+                "" if entry.level == "log" else "\n".join(user_frames(entry.stack_trace))
+            )
     return list(folded.values())
 
 
 def user_frames(stack: str) -> list[str]:
-    frames = [frame.strip() for frame in stack.splitlines() if _SOURCE.search(frame) and not _ENGINE_FRAME.match(frame)]
-    return [frame for frame in frames if not _NOT_THE_USERS.search(frame.replace("\\", "/"))][:_USER_FRAMES]
+    frames = [
+        frame.strip()
+        for frame in stack.splitlines()
+        if _SOURCE.search(frame) and not _ENGINE_FRAME.match(frame)
+    ]
+    return [frame for frame in frames if not _NOT_THE_USERS.search(frame.replace("\\", "/"))][
+        :_USER_FRAMES
+    ]
 
 
 def source_of(stack: str) -> tuple[str | None, int | None]:
@@ -109,15 +134,21 @@ class ErrorWatch:
         self._ctx = ctx
         self.gap = ""
         """Why `errors()` may have missed some."""
-        page = ctx.peek("console get", {"tail": 1, "level": "error"}) if "console get" in ctx.catalog else {}
+        page = (
+            ctx.peek("console get", {"tail": 1, "level": "error"})
+            if "console get" in ctx.catalog
+            else {}
+        )
         self._since = {"since": page.get("cursor"), "since-session": page.get("session")}
 
-    def errors(self) -> list[Entry]:
+    def errors(self) -> list[LogEntry]:
         if self._since["since"] is None:
             return []
         since = {key: value for key, value in self._since.items() if value is not None}
         try:
-            page = self._ctx.peek("console get", {"tail": CONSOLE_BUFFER, "level": "error", **since})
+            page = self._ctx.peek(
+                "console get", {"tail": CONSOLE_BUFFER, "level": "error", **since}
+            )
         except ScenewrightError as error:
             # The work has its own verdict, which an unreadable console must not replace.
             self.gap = f"The errors logged during the call could not be read: {error.message}"
@@ -126,12 +157,23 @@ class ErrorWatch:
         if page.get("dropped"):
             self.gap = "The console overflowed or was cleared during the call, so errors may be missing here."
             self._ctx.note(self.gap)
-        return fold(entry for entry in entries_of(page) if entry.level == "error" and entry.origin == "game")
+        entries = entries_of(page)
+        errors = fold(each for each in entries if each.level == "error" and each.origin == "game")
+        try:
+            self._ctx.require_permitted("console get")
+        except Refused:  # The verdict still counts them.
+            return [LogEntry(each.seq, each.level, _WITHHELD, count=each.count) for each in errors]
+        return errors
 
 
-def logged_lines(errors: list[Entry], budget: int) -> list[str]:
+def logged_lines(errors: list[LogEntry], budget: int) -> list[str]:
     """What `ErrorWatch` found, to end a result's text with."""
     if not errors:
         return []
     heading = f"{counted(sum(entry.count for entry in errors), 'error')} logged during this call:"
-    return [heading, *listing([entry.text() for entry in errors], budget - len(heading), "`console` has them all.")]
+    return [
+        heading,
+        *listing(
+            [entry.text() for entry in errors], budget - len(heading), "`console` has them all."
+        ),
+    ]

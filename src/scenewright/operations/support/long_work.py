@@ -5,39 +5,49 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
+from scenewright.core.command_table import CommandTraits
 from scenewright.core.errors import Failed
-from scenewright.core.wording import clipped
-from scenewright.operations.context import Context
+from scenewright.core.text import clipped
+from scenewright.engine.context import Context
 from scenewright.operations.support.waiting import DOUBT, Wait
 
-_CANCELS = {
-    "lighting bake": "lighting cancel_bake",
-    "navmesh bake": "navmesh cancel_bake",
-    "occlusion bake": "occlusion cancel_bake",
-    "diagnostics profiler_record": "diagnostics profiler_record_stop",
-    "job wait": "job wait_cancel",
-    "editor.playmode start_scenario": "editor.playmode stop_scenario",
-}
-_GOALS = {"editor.playmode start_scenario": ("running",), "editor.playmode stop_scenario": ("idle",)}
 _DONE = ("completed", "succeeded", "met")
-_FAILED = ("failed", "error", "cancelled", "canceled", "interrupted", "timedout", "not_found", "unavailable", "busy")
+_FAILED = (
+    "failed",
+    "error",
+    "cancelled",
+    "canceled",
+    "interrupted",
+    "timedout",
+    "not_found",
+    "unavailable",
+    "busy",
+)
 _FORGOTTEN = ("idle", "unknown")
 _IDS = ("buildId", "bakeId", "operationId", "waitId", "captureId")
 
 
-def await_work(ctx: Context, name: str, status_command: str, started: dict[str, Any]) -> dict[str, Any]:
+def await_work(ctx: Context, traits: CommandTraits, started: dict[str, Any]) -> dict[str, Any]:
     """The final status of the work. A word that we do not know counts as still working, never as done."""
-    done = _GOALS.get(name, _DONE)
-    if name not in _GOALS and _state(started) in done + _FAILED:
+    name, status_command = traits.name, traits.poll
+    done = (traits.goal,) if traits.goal else _DONE
+    if not traits.goal and _state(started) in done + _FAILED:
         return _checked(ctx, name, started)
     params = {"wait-id": started.get("waitId")} if name == "job wait" else {}
-    cancel = partial(ctx.call, _CANCELS[name], params) if name in _CANCELS else None
+    cancel = partial(ctx.call, traits.cancel, params) if traits.cancel else None
     witnessed = False
-    with Wait(ctx, f"'{name}'", f"Do not start it again yet: `{status_command}` shows how it stands.", cancel) as wait:
+    with Wait(
+        ctx,
+        f"'{name}'",
+        f"Do not start it again yet: `{status_command}` shows how it stands.",
+        cancel,
+    ) as wait:
         while True:
             status = ctx.poll(status_command, params) or {}
             state = _state(status)
-            same = [status[key] == started[key] for key in _IDS if status.get(key) and started.get(key)]
+            same = [
+                status[key] == started[key] for key in _IDS if status.get(key) and started.get(key)
+            ]
             steady = wait.see(f"the status '{state}'" + ("" if all(same) else " of another run"))
             ended = state in done + _FAILED
             if ended and all(same) and (same or witnessed or steady > DOUBT):
@@ -61,11 +71,19 @@ def _checked(ctx: Context, name: str, status: dict[str, Any]) -> dict[str, Any]:
     elif status.get("success") is False and state not in _FAILED:
         state = "failed"
     if state in (*_FAILED, "unknown"):
-        errors = [each.get("message") if isinstance(each, dict) else each for each in status.get("errors") or ()]
+        errors = [
+            each.get("message") if isinstance(each, dict) else each
+            for each in status.get("errors") or ()
+        ]
         reasons = filter(None, [status.get("error"), *errors[:5]])
         reason = clipped(" ".join(map(str, reasons)) or str(status.get("message") or ""), 1500)
         message = f"'{name}' ended as '{state}'. {reason}".strip()
-        raise Failed(message, fix="See `console`, mend the cause and run it again.", code="work_failed", result=status)
+        raise Failed(
+            message,
+            fix="See `console`, mend the cause and run it again.",
+            code="work_failed",
+            result=status,
+        )
     if status.get("requiresRecompile"):
         ctx.note("Scripts may now recompile. `compile` waits for that and gives its errors.")
     return status

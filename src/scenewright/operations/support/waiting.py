@@ -8,8 +8,8 @@ from types import TracebackType
 from typing import Any
 
 from scenewright.core.deadline import Deadline
-from scenewright.core.errors import OutcomeUnknown, ScenewrightError, Unreachable
-from scenewright.operations.context import Context
+from scenewright.core.errors import OutcomeUnknown, ScenewrightError, Unreachable, blocked_by
+from scenewright.engine.context import Context
 
 DOUBT = 2.0
 """Seconds for which a status that may be left from earlier work must hold before it is believed."""
@@ -21,7 +21,9 @@ _CANCEL_SECONDS = 5.0
 class Wait:
     """Surrounds a polling loop. The work has started, so losing touch in here means an unknown outcome."""
 
-    def __init__(self, ctx: Context, work: str, fix: str, cancel: Callable[[], object] | None = None) -> None:
+    def __init__(
+        self, ctx: Context, work: str, fix: str, cancel: Callable[[], object] | None = None
+    ) -> None:
         self.ctx = ctx
         self.work = work
         self.fix = fix
@@ -29,16 +31,21 @@ class Wait:
         self._seen = ""
         self._steady = 0.0
         self._seen_at = self._looked_at = 0.0
-        self._pause = _POLL_INTERVAL / 8
+        self._polls = ctx.deadline.polls(_POLL_INTERVAL)
+        next(self._polls)  # The first comes at once, and is the caller's own.
 
     def __enter__(self) -> Wait:
         return self
 
-    def __exit__(self, _kind: object, error: BaseException | None, _traceback: TracebackType | None) -> None:
+    def __exit__(
+        self, _kind: object, error: BaseException | None, _traceback: TracebackType | None
+    ) -> None:
         if not isinstance(error, Unreachable | OutcomeUnknown):
             return
         if self.ctx.deadline.cancelled:
-            raise self.unknown(f"was not awaited: the call was cancelled. {self._stop()}", "cancelled") from None
+            raise self.unknown(
+                f"was not awaited: the call was cancelled. {self._stop()}", "cancelled"
+            ) from None
         if isinstance(error, Unreachable):
             unknown = self.unknown(f"was not seen to end. {error.message}", error.code)
             unknown.fix = f"{error.fix} {self.fix}".strip()
@@ -57,8 +64,7 @@ class Wait:
         deadline = self.ctx.deadline
         if not deadline.over and time.monotonic() - self._looked_at >= _LOOK_INTERVAL:
             self._look()
-        deadline.sleep(self._pause)
-        self._pause = min(self._pause * 2, _POLL_INTERVAL)
+        next(self._polls, None)
         if deadline.over:
             raise self.unknown(f"did not end {deadline.ending}.", "timeout")
 
@@ -67,20 +73,14 @@ class Wait:
         return OutcomeUnknown(f"{self.work} {what}{seen}", fix=self.fix, code=code)
 
     def _look(self) -> None:
-        editor, deadline = self.ctx.editor(self.work), self.ctx.deadline
-        if (dialogs := editor.get("/api/dialog", deadline)).get("active"):
-            raise _blocked_by(dialogs.get("dialogs"))
-        progress = deadline.on_progress and editor.get("/api/progress", deadline).get("progress")
-        if not progress:
-            deadline.report(f"{self.work}: {self._seen}")
+        deadline = self.ctx.deadline
+        blocked, progress = self.ctx.editor(self.work).activity(deadline)
+        if blocked:
+            raise blocked
+        if progress:
+            deadline.report(progress.message or self.work, progress.done, progress.total)
         else:
-            message = ": ".join(filter(None, (progress.get("title"), progress.get("info")))) or self.work
-            if progress.get("total"):
-                deadline.report(message, progress.get("current"), progress["total"])
-            elif progress.get("pct") is not None:
-                deadline.report(message, round(progress["pct"] * 100, 1), 100)
-            else:
-                deadline.report(message)
+            deadline.report(f"{self.work}: {self._seen}")
         self._looked_at = time.monotonic()
 
     def _stop(self) -> str:
@@ -94,17 +94,11 @@ class Wait:
         return "Unity was told to stop it."
 
 
-def _blocked_by(dialogs: Any) -> Unreachable:
-    from scenewright.pipeline.link import blocked_by
-
-    return blocked_by(dialogs)
-
-
 def editor_state(ctx: Context) -> dict[str, Any]:
     """`editor status`, which also answers behind a dialog, where the rest of what it says is out of date."""
     state: dict[str, Any] = ctx.peek("editor status")
     if state.get("status") == "blocked_by_dialog":
-        raise _blocked_by([state.get("dialog") or {}])
+        raise blocked_by([state.get("dialog") or {}])
     return state
 
 

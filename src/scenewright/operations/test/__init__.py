@@ -10,8 +10,8 @@ from typing import Annotated, Any, Literal
 from scenewright.core.catalog import Effect
 from scenewright.core.errors import Failed, OutcomeUnknown, Refused
 from scenewright.core.operation import operation
+from scenewright.engine.context import Context
 from scenewright.operations.compile import compile_scripts
-from scenewright.operations.context import Context
 from scenewright.operations.support.compile_errors import is_from_compiler
 from scenewright.operations.support.logs import ErrorWatch
 from scenewright.operations.support.waiting import DOUBT, Wait, editor_state
@@ -24,12 +24,22 @@ _ENDINGS = ("completed", "cancelled", "canceled", "error", "failed", "interrupte
 _FIX = "Do not start it again yet: `test status` shows how it stands, and `test cancel` ends it."
 
 
-@operation(Effect.WRITE, exclusive=True, timeout=_TIMEOUT, positional=("filter",))
+@operation(
+    Effect.WRITE,
+    tool=True,
+    needs_editor=True,
+    exclusive=True,
+    timeout=_TIMEOUT,
+    positional=("filter",),
+    routing=("project", "timeout"),
+)
 def test(
     ctx: Context,
     mode: Annotated[Literal["editor", "editmode", "playmode", "all"], ""] = "editor",
     filter: Annotated[str | None, "Part of the name."] = None,
-    filter_type: Annotated[Literal["TestName", "Assembly", "Category"] | None, "What filter matches."] = None,
+    filter_type: Annotated[
+        Literal["TestName", "Assembly", "Category"] | None, "What filter matches."
+    ] = None,
     include_explicit: Annotated[bool, "Also run Explicit tests."] = False,
     save: Annotated[bool, "Save changed scenes first."] = False,
     junit: Annotated[str | None, "Write a report to this file."] = None,
@@ -37,8 +47,7 @@ def test(
     """Compile, then run Unity tests. Fails if any fails or none match."""
     from scenewright.operations.test.junit import claim_report, write_report
 
-    ctx.editor("test")
-    report_file = claim_report(junit) if junit else None
+    report_file = claim_report(ctx.target.output_path(junit)) if junit else None
     _require_idle(ctx)
     unsaved = _unsaved_scenes(ctx, save)
     watch = ErrorWatch(ctx)
@@ -48,7 +57,11 @@ def test(
         if unsaved:
             ctx.call("editor save_all")
             ctx.note(f"Saved {', '.join(unsaved)} before the run.")
-        params = {"filter": filter or None, "filter-type": filter_type, "include-explicit": include_explicit or None}
+        params = {
+            "filter": filter or None,
+            "filter-type": filter_type,
+            "include-explicit": include_explicit or None,
+        }
         for each in modes:
             report.add(each, _run(ctx, each, params), ctx.root)
             if report.problem:
@@ -85,7 +98,11 @@ def _require_idle(ctx: Context) -> None:
             code="busy",
         )
     if editor_state(ctx).get("playMode", "stopped") != "stopped":
-        raise Refused("Tests cannot start in Play mode.", fix="Run play with state 'stopped' first.", code="play_mode")
+        raise Refused(
+            "Tests cannot start in Play mode.",
+            fix="Run play with state 'stopped' first.",
+            code="play_mode",
+        )
 
 
 def _unsaved_scenes(ctx: Context, save: bool) -> list[str]:
@@ -96,7 +113,11 @@ def _unsaved_scenes(ctx: Context, save: bool) -> list[str]:
         raise Refused(
             f"Unity would stop to ask about unsaved changes in {', '.join(names)}, so no test was started.",
             fix="Pass `save` (--save) to save first."
-            + (" A scene that was never saved must first be given a file in Unity." if untitled else ""),
+            + (
+                " A scene that was never saved must first be given a file in Unity."
+                if untitled
+                else ""
+            ),
             code="unsaved_changes",
         )
     return names
@@ -117,7 +138,9 @@ def _run(ctx: Context, mode: str, params: dict[str, Any]) -> dict[str, Any]:
     return _await_run(ctx, mode, before, acknowledged=True)
 
 
-def _await_run(ctx: Context, mode: str, before: dict[str, Any] | None, *, acknowledged: bool) -> dict[str, Any]:
+def _await_run(
+    ctx: Context, mode: str, before: dict[str, Any] | None, *, acknowledged: bool
+) -> dict[str, Any]:
     """The status names no run. It is this one's once it was seen running, or differs from the one `before`."""
     work = f"The {MODE_NAMES.get(mode, mode)} test run"
     witnessed = False
@@ -128,7 +151,9 @@ def _await_run(ctx: Context, mode: str, before: dict[str, Any] | None, *, acknow
             witnessed = witnessed or state == "running"
             if state in _ENDINGS and (witnessed or before not in (None, status)):
                 break
-            steady = wait.see(f"the status '{state}'" + ("" if witnessed else ", which may be an earlier run's"))
+            steady = wait.see(
+                f"the status '{state}'" + ("" if witnessed else ", which may be an earlier run's")
+            )
             if state in (*_ENDINGS, "no_tests"):
                 if witnessed and steady > DOUBT:
                     return {"status": "interrupted", "message": "Unity no longer knows of it."}

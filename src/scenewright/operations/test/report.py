@@ -9,13 +9,18 @@ from msgspec import field
 
 from scenewright.core.errors import Failed, ScenewrightError
 from scenewright.core.results import Record, Result
-from scenewright.core.wording import clipped, listing
+from scenewright.core.text import clipped, listing
 from scenewright.operations.compile import summary_of
 from scenewright.operations.support.compile_errors import CompileError
-from scenewright.operations.support.logs import Entry, logged_lines, source_of
+from scenewright.operations.support.logs import LogEntry, logged_lines, source_of
 
 MODE_NAMES = {"editor": "EditMode", "playmode": "PlayMode"}
-_OUTCOMES = {"passed": "passed", "skipped": "skipped", "ignored": "skipped", "inconclusive": "inconclusive"}
+_OUTCOMES = {
+    "passed": "passed",
+    "skipped": "skipped",
+    "ignored": "skipped",
+    "inconclusive": "inconclusive",
+}
 
 
 class TestCase(Record):
@@ -37,11 +42,22 @@ class TestCase(Record):
         file, line = source_of(stack)
         file = file and file.removeprefix(f"{root.as_posix()}/").removeprefix("./")
         outcome = _OUTCOMES.get(str(raw.get("status")).lower().partition(":")[0], "failed")
-        return TestCase(raw.get("fullName") or "", mode, outcome, raw.get("duration") or 0, message, stack, file, line)
+        return TestCase(
+            raw.get("fullName") or "",
+            mode,
+            outcome,
+            raw.get("duration") or 0,
+            message,
+            stack,
+            file,
+            line,
+        )
 
     def text(self) -> str:
         place = f" ({self.file}:{self.line})" if self.file else ""
-        return "\n    ".join([f"{self.outcome.upper()} {self.name}{place}", *self.message.splitlines()])
+        return "\n    ".join(
+            [f"{self.outcome.upper()} {self.name}{place}", *self.message.splitlines()]
+        )
 
 
 class TestReport(Result, kw_only=True):
@@ -60,7 +76,7 @@ class TestReport(Result, kw_only=True):
     tests: list[TestCase] = field(default_factory=list)
     """Failures first."""
     compile_errors: list[CompileError] = field(default_factory=list)
-    logged_errors: list[Entry] = field(default_factory=list)
+    logged_errors: list[LogEntry] = field(default_factory=list)
     junit: str | None = None
 
     def add(self, mode: str, status: dict[str, Any], root: Path) -> None:
@@ -68,26 +84,41 @@ class TestReport(Result, kw_only=True):
         cases = [TestCase.of(raw, mode, root) for raw in status.get("results") or ()]
         summary, outcomes = status.get("summary") or {}, [case.outcome for case in cases]
         for outcome in ("passed", "failed", "skipped", "inconclusive"):
-            setattr(self, outcome, getattr(self, outcome) + max(summary.get(outcome) or 0, outcomes.count(outcome)))
+            setattr(
+                self,
+                outcome,
+                getattr(self, outcome) + max(summary.get(outcome) or 0, outcomes.count(outcome)),
+            )
         self.total = self.passed + self.failed + self.skipped + self.inconclusive
         self.seconds = round(self.seconds + (status.get("duration") or 0), 2)
-        self.tests = sorted(self.tests + cases, key=lambda case: (case.outcome != "failed", case.outcome == "passed"))
+        self.tests = sorted(
+            self.tests + cases,
+            key=lambda case: (case.outcome != "failed", case.outcome == "passed"),
+        )
         state = status.get("status")
-        if state not in ("completed", "no_tests") and not (state == "failed" and "failed" in outcomes):
+        if state not in ("completed", "no_tests") and not (
+            state == "failed" and "failed" in outcomes
+        ):
             reason = status.get("message") or status.get("error") or ""
-            self.problem = f"The {MODE_NAMES.get(mode, mode)} test run ended as '{state}'. {reason}".strip()
+            self.problem = (
+                f"The {MODE_NAMES.get(mode, mode)} test run ended as '{state}'. {reason}".strip()
+            )
 
     def text(self, budget: int) -> str:
         failure = self.failure()
         if self.compile_errors:
             lines = ["🟥 COMPILATION FAILED | no test was run"]
-            lines += listing([str(error) for error in self.compile_errors], budget * 2 // 3, "Fix these first.")
+            lines += listing(
+                [str(error) for error in self.compile_errors], budget * 2 // 3, "Fix these first."
+            )
         elif failure and not self.total:
             lines = [f"🟥 {failure}"]
         else:
             lines = [f"{'🟥 ' if failure else ''}{self._tally()}", *filter(None, [self.problem])]
             notable = [case.text() for case in self.tests if case.outcome != "passed"]
-            lines += listing(notable, budget * 2 // 3, "Narrow with `filter`, or write all with `junit`.")
+            lines += listing(
+                notable, budget * 2 // 3, "Narrow with `filter`, or write all with `junit`."
+            )
         lines += [f"JUnit report: {self.junit}"] if self.junit else []
         return "\n".join(lines + logged_lines(self.logged_errors, budget // 4))
 
@@ -96,10 +127,18 @@ class TestReport(Result, kw_only=True):
             message = f"No test was run. {summary_of(self.compile_errors)}"
             return Failed(message, fix="Fix the errors and test again.", code="compile_failed")
         if self.problem:
-            return Failed(self.problem, fix="See `console`, then test again.", code="test_run_failed")
+            return Failed(
+                self.problem, fix="See `console`, then test again.", code="test_run_failed"
+            )
         if self.failed:
-            first = "".join(f"\n{clipped(case.text(), 400)}" for case in self.tests[:3] if case.outcome == "failed")
-            return Failed(self._tally() + first, fix="Fix them and test again.", code="tests_failed")
+            first = "".join(
+                f"\n{clipped(case.text(), 400)}"
+                for case in self.tests[:3]
+                if case.outcome == "failed"
+            )
+            return Failed(
+                self._tally() + first, fix="Fix them and test again.", code="tests_failed"
+            )
         if self.total:
             return None
         matching = f" the filter {self.filter!r}" if self.filter else ""
@@ -115,5 +154,7 @@ class TestReport(Result, kw_only=True):
     def _tally(self) -> str:
         counts = {"failed": self.failed, "passed": self.passed, "skipped": self.skipped}
         counts["inconclusive"] = self.inconclusive
-        said = ", ".join(f"{number} {word}" for word, number in counts.items() if number or word == "passed")
+        said = ", ".join(
+            f"{number} {word}" for word, number in counts.items() if number or word == "passed"
+        )
         return f"{self._modes()} tests: {said} in {self.seconds:g} s."

@@ -26,7 +26,11 @@ def _preview(editor, path):
 
 def _put(editor, path, content, confirm, dry_run):
     path = _destination(editor, path, confirm=confirm or dry_run)
-    return _preview(editor, path) if dry_run else identity(editor, editor.assets.replace(path, content))
+    return (
+        _preview(editor, path)
+        if dry_run
+        else identity(editor, editor.assets.replace(path, content))
+    )
 
 
 def _bytes(path):
@@ -36,7 +40,9 @@ def _bytes(path):
         return file.read()
 
 
-@command("asset create", "create_asset", "destructive", f"path! type! shader {GUARDS}", batch="loose")
+@command(
+    "asset create", "create_asset", "destructive", f"path! type! shader {GUARDS}", batch="loose"
+)
 def create(editor, path, type, shader, confirm, dry_run):
     """Create a material or a ScriptableObject asset."""
     path, kind = _destination(editor, path, confirm=confirm or dry_run), type.rpartition(".")[2]
@@ -49,7 +55,9 @@ def create(editor, path, type, shader, confirm, dry_run):
     asset = editor.assets.replace(path, "")
     asset.type, asset.values, asset.loaded = kind, {}, True
     if kind == "Material":
-        asset_files.use_shader(asset, shader or (asset_files.URP_LIT if editor.options.urp else "Standard"))
+        asset_files.use_shader(
+            asset, shader or (asset_files.URP_LIT if editor.options.urp else "Standard")
+        )
     else:
         asset.fields = editor.compiler.data_types[kind]
     asset_files.save(editor, asset)
@@ -62,13 +70,23 @@ def import_file(editor, source, path, confirm, dry_run):
     return _put(editor, path, _bytes(editor.assets.file(source)), confirm, dry_run)
 
 
-@command("asset copy", "copy_asset", "destructive", f"asset:ref! destination! {GUARDS}", batch="loose")
+@command(
+    "asset copy", "copy_asset", "destructive", f"asset:ref! destination! {GUARDS}", batch="loose"
+)
 def copy(editor, asset, destination, confirm, dry_run):
     """Duplicate an asset."""
-    return _put(editor, destination, _bytes(editor.assets.file(references.asset(editor, asset).path)), confirm, dry_run)
+    return _put(
+        editor,
+        destination,
+        _bytes(editor.assets.file(references.asset(editor, asset).path)),
+        confirm,
+        dry_run,
+    )
 
 
-@command("asset write_text", "write_text_file", "destructive", f"path! contents! {GUARDS}", batch="loose")
+@command(
+    "asset write_text", "write_text_file", "destructive", f"path! contents! {GUARDS}", batch="loose"
+)
 def write_text(editor, path, contents, confirm, dry_run):
     """Write a text file and import it."""
     return _put(editor, path, contents, confirm, dry_run)
@@ -81,7 +99,11 @@ def read_text(editor, path, max_bytes):
     content = _bytes(editor.assets.file(path))
     if len(content) > max_bytes:
         raise Invalid(f"'{path}' has {len(content)} bytes, more than the limit of {max_bytes}.")
-    return {"assetPath": path, "bytes": len(content), "contents": content.decode("utf-8-sig", errors="replace")}
+    return {
+        "assetPath": path,
+        "bytes": len(content),
+        "contents": content.decode("utf-8-sig", errors="replace"),
+    }
 
 
 @command("asset create_folder", "create_folder", "idempotent", "path!", batch="loose")
@@ -108,13 +130,19 @@ def _move(editor, asset, destination, dry_run):
     return identity(editor, asset)
 
 
-@command("asset move", "move_asset", "additive", "asset:ref! destination! dry-run:bool", batch="loose")
+@command(
+    "asset move", "move_asset", "additive", "asset:ref! destination! dry-run:bool", batch="loose"
+)
 def move(editor, asset, destination, dry_run):
     """Move an asset, keeping its GUID."""
-    return _move(editor, references.asset(editor, asset), editor.assets.confine(destination), dry_run)
+    return _move(
+        editor, references.asset(editor, asset), editor.assets.confine(destination), dry_run
+    )
 
 
-@command("asset rename", "rename_asset", "additive", "asset:ref! new-name! dry-run:bool", batch="loose")
+@command(
+    "asset rename", "rename_asset", "additive", "asset:ref! new-name! dry-run:bool", batch="loose"
+)
 def rename(editor, asset, new_name, dry_run):
     """Rename an asset in its folder."""
     if "/" in new_name or "\\" in new_name:
@@ -147,18 +175,25 @@ def find(editor, type, name, label, search_in, limit):
         raise Invalid("At least one of type, name and label is needed.")
     assets = editor.assets
     kind = type and type.rpartition(".")[2]
-    kind = {"Prefab": "GameObject", "Scene": "SceneAsset", "Script": "MonoScript", "Texture": "Texture2D"}.get(
-        kind, kind
-    )
+    kind = {
+        "Prefab": "GameObject",
+        "Scene": "SceneAsset",
+        "Script": "MonoScript",
+        "Texture": "Texture2D",
+    }.get(kind, kind)
     found = [
         {**_preview(editor, asset.path), "guid": asset.guid, "type": asset.type}
         for asset in map(assets.at, assets.paths(assets.confine(search_in or assets.root)))
-        if not label and kind in (None, "", "Object", asset.type) and (name or "").lower() in asset.name.lower()
+        if not label
+        and kind in (None, "", "Object", asset.type)
+        and (name or "").lower() in asset.name.lower()
     ]
     if len(found) > limit and editor.version.since("1.0"):
         editor.console.warn(f"Only the first {limit} of {len(found)} assets are listed.")
     search = f"{f't:{type}' if type else ''} {name or ''}".strip()
-    return editor.version.records("assets", found[:limit], filter=search, truncated=len(found) > limit)
+    return editor.version.records(
+        "assets", found[:limit], filter=search, truncated=len(found) > limit
+    )
 
 
 @command("authoring get_root", "get_authoring_root", "read")

@@ -50,7 +50,11 @@ def _project(result, paths):
 
 class Batch:
     def __init__(self, editor, transactional, result_fields):
-        self._editor, self._transactional, self._result_fields = editor, transactional, result_fields or {}
+        self._editor, self._transactional, self._result_fields = (
+            editor,
+            transactional,
+            result_fields or {},
+        )
         self._earlier = {}
         self._room = TOTAL_LIMIT
 
@@ -83,22 +87,30 @@ class Batch:
             raise Invalid(f"Unknown parameter '{min(unknown)}' for command '{found.wire}'.")
         for parameter in found.parameters:
             if parameter.required and sent.get(parameter.wire) is None:
-                raise Invalid(f"Command '{found.wire}' is missing required parameter '{parameter.wire}'.")
+                raise Invalid(
+                    f"Command '{found.wire}' is missing required parameter '{parameter.wire}'."
+                )
         return {"revertible": found.batch == "always"}
 
     def run(self, names, operation):
         editor, found = self._editor, self._admit(operation)
         sent = _substitute(operation.get("params", {}), self._look_up)
-        result = editor.perform_for_client(found, *bind(found, sent, editor.console.warn), batch=True)
+        result = editor.perform_for_client(
+            found, *bind(found, sent, editor.console.warn), batch=True
+        )
         self._earlier.update(dict.fromkeys(names, result))
-        paths = next((self._result_fields[name] for name in names[::-1] if name in self._result_fields), None)
+        paths = next(
+            (self._result_fields[name] for name in names[::-1] if name in self._result_fields), None
+        )
         shown = {"result": result if paths is None or result is None else _project(result, paths)}
         text = to_json(shown["result"])
         size = len(text.encode(errors="replace"))
         if size > min(RESULT_LIMIT, self._room):
             marker = {"resultTruncated": True, "length": size, "preview": text[:PREVIEW_LENGTH]}
             if size <= RESULT_LIMIT:
-                marker["error"] = "The batch's results are too large together. The operation did run."
+                marker["error"] = (
+                    "The batch's results are too large together. The operation did run."
+                )
             shown = {"result": marker, "resultTruncated": True}
         else:
             self._room -= size
@@ -127,7 +139,10 @@ def _run_all(step, operations, abort, seconds):
             entry.update(success=False, skipped=True)
             continue
         try:
-            entry.update(step([str(index), *([entry["id"]] if "id" in entry else [])], operation), success=True)
+            entry.update(
+                step([str(index), *([entry["id"]] if "id" in entry else [])], operation),
+                success=True,
+            )
         except Failure as failure:
             entry.update(success=False, error=failure.details)
             stopped = abort
@@ -165,6 +180,10 @@ def run_batch(editor, operations, transactional, on_error, dry_run, result_field
         result["error"] = "The batch ran out of time."
     if failed and editor.version.since("1.0"):
         if late:
-            raise Failure(result["error"], "Request Timed Out", 504, errorCode="TIMEOUT", result=result)
-        raise Failure("\n".join(entry["error"] for entry in entries if "error" in entry), result=result)
+            raise Failure(
+                result["error"], "Request Timed Out", 504, errorCode="TIMEOUT", result=result
+            )
+        raise Failure(
+            "\n".join(entry["error"] for entry in entries if "error" in entry), result=result
+        )
     return result

@@ -17,12 +17,19 @@ NO_GPU = "No graphics device is available."
 
 def png(width, height, *, noisy=False):
     def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        return (
+            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        )
 
-    rows = (os.urandom(width * 3) if noisy else bytes((40, 90, row * 255 // height)) * width for row in range(height))
+    rows = (
+        os.urandom(width * 3) if noisy else bytes((40, 90, row * 255 // height)) * width
+        for row in range(height)
+    )
     pixels = zlib.compress(b"".join(b"\0" + row for row in rows), 0 if noisy else 1)
     header = struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", pixels) + chunk(b"IEND", b"")
+    return (
+        b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", pixels) + chunk(b"IEND", b"")
+    )
 
 
 def has_gpu(editor):
@@ -46,7 +53,13 @@ def _capture(editor, source, width, height, output_path, include_inline_image, m
         width, height = inline
     noisy = editor.options.noisy_captures
     image = png(width, height, noisy=noisy)
-    result = {"width": width, "height": height, "encoding": "png", "bytes": len(image), "source": source}
+    result = {
+        "width": width,
+        "height": height,
+        "encoding": "png",
+        "bytes": len(image),
+        "source": source,
+    }
     result["savedPath"] = _save(editor, output_path, image) if output_path else None
     if include_inline_image or not output_path:
         if inline != (width, height):
@@ -56,17 +69,28 @@ def _capture(editor, source, width, height, output_path, include_inline_image, m
     return result
 
 
-@command("capture game_view", "capture_game_view", "destructive", f"{SIZE} camera {OUTPUT} source@>=0.5 overlay@>=0.10")
+@command(
+    "capture game_view",
+    "capture_game_view",
+    "destructive",
+    f"{SIZE} camera {OUTPUT} source@>=0.5 overlay@>=0.10",
+)
 def game_view(editor, camera, source=None, overlay=None, **arguments):
     """Take a picture of the Game view."""
-    cameras = (item for item in editor.world.walk() if any(part.type == "Camera" for part in item.components))
+    cameras = (
+        item
+        for item in editor.world.walk()
+        if any(part.type == "Camera" for part in item.components)
+    )
     if camera and not any(camera in (item.name, item.path) for item in cameras):
         raise Missing(f"There is no camera named '{camera}'.")
     default = "screen" if editor.version.since("0.8") and not camera else "camera"
     return _capture(editor, source or default, **arguments)
 
 
-@command("capture scene_view", "capture_scene_view", "destructive", f"{SIZE} {OUTPUT} source@>=0.10")
+@command(
+    "capture scene_view", "capture_scene_view", "destructive", f"{SIZE} {OUTPUT} source@>=0.10"
+)
 def scene_view(editor, source=None, **arguments):
     """Take a picture of the Scene view."""
     return _capture(editor, source or "camera", **arguments)
@@ -90,8 +114,20 @@ def editor_window(editor, window, **arguments):
 def screenshot(editor, view, output_path, width, height):
     """Save a picture of the Game or Scene view to a file."""
     if view not in ("game", "scene") or not has_gpu(editor):
-        return {"success": False, "message": f"Unknown view '{view}'." if has_gpu(editor) else NO_GPU}
-    path = editor.assets.file(output_path or f"Temp/pipeline-screenshots/{view}_{os.urandom(4).hex()}.png")
+        return {
+            "success": False,
+            "message": f"Unknown view '{view}'." if has_gpu(editor) else NO_GPU,
+        }
+    path = editor.assets.file(
+        output_path or f"Temp/pipeline-screenshots/{view}_{os.urandom(4).hex()}.png"
+    )
     width, height = width or 1920, height or 1080
     write_file(path, png(width, height, noisy=editor.options.noisy_captures))
-    return {"success": True, "path": path, "view": view, "width": width, "height": height, "message": "Saved."}
+    return {
+        "success": True,
+        "path": path,
+        "view": view,
+        "width": width,
+        "height": height,
+        "message": "Saved.",
+    }

@@ -29,7 +29,9 @@ def _field_owner(editor, target, kind):
     first, *others = matches = _matches(editor, target, kind)
     if others:
         ids = ", ".join(str(part.id) for part in matches)
-        raise Invalid(f"'{first.owner.name}' has {len(matches)} components of the type '{kind}'. Instance ids: {ids}.")
+        raise Invalid(
+            f"'{first.owner.name}' has {len(matches)} components of the type '{kind}'. Instance ids: {ids}."
+        )
     return first
 
 
@@ -50,12 +52,17 @@ def remove(editor, target, type):
     part = _matches(editor, target, type)[0]
     if part is part.owner.transform:
         raise Invalid("A Transform cannot be removed.")
-    editor.world.change(part.owner, components=[other for other in part.owner.components if other is not part])
+    editor.world.change(
+        part.owner, components=[other for other in part.owner.components if other is not part]
+    )
     return identity(editor, part)
 
 
 def _properties(editor, part):
-    shown = {name: values.read(editor, field, part.get(name), "properties") for name, field in part.fields.items()}
+    shown = {
+        name: values.read(editor, field, part.get(name), "properties")
+        for name, field in part.fields.items()
+    }
     return {"component": identity(editor, part), "properties": shown}
 
 
@@ -67,12 +74,19 @@ def get_properties(editor, target, type):
 
 def _assign(editor, owner, assignments, family):
     slots = [(values.Slot(owner, path), path, value) for path, value in assignments.items()]
-    parsed = [(slot, values.parse(editor, slot, path, value, family)) for slot, path, value in slots]
+    parsed = [
+        (slot, values.parse(editor, slot, path, value, family)) for slot, path, value in slots
+    ]
     for slot, value in parsed:
         slot.set(editor.world, value)
 
 
-@command("component set_properties", "set_component_properties", "idempotent", "target:ref! properties:object! type")
+@command(
+    "component set_properties",
+    "set_component_properties",
+    "idempotent",
+    "target:ref! properties:object! type",
+)
 def set_properties(editor, target, properties, type):
     """Write several of a component's serialized properties."""
     part = _matches(editor, target, type)[0]
@@ -94,20 +108,32 @@ def _describe(editor, owner, path):
 
 
 @command(
-    "component get_fields", "get_serialized_fields", "read", "target:ref! field component detail/format=full@>=0.6"
+    "component get_fields",
+    "get_serialized_fields",
+    "read",
+    "target:ref! field component detail/format=full@>=0.6",
 )
 def get_fields(editor, target, field, component, detail="full"):
     """Describe one serialized field of a component or asset, or all of them."""
     owner = _field_owner(editor, target, component)
     described = [_describe(editor, owner, path) for path in ([field] if field else owner.fields)]
     if detail == "value":
-        return described[0]["value"] if field else {entry["name"]: entry["value"] for entry in described}
+        return (
+            described[0]["value"]
+            if field
+            else {entry["name"]: entry["value"] for entry in described}
+        )
     if editor.version.before("1.0"):
         return {"type": owner.type, "fields": described}
     return described[0] if field else described or None
 
 
-@command("component set_field", "set_serialized_field", "idempotent", "target:ref! field! value:any! component")
+@command(
+    "component set_field",
+    "set_serialized_field",
+    "idempotent",
+    "target:ref! field! value:any! component",
+)
 def set_field(editor, target, field, value, component):
     """Write one serialized field of a component or asset."""
     owner = _field_owner(editor, target, component)

@@ -20,15 +20,25 @@ def _ground_truth(editor):
 
 
 @command(
-    "console get", "console", "read", "tail:int=100 level=log since:long=-1 since-session@>=0.7", main_thread=False
+    "console get",
+    "console",
+    "read",
+    "tail:int=100 level=log since:long=-1 since-session@>=0.7",
+    main_thread=False,
 )
 def get(editor, tail, level, since, since_session=None):
     """Read the console's messages, or those after a cursor."""
     console, modern = editor.console, editor.version.since("0.7")
-    reset = modern and since >= 0 and (since_session not in (None, console.session) or since > console.cursor)
+    reset = (
+        modern
+        and since >= 0
+        and (since_session not in (None, console.session) or since > console.cursor)
+    )
     since = -1 if reset else since
     wanted = LEVELS[{"warn": 1, "warning": 1, "error": 2}.get(level.lower(), 0) :]
-    entries = [entry for entry in console.entries if entry["seq"] > since and entry["level"] in wanted]
+    entries = [
+        entry for entry in console.entries if entry["seq"] > since and entry["level"] in wanted
+    ]
     entries = entries[-tail:] if tail > 0 else entries
     oldest = console.entries[0]["seq"] if console.entries else console.cursor + 1
     result = {
@@ -39,9 +49,20 @@ def get(editor, tail, level, since, since_session=None):
     }
     if modern:
         counts, truth = count_levels(console.entries), _ground_truth(editor)
-        return {**result, "session": console.session, "reset": reset, "counts": counts, "groundTruth": truth}
+        return {
+            **result,
+            "session": console.session,
+            "reset": reset,
+            "counts": counts,
+            "groundTruth": truth,
+        }
     newer_keys = ("logType", "seeded")
-    return {**result, "entries": [{key: entry[key] for key in entry if key not in newer_keys} for entry in entries]}
+    return {
+        **result,
+        "entries": [
+            {key: entry[key] for key in entry if key not in newer_keys} for entry in entries
+        ],
+    }
 
 
 @command("console status", "console_status", "read", main_thread=False, versions=">=0.7")
@@ -62,12 +83,17 @@ def clear(editor):
     return {"cleared": True}
 
 
-@command("get_console_logs", "get_console_logs", "read", "severity=all limit:int=100", versions="<0.7")
+@command(
+    "get_console_logs", "get_console_logs", "read", "severity=all limit:int=100", versions="<0.7"
+)
 def get_logs(editor, severity, limit):
     """Read the console's messages of one severity, newest first."""
     level = {"log": "log", "warning": "warn", "error": "error"}.get(severity.lower())
     logs = [
-        {"type": entry["logType"], **{key: entry[key] for key in ("message", "stackTrace", "timestampUtc")}}
+        {
+            "type": entry["logType"],
+            **{key: entry[key] for key in ("message", "stackTrace", "timestampUtc")},
+        }
         for entry in reversed(editor.console.window)
         if level in (None, entry["level"])
     ]

@@ -10,32 +10,63 @@ from ..catalog import command
 from .long_work import LongWork
 
 PERFORMANCE = {
-    "render": {"drawCalls": 24, "batches": 20, "setPassCalls": 7, "triangles": 3400, "vertices": 6200},
+    "render": {
+        "drawCalls": 24,
+        "batches": 20,
+        "setPassCalls": 7,
+        "triangles": 3400,
+        "vertices": 6200,
+    },
     "memory": {
         "totalAllocatedBytes": 300 * 2**20,
         "totalReservedBytes": 512 * 2**20,
         "monoUsedBytes": 40 * 2**20,
         "monoHeapBytes": 64 * 2**20,
     },
-    "frameTiming": {"available": False, "cpuFrameTimeMs": 0.0, "gpuFrameTimeMs": 0.0, "cpuMainThreadFrameTimeMs": 0.0},
+    "frameTiming": {
+        "available": False,
+        "cpuFrameTimeMs": 0.0,
+        "gpuFrameTimeMs": 0.0,
+        "cpuMainThreadFrameTimeMs": 0.0,
+    },
 }
-COLUMNS = ("Category", "Severity", "Areas", "Description", "RelativePath", "Line", "DescriptorId", "Recommendation")
+COLUMNS = (
+    "Category",
+    "Severity",
+    "Areas",
+    "Description",
+    "RelativePath",
+    "Line",
+    "DescriptorId",
+    "Recommendation",
+)
 REFUSED_AUDITS = {
     "unavailable": "Project Auditor is not installed.",
     "busy": "A scan is already running.",
     "error": "The scan could not start.",
 }
-COVERED_MEMBERS = {"AssetDatabase.Refresh": "script recompile", "GameObject.Find": "gameobject find"}
+COVERED_MEMBERS = {
+    "AssetDatabase.Refresh": "script recompile",
+    "GameObject.Find": "gameobject find",
+}
 
 
 @command("diagnostics get_performance", "get_performance_stats", "read")
 def get_performance(editor):
     """Read the last frame's rendering, memory and timing figures."""
     chosen = editor.options.performance or {}
-    return {section: {**figures, **chosen.get(section, {})} for section, figures in PERFORMANCE.items()}
+    return {
+        section: {**figures, **chosen.get(section, {})} for section, figures in PERFORMANCE.items()
+    }
 
 
-@command("diagnostics run_audit", "audit", "destructive", "categories output-path/output", versions=">=0.5")
+@command(
+    "diagnostics run_audit",
+    "audit",
+    "destructive",
+    "categories output-path/output",
+    versions=">=0.5",
+)
 def run_audit(editor, categories, output_path):
     """Start a Project Auditor scan."""
     scanning = any(work.kind == "audit" for work in editor.running_work())
@@ -53,9 +84,13 @@ def run_audit(editor, categories, output_path):
             work.error = "The scan threw an exception."
         elif outcome == "completed":
             findings = editor.options.audit_findings
-            rows = [row for row in findings if not wanted or row.get("Category", "").lower() in wanted]
+            rows = [
+                row for row in findings if not wanted or row.get("Category", "").lower() in wanted
+            ]
             table = io.StringIO()
-            csv.writer(table).writerows([COLUMNS, *([row.get(column, "") for column in COLUMNS] for row in rows)])
+            csv.writer(table).writerows(
+                [COLUMNS, *([row.get(column, "") for column in COLUMNS] for row in rows)]
+            )
             write_file(path, table.getvalue())
             work.details.update(csvPath=path, issueCount=len(rows))
 
@@ -85,7 +120,11 @@ def report_evals(editor, top):
     one_liners = sum(record["classification"] == "single-expression" for record in log)
     members = Counter(member for record in log for member in record["fingerprints"])
     ranked = [{"member": member, "count": count} for member, count in members.most_common(top)]
-    covered = [{**row, "command": COVERED_MEMBERS[row["member"]]} for row in ranked if row["member"] in COVERED_MEMBERS]
+    covered = [
+        {**row, "command": COVERED_MEMBERS[row["member"]]}
+        for row in ranked
+        if row["member"] in COVERED_MEMBERS
+    ]
     for row in covered:
         row["command"] = editor.command_named(row["command"]).wire
     return {

@@ -20,7 +20,9 @@ def _pose(position, rotation, scale):
     for name, numbers in (("position", position), ("rotation", rotation), ("scale", scale)):
         if numbers is not None and len(numbers) != 3:
             raise Invalid(f"'{name}' must have exactly 3 components, not {len(numbers)}.")
-    position, scale = (numbers and [geometry.single(number) for number in numbers] for numbers in (position, scale))
+    position, scale = (
+        numbers and [geometry.single(number) for number in numbers] for numbers in (position, scale)
+    )
     return position, rotation and geometry.from_euler(rotation), scale
 
 
@@ -40,7 +42,9 @@ def create_many(editor, name, primitive, parent, count, positions, rotations, sc
     """Create a number of GameObjects in one go."""
     columns = (positions, rotations, scales)
     if count < 1 or any(column is not None and len(column) != count for column in columns):
-        raise Invalid(f"count must be positive, and positions, rotations and scales must each hold {count} entries.")
+        raise Invalid(
+            f"count must be positive, and positions, rotations and scales must each hold {count} entries."
+        )
     poses = [_pose(*(column and column[index] for column in columns)) for index in range(count)]
     parent = parent and game_object(editor, parent)
     made = []
@@ -52,7 +56,12 @@ def create_many(editor, name, primitive, parent, count, positions, rotations, sc
     return editor.version.records("gameObjects", made)
 
 
-@command("gameobject find", "find_gameobjects", "read", "name tag type hierarchy-path include-inactive:bool=true")
+@command(
+    "gameobject find",
+    "find_gameobjects",
+    "read",
+    "name tag type hierarchy-path include-inactive:bool=true",
+)
 def find(editor, name, tag, type, hierarchy_path, include_inactive):
     """Search the open scenes for GameObjects by name, tag, component or path."""
     if type and type not in ("Collider", "Renderer"):
@@ -82,7 +91,12 @@ def set_transform(editor, target, position, rotation, scale):
     return identity(editor, item)
 
 
-@command("gameobject set_parent", "set_parent", "additive", "target:ref! parent:ref world-position-stays:bool=true")
+@command(
+    "gameobject set_parent",
+    "set_parent",
+    "additive",
+    "target:ref! parent:ref world-position-stays:bool=true",
+)
 def set_parent(editor, target, parent, world_position_stays):
     """Put a GameObject under another, or at the top of its scene."""
     item = game_object(editor, target)
@@ -118,7 +132,9 @@ def set_tag(editor, target, tag):
 @command("gameobject set_layer", "set_layer", "idempotent", "target:ref! layer!")
 def set_layer(editor, target, layer):
     """Put a GameObject on a layer, given by name or number."""
-    numbers = {name: index for index, name in editor.world.layers.items()} | {str(index): index for index in range(32)}
+    numbers = {name: index for index, name in editor.world.layers.items()} | {
+        str(index): index for index in range(32)
+    }
     if layer not in numbers:
         raise Invalid(f"The layer '{layer}' is not defined.")
     return _change(editor, target, layer=numbers[layer])
@@ -142,7 +158,9 @@ def delete(editor, target):
 def create_prefab(editor, source, path):
     """Save a GameObject as a prefab, replacing any file at that path."""
     item = game_object(editor, source)
-    asset = editor.assets.replace(editor.assets.confine(path.removesuffix(".prefab") + ".prefab"), "")
+    asset = editor.assets.replace(
+        editor.assets.confine(path.removesuffix(".prefab") + ".prefab"), ""
+    )
     contents = asset.contents = Scene(asset.path, asset)
     contents.children = [editor.world.clone(item, contents, None)]
     contents.children[0].name = asset.name

@@ -4,7 +4,13 @@ from .. import asset_files
 from ..basics import Failure, timestamp
 from ..catalog import command
 
-MENU_ITEMS = ("Assets/Refresh", "File/Exit", "File/Save", "File/Save Project", "GameObject/Create Empty")
+MENU_ITEMS = (
+    "Assets/Refresh",
+    "File/Exit",
+    "File/Save",
+    "File/Save Project",
+    "GameObject/Create Empty",
+)
 
 
 def _sentence(editor, text):
@@ -16,7 +22,11 @@ def status(editor):
     """Show whether the Editor is ready, compiling or playing."""
     version, compiling = editor.version, editor.compiler.compiling
     result = {
-        "status": "compiling" if compiling else "ready" if editor.play_mode == "stopped" else "playing",
+        "status": "compiling"
+        if compiling
+        else "ready"
+        if editor.play_mode == "stopped"
+        else "playing",
         "compiling": compiling,
         "domainReloadInProgress": False,
         "playMode": editor.play_mode,
@@ -50,7 +60,9 @@ def invoke_menu(editor, path):
         return items if editor.version.since("1.0") else {**reply, "items": items}
     if path not in items or (path == "File/Exit" and editor.version.since("0.10")):
         message = f"The menu item '{path}' is missing or disabled."
-        return editor.version.inner_failure({**reply, "success": False, "message": message}, message)
+        return editor.version.inner_failure(
+            {**reply, "success": False, "message": message}, message
+        )
     if path == "File/Save Project":
         asset_files.save_dirty(editor, editor.assets.known)
     elif path == "File/Exit":
@@ -96,7 +108,13 @@ def _leave_play_mode(editor):
     editor.react("stopped", {})
 
 
-@command("editor.playmode start", "editor_play", "idempotent", "run-in-background:bool=true@>=1.0", batch="never")
+@command(
+    "editor.playmode start",
+    "editor_play",
+    "idempotent",
+    "run-in-background:bool=true@>=1.0",
+    batch="never",
+)
 def start(editor, run_in_background=False):
     """Ask the Editor to enter Play mode."""
     if editor.play_mode != "stopped":
@@ -121,13 +139,25 @@ def stop(editor):
 def pause(editor):
     """Pause the game, or let a paused game go on."""
     if editor.play_mode == "stopped":
-        return editor.version.inner_failure("Cannot pause - not in play mode", "The Editor is not in Play mode.")
+        return editor.version.inner_failure(
+            "Cannot pause - not in play mode", "The Editor is not in Play mode."
+        )
     paused = editor.play_mode == "playing"
     editor.set_play_mode("paused" if paused else "playing")
-    return {"paused": paused} if editor.version.since("1.0") else f"Play mode {'paused' if paused else 'unpaused'}"
+    return (
+        {"paused": paused}
+        if editor.version.since("1.0")
+        else f"Play mode {'paused' if paused else 'unpaused'}"
+    )
 
 
-@command("editor.playmode set_run_in_background", None, "idempotent", "enabled/enable:bool=true", batch="loose")
+@command(
+    "editor.playmode set_run_in_background",
+    None,
+    "idempotent",
+    "enabled/enable:bool=true",
+    batch="loose",
+)
 def set_run_in_background(editor, enabled):
     """Let the game run while the Editor is not focused."""
     editor.frame_count()
@@ -142,10 +172,19 @@ def _simulate(editor, name, action, actions):
         error = f"Unknown action '{action}'. Valid: {', '.join(actions)}."
     else:
         return {"Success": True, "Command": name, "Detail": f"action={action}", "Error": None}
-    return editor.version.inner_failure({"Success": False, "Command": name, "Detail": None, "Error": error}, error)
+    return editor.version.inner_failure(
+        {"Success": False, "Command": name, "Detail": None, "Error": error}, error
+    )
 
 
-@command("runtime simulate_key", "simulate_key", "additive", "key! action=press", batch="never", runtime=True)
+@command(
+    "runtime simulate_key",
+    "simulate_key",
+    "additive",
+    "key! action=press",
+    batch="never",
+    runtime=True,
+)
 def simulate_key(editor, key, action):
     """Send a key to the running game."""
     return _simulate(editor, "simulate_key", action, ("down", "up", "press"))

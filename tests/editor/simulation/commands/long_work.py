@@ -31,7 +31,12 @@ class LongWork:
 
     def progress(self):
         share = min(1.0, (time.monotonic() - self._began) / (self._duration or 1))
-        return {"title": self.kind.capitalize(), "current": round(share * 100), "total": 100, "pct": share}
+        return {
+            "title": self.kind.capitalize(),
+            "current": round(share * 100),
+            "total": 100,
+            "pct": share,
+        }
 
 
 def _status(editor, kind, running):
@@ -51,7 +56,9 @@ def _refusal(editor, kind, confirm, dry_run):
         status, message = "error", "This needs confirm=true."
     else:
         return None
-    return editor.version.inner_failure({"status": status, "success": False, "message": message}, message)
+    return editor.version.inner_failure(
+        {"status": status, "success": False, "message": message}, message
+    )
 
 
 @command(

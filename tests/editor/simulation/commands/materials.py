@@ -55,7 +55,9 @@ def _parse(editor, default, value):
     "disable-keywords/disableKeywords:str[] confirm:bool dry-run:bool",
     batch="loose",
 )
-def set_properties(editor, material, shader, properties, render_queue, enable_keywords, disable_keywords, **guards):
+def set_properties(
+    editor, material, shader, properties, render_queue, enable_keywords, disable_keywords, **guards
+):
     """Change a material's shader, colours, numbers or textures, and save it."""
     asset = _load(editor, material)
     if shader and shader not in asset_files.shaders(editor):
@@ -70,22 +72,38 @@ def set_properties(editor, material, shader, properties, render_queue, enable_ke
             applied[name] = _parse(editor, defaults[name], value)
         except (*UNCONVERTIBLE, Invalid) as error:
             unknown.append(f"{name}: {error}")
-    if unknown and not (applied or shader or enable_keywords or disable_keywords or render_queue is not None):
+    if unknown and not (
+        applied or shader or enable_keywords or disable_keywords or render_queue is not None
+    ):
         raise Invalid(f"Nothing could be applied. {'; '.join(unknown)}")
     if not guards["dry_run"]:
         asset_files.use_shader(asset, shader or asset.shader)
         asset.values.update(applied)
         asset.render_queue = asset.render_queue if render_queue is None else render_queue
-        asset.keywords = sorted({*asset.keywords, *(enable_keywords or ())} - set(disable_keywords or ()))
+        asset.keywords = sorted(
+            {*asset.keywords, *(enable_keywords or ())} - set(disable_keywords or ())
+        )
         asset_files.save(editor, asset)
-    return {**identity(editor, asset), "shader": shader or asset.shader, "applied": list(applied), "unknown": unknown}
+    return {
+        **identity(editor, asset),
+        "shader": shader or asset.shader,
+        "applied": list(applied),
+        "unknown": unknown,
+    }
 
 
 @command(
-    "material list_shaders", "list_shaders", "read", "filter include-builtin/includeBuiltin:bool=true limit:int=200"
+    "material list_shaders",
+    "list_shaders",
+    "read",
+    "filter include-builtin/includeBuiltin:bool=true limit:int=200",
 )
 def list_shaders(editor, filter, include_builtin, limit):
     """List the shaders that a material can use."""
-    names = [name for name in asset_files.shaders(editor) if include_builtin or name.startswith("Universal")]
+    names = [
+        name
+        for name in asset_files.shaders(editor)
+        if include_builtin or name.startswith("Universal")
+    ]
     found = [{"name": name} for name in names if (filter or "").lower() in name.lower()]
     return editor.version.records("shaders", found[:limit])

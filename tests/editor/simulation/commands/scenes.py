@@ -7,7 +7,12 @@ from ..references import identity
 from ..world import Scene
 
 DEFAULT_OBJECTS = (
-    {"name": "Main Camera", "tag": "MainCamera", "position": [0, 1, -10], "components": ["Camera", "AudioListener"]},
+    {
+        "name": "Main Camera",
+        "tag": "MainCamera",
+        "position": [0, 1, -10],
+        "components": ["Camera", "AudioListener"],
+    },
     {"name": "Directional Light", "rotation": [50, -30, 0], "components": {"Light": {"m_Type": 1}}},
 )
 
@@ -17,7 +22,13 @@ def _require_edit_mode(editor):
         raise Thrown("This cannot be done in Play mode.")
 
 
-@command("scene create", "create_scene", "destructive", "path! additive:bool template=empty", batch="never")
+@command(
+    "scene create",
+    "create_scene",
+    "destructive",
+    "path! additive:bool template=empty",
+    batch="never",
+)
 def create(editor, path, additive, template):
     """Create a scene, save it and open it."""
     _require_edit_mode(editor)
@@ -57,7 +68,11 @@ def save(editor, path):
 def save_all(editor):
     """Save every open scene that has changes."""
     _require_edit_mode(editor)
-    paths = [scene_files.save(editor, scene).path for scene in editor.world.scenes if scene.dirty and scene.path]
+    paths = [
+        scene_files.save(editor, scene).path
+        for scene in editor.world.scenes
+        if scene.dirty and scene.path
+    ]
     if editor.version.since("1.0"):
         return [{"path": path} for path in paths] or None
     return {"saved": True, "scenes": paths}

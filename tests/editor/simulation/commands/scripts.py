@@ -13,7 +13,8 @@ from ..references import identity
 from . import components
 
 EVAL_OPTIONS = (
-    "timeout:int=5000@<0.9 timeout:double=30@>=0.9 dry-run:bool@>=0.10 auto-import:bool@>=0.10 internals:bool@>=0.10"
+    "timeout:int=5000@<0.9 timeout:double=30@>=0.9 "
+    "dry-run:bool@>=0.10 auto-import:bool@>=0.10 internals:bool@>=0.10"
 )
 WRAPPER_INDENT = 12
 
@@ -34,7 +35,9 @@ def create(editor, name, path, namespace, base_class, overwrite):
     if editor.assets.at(file) and not overwrite:
         raise Invalid(f"'{file}' already exists. Pass overwrite=true to replace it.")
     body = f"public class {name} : {base_class}\n{{\n}}\n"
-    source = "using UnityEngine;\n\n" + (f"namespace {namespace}\n{{\n{body}}}\n" if namespace else body)
+    source = "using UnityEngine;\n\n" + (
+        f"namespace {namespace}\n{{\n{body}}}\n" if namespace else body
+    )
     return identity(editor, editor.assets.replace(file, source))
 
 
@@ -50,7 +53,11 @@ def attach(editor, target, type, script):
 def recompile(editor, focus):
     """Import changed files and compile the scripts."""
     status = editor.compiler.refresh()
-    messages = {"compiling": "Compiling.", "up_to_date": "No scripts needed recompilation.", "failed": "Errors stand."}
+    messages = {
+        "compiling": "Compiling.",
+        "up_to_date": "No scripts needed recompilation.",
+        "failed": "Errors stand.",
+    }
     result = {"status": status, "message": messages[status]}
     if status == "failed" and editor.version.since("1.0"):
         raise Failure("\n".join(editor.compiler.errors), result=result)
@@ -106,7 +113,11 @@ def _evaluate(editor, code, dry_run):
         return _outcome(None, diagnostics)
     if rule:
         editor.cause(**rule["effects"])
-    return _outcome(None, diagnostics, "Runtime Error", exception) if exception else _outcome(value, diagnostics)
+    return (
+        _outcome(None, diagnostics, "Runtime Error", exception)
+        if exception
+        else _outcome(value, diagnostics)
+    )
 
 
 def _outcome(value, diagnostics=(), error=None, details=None):
@@ -128,7 +139,9 @@ def _failure_text(outcome):
     if outcome["error"] == "Runtime Error":
         return "RUNTIME_EXCEPTION", outcome["errorDetails"]
     template = "line {line}, col {column}: {severity} {id}: {message}"
-    return "COMPILATION_ERROR", "\n".join(template.format(**diagnostic) for diagnostic in outcome["diagnostics"])
+    return "COMPILATION_ERROR", "\n".join(
+        template.format(**diagnostic) for diagnostic in outcome["diagnostics"]
+    )
 
 
 def _log_usage(editor, code, outcome):
@@ -143,7 +156,9 @@ def _log_usage(editor, code, outcome):
         "fingerprints": list(Counter(re.findall(r"\b[A-Z]\w+\.[A-Za-z]\w+", code))),
     }
     editor.eval_log.append(record)
-    with open(editor.assets.file("Library/Pipeline/eval-usage.jsonl"), "a", encoding="utf-8") as log:
+    with open(
+        editor.assets.file("Library/Pipeline/eval-usage.jsonl"), "a", encoding="utf-8"
+    ) as log:
         log.write(to_json(record) + "\n")
 
 
@@ -153,7 +168,13 @@ def _source(editor, file):
     return read_file(editor.assets.file(file))
 
 
-@command("script eval", "eval", "destructive", f"code!@<0.10 code@>=0.10 file@>=0.10 {EVAL_OPTIONS}", batch="never")
+@command(
+    "script eval",
+    "eval",
+    "destructive",
+    f"code!@<0.10 code@>=0.10 file@>=0.10 {EVAL_OPTIONS}",
+    batch="never",
+)
 def evaluate(editor, timeout, code=None, file=None, dry_run=False, **_):
     """Compile and run a piece of C# in the Editor."""
     version = editor.version
@@ -173,7 +194,14 @@ def evaluate(editor, timeout, code=None, file=None, dry_run=False, **_):
     raise Failure(outcome["errorDetails"], outcome["error"], errorCode=error_code, result=outcome)
 
 
-@command("script eval_file", "eval_file", "destructive", f"file! {EVAL_OPTIONS}", batch="never", versions="<1.0")
+@command(
+    "script eval_file",
+    "eval_file",
+    "destructive",
+    f"file! {EVAL_OPTIONS}",
+    batch="never",
+    versions="<1.0",
+)
 def evaluate_file(editor, **arguments):
     """Compile and run the C# statements in a file."""
     return evaluate(editor, **arguments)

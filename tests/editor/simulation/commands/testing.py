@@ -5,7 +5,13 @@ from ..catalog import command
 
 OUTCOMES = ("Passed", "Failed", "Skipped", "Inconclusive")
 MODES = {"editor": "EditMode", "playmode": "PlayMode", "all": "All"}
-DEFAULTS = {"outcome": "Passed", "mode": "editor", "assembly": "Tests", "categories": [], "explicit": False}
+DEFAULTS = {
+    "outcome": "Passed",
+    "mode": "editor",
+    "assembly": "Tests",
+    "categories": [],
+    "explicit": False,
+}
 NONE_MATCHED = "No tests matched."
 
 
@@ -17,7 +23,11 @@ def _tests(editor, mode):
 
 
 def _matches(test, text, filter_type):
-    names = {"testname": [test["name"]], "assembly": [test["assembly"]], "category": test["categories"]}
+    names = {
+        "testname": [test["name"]],
+        "assembly": [test["assembly"]],
+        "category": test["categories"],
+    }
     if filter_type.lower() not in names:
         raise Invalid(f"Invalid filter type '{filter_type}'.")
     return not text or any(text.lower() in name.lower() for name in names[filter_type.lower()])
@@ -26,11 +36,18 @@ def _matches(test, text, filter_type):
 def _record(editor, test):
     record = {"FullName": test["name"], "Status": test["outcome"], "Duration": 0.01}
     record.update(Message=test.get("message"), StackTrace=test.get("stack"))
-    return {key[0].lower() + key[1:]: value for key, value in record.items()} if editor.version.since("1.0") else record
+    return (
+        {key[0].lower() + key[1:]: value for key, value in record.items()}
+        if editor.version.since("1.0")
+        else record
+    )
 
 
 def _summary(tests):
-    return {"Total": len(tests), **{name: sum(test["outcome"] == name for test in tests) for name in OUTCOMES}}
+    return {
+        "Total": len(tests),
+        **{name: sum(test["outcome"] == name for test in tests) for name in OUTCOMES},
+    }
 
 
 @command("test list", "list_tests", "read", "mode=all", batch="never")
@@ -57,7 +74,9 @@ def _begin(editor, tests):
         elif run["status"] == "running":
             summary = {name.lower(): count for name, count in _summary(tests).items()}
             results = [_record(editor, test) for test in tests]
-            run.update(status="completed", duration=options.test_duration, summary=summary, results=results)
+            run.update(
+                status="completed", duration=options.test_duration, summary=summary, results=results
+            )
 
     def proceed():
         if any(test["mode"] == "playmode" for test in tests) and options.reload_on_play:
@@ -72,7 +91,13 @@ def _begin(editor, tests):
 
 def _report(editor, mode, tests, **members):
     results = [_record(editor, test) for test in tests]
-    report = {"success": True, "Summary": _summary(tests), "Results": results, "Duration": 0.01, "Mode": MODES[mode]}
+    report = {
+        "success": True,
+        "Summary": _summary(tests),
+        "Results": results,
+        "Duration": 0.01,
+        "Mode": MODES[mode],
+    }
     return {**report, "result": None, "error": None, **members}
 
 
@@ -91,8 +116,12 @@ def run_tests(editor, mode, filter, filter_type, include_explicit, async_tests, 
     tests = [test for test in _tests(editor, mode) if _matches(test, filter, filter_type)]
     tests = [test for test in tests if include_explicit or not test["explicit"]]
     needs_async = mode == "playmode" or (mode == "all" and version.since("1.0"))
-    if (needs_async and not async_tests) or (mode == "all" and async_tests and version.before("0.10")):
-        error = f"The mode '{mode}' cannot run {'asynchronously' if async_tests else 'synchronously'}."
+    if (needs_async and not async_tests) or (
+        mode == "all" and async_tests and version.before("0.10")
+    ):
+        error = (
+            f"The mode '{mode}' cannot run {'asynchronously' if async_tests else 'synchronously'}."
+        )
         return version.inner_failure(_report(editor, mode, [], success=False, error=error), error)
     if async_tests:
         _begin(editor, tests)
@@ -101,13 +130,17 @@ def run_tests(editor, mode, filter, filter_type, include_explicit, async_tests, 
 
 
 def _run_now(editor, mode, tests):
-    now, afterwards = ([test for test in tests if test["mode"] == wanted] for wanted in ("editor", "playmode"))
+    now, afterwards = (
+        [test for test in tests if test["mode"] == wanted] for wanted in ("editor", "playmode")
+    )
     run = _begin(editor, now)
     while run["status"] == "running":
         editor.sleep(0.002)
     if run["status"] != "completed":
         error = run.get("message", "The run was cancelled.")
-        return editor.version.inner_failure(_report(editor, mode, [], success=False, error=error), error)
+        return editor.version.inner_failure(
+            _report(editor, mode, [], success=False, error=error), error
+        )
     if editor.version.before("1.0"):
         if afterwards:
             _begin(editor, afterwards)

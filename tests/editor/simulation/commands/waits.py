@@ -21,7 +21,13 @@ COMPARISONS = {
     "contains": lambda value, part: str(part) in str(value),
     "changed": operator.ne,
 }
-OBJECT_MEMBERS = {"name": "name", "tag": "tag", "layer": "layer", "activeSelf": "active", "transform": "transform"}
+OBJECT_MEMBERS = {
+    "name": "name",
+    "tag": "tag",
+    "layer": "layer",
+    "activeSelf": "active",
+    "transform": "transform",
+}
 
 
 def _static(editor, member):
@@ -63,7 +69,10 @@ def _read(editor, condition):
     if target:
         value = resolve(editor, target)
     elif kind:
-        value = next((part for item in editor.world.walk() for part in item.components if part.is_a(kind)), None)
+        value = next(
+            (part for item in editor.world.walk() for part in item.components if part.is_a(kind)),
+            None,
+        )
         if value is None:
             raise Missing(f"No object of the type '{kind}' is loaded.")
     else:
@@ -71,16 +80,32 @@ def _read(editor, condition):
     for name in condition["member"].split("."):
         value = _member(editor, value, name)
     if isinstance(value, dict) and "instanceId" not in value:
-        return f"({', '.join(f'{number:.2f}' for number in value.values())})"  # A vector's ToString().
-    return f"{value.path.rpartition('/')[2]} ({value.type})" if isinstance(value, GameObject | Component) else value
+        return (
+            f"({', '.join(f'{number:.2f}' for number in value.values())})"  # A vector's ToString().
+        )
+    return (
+        f"{value.path.rpartition('/')[2]} ({value.type})"
+        if isinstance(value, GameObject | Component)
+        else value
+    )
 
 
 class Wait:
     def __init__(self, editor, condition, timeout, tolerate_missing, on_met):
         self._editor, self._condition, self._on_met = editor, condition, on_met or {}
-        self._began, self._timeout, self._tolerant = time.monotonic(), min(timeout, 600), tolerate_missing
+        self._began, self._timeout, self._tolerant = (
+            time.monotonic(),
+            min(timeout, 600),
+            tolerate_missing,
+        )
         self._seen = False
-        self.result = {"state": "pending", "met": False, "timedOut": False, "value": None, "initialValue": None}
+        self.result = {
+            "state": "pending",
+            "met": False,
+            "timedOut": False,
+            "value": None,
+            "initialValue": None,
+        }
 
     @property
     def pending(self):
@@ -88,7 +113,9 @@ class Wait:
 
     def finish(self, state, **members):
         if self.pending:
-            self.result.update(state=state, met=state == "met", timedOut=state == "timedOut", **members)
+            self.result.update(
+                state=state, met=state == "met", timedOut=state == "timedOut", **members
+            )
 
     def look(self):
         if not self.pending:
@@ -104,10 +131,14 @@ class Wait:
             self.finish("timedOut")
 
     def _compare(self, value):
-        self.result.update({"value": value} if self._seen else {"value": value, "initialValue": value})
+        self.result.update(
+            {"value": value} if self._seen else {"value": value, "initialValue": value}
+        )
         self._seen = True
         comparison = self._condition.get("op", "equals")
-        other = self.result["initialValue"] if comparison == "changed" else self._condition.get("value")
+        other = (
+            self.result["initialValue"] if comparison == "changed" else self._condition.get("value")
+        )
         if COMPARISONS[comparison](value, other):
             self.finish("met")
             if self._on_met.get("pause") and self._editor.play_mode == "playing":
@@ -148,14 +179,19 @@ def wait_for(editor, condition, timeout, poll_interval_ms, on_met, tolerate_miss
     wait = editor.waits[wait_id] = Wait(editor, condition, timeout, tolerate_missing, on_met)
     interval = min(max(poll_interval_ms, 16), 5000) / 1000
     if flags["async"]:
-        editor.main_thread.submit(Work(lambda: wait.keep_looking(interval)))  # Its first look is on the next tick.
+        editor.main_thread.submit(
+            Work(lambda: wait.keep_looking(interval))
+        )  # Its first look is on the next tick.
         wait.result["waitId"] = wait_id
         return dict(wait.result)
     wait.keep_looking(interval)
     while wait.pending:
         editor.sleep(0.002)
     if not wait.result["met"] and editor.version.since("1.0"):
-        raise Failure(wait.result.get("error", f"The wait ended as {wait.result['state']}."), result=wait.result)
+        raise Failure(
+            wait.result.get("error", f"The wait ended as {wait.result['state']}."),
+            result=wait.result,
+        )
     return wait.result
 
 
@@ -163,10 +199,16 @@ def wait_for(editor, condition, timeout, poll_interval_ms, on_met, tolerate_miss
 def wait_status(editor, wait_id):
     """Show how an asynchronous wait is going."""
     wait = editor.waits.get(wait_id)
-    return dict(wait.result) if wait else {"state": "not_found", "met": False, "timedOut": False, "waitId": wait_id}
+    return (
+        dict(wait.result)
+        if wait
+        else {"state": "not_found", "met": False, "timedOut": False, "waitId": wait_id}
+    )
 
 
-@command("job wait_cancel", "wait_cancel", "idempotent", "wait-id!", main_thread=False, versions=">=0.7")
+@command(
+    "job wait_cancel", "wait_cancel", "idempotent", "wait-id!", main_thread=False, versions=">=0.7"
+)
 def wait_cancel(editor, wait_id):
     """End an asynchronous wait."""
     if wait_id in editor.waits:

@@ -1,0 +1,125 @@
+"""MCP for Unity's tools as steps. Each action is a function that plans commands; its signature names its keys."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from scenewright.batch.mcp_for_unity import (
+    components,
+    editor,
+    gameobjects,
+    materials,
+    placing,
+    scenes,
+    search,
+)
+from scenewright.batch.mcp_for_unity.replies import NULL
+from scenewright.batch.plan import Plan
+from scenewright.core.binding import bind
+from scenewright.core.catalog import Command, Effect, did_you_mean, spelling
+from scenewright.core.errors import Refused
+from scenewright.core.operation import Operation
+from scenewright.core.placeholders import ResultRef
+
+Action = Callable[..., Any]
+
+
+def _named(*actions: Action) -> dict[str, Action]:
+    return {action.__name__: action for action in actions}
+
+
+TOOLS: dict[str, dict[str, Action]] = {
+    "manage_gameobject": _named(gameobjects.create, gameobjects.modify, gameobjects.delete)
+    | _named(placing.duplicate, placing.move_relative, placing.look_at),
+    "manage_components": _named(components.add, components.remove, components.set_property),
+    "manage_material": _named(
+        materials.create, materials.set_material_color, materials.set_material_shader_property
+    )
+    | _named(materials.assign_material_to_renderer, materials.set_renderer_color)
+    | _named(materials.get_material_info, materials.ping),
+    "manage_scene": _named(
+        scenes.create, scenes.load, scenes.save, scenes.set_active_scene, scenes.screenshot
+    )
+    | _named(
+        scenes.get_hierarchy, scenes.get_active, scenes.get_loaded_scenes, scenes.get_build_settings
+    ),
+    "manage_editor": _named(editor.play, editor.pause, editor.stop)
+    | _named(editor.add_tag, editor.remove_tag, editor.add_layer, editor.remove_layer),
+    "read_console": {"": editor.get} | _named(editor.get, editor.clear),
+    "find_gameobjects": {"": search.find_gameobjects},
+    "execute_menu_item": {"": editor.execute_menu_item, "execute": editor.execute_menu_item},
+}
+_SET_CONTEXT = (
+    scenes.create,
+    scenes.load,
+    scenes.set_active_scene,
+    editor.play,
+    editor.pause,
+    editor.stop,
+)
+_NULL_COUNTS = (
+    (gameobjects.modify, "parent"),
+    (placing.duplicate, "parent"),
+    (components.set_property, "value"),
+)
+_OVERRIDES = {spelling(name): name for name in ("discard", "overwrite", "allow-play-mode")}
+_FLAGS = {"yes": True, "on": True, "no": False, "off": False}
+_PIPELINE_FIND_KEYS = {"name", "tag", "type", "hierarchypath", "includeinactive"}
+
+
+def translated_tool(name: str, params: dict[str, Any]) -> str | None:
+    """The tool of MCP for Unity that a step means. Pipeline has a `find_gameobjects` too, with other keys."""
+    if name == "find_gameobjects" and _PIPELINE_FIND_KEYS.issuperset(map(spelling, params)):
+        return None
+    return name if name in TOOLS else None
+
+
+def is_delete(params: dict[str, Any]) -> bool:
+    """Whether a step of one of these tools is there to delete something."""
+    return spelling(str(params.get("action", params.get("Action")))) in ("delete", "remove")
+
+
+def translate(
+    plan: Plan, tool: str, params: dict[str, Any], link: Callable[[dict[str, Any]], Any]
+) -> Any:
+    """Plan one step and return its result. `link` resolves its references, or raises if they lead to a failure."""
+    name, action = _action(tool, params.get("action", params.get("Action")))
+    plan.sets_context = action in _SET_CONTEXT
+    plan.ctx.options.policy.check((tool,), Effect.READ, granted=True)
+    command, given = _signature(action, f"{tool} {name}".strip()), {}
+    for key, value in link(params).items():
+        spelt = spelling(key)
+        parameter = command.by_spelling.get(spelt)
+        kind = parameter.type if parameter else None
+        if spelt in _OVERRIDES:
+            plan.overrides[_OVERRIDES[spelt]] = value
+        elif value is None and (action, spelt) in _NULL_COUNTS:
+            given[key] = NULL
+        elif kind == "boolean" and isinstance(value, str):
+            given[key] = _FLAGS.get(value.lower(), value)
+        elif spelt != "action" and (value is not None or parameter):
+            given[key] = plan.known(value) if type(value) is ResultRef and kind != "any" else value
+    return action(plan, **bind(command, given))
+
+
+def _action(tool: str, given: Any) -> tuple[str, Action]:
+    actions, wanted = TOOLS[tool], spelling("" if given is None else str(given))
+    for name, action in actions.items():
+        if spelling(name) == wanted:
+            return name, action
+    offered = ", ".join(filter(None, actions))
+    raise Refused(
+        f"'{tool}' needs an action."
+        if given is None
+        else f"The action {given!r} of '{tool}' is not supported.",
+        fix=did_you_mean(wanted, actions)
+        + (f"Its actions are: {offered}." if offered else "It takes no action."),
+        code="unsupported",
+    )
+
+
+@cache
+def _signature(action: Action, name: str) -> Command:
+    return Operation(action, name, Effect.WRITE).command

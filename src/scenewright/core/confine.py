@@ -1,0 +1,48 @@
+"""Keeping asset paths inside the project."""
+
+from __future__ import annotations
+
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from scenewright.core.catalog import Command
+from scenewright.core.errors import Refused
+from scenewright.core.locator import undo_git_bash
+
+_KEYS = frozenset(
+    {
+        "path",
+        "destination",
+        "scene-path",
+        "search-in",
+        "root",
+        "asset",
+        "material",
+        "prefab",
+        "base",
+    }
+)
+
+
+def confine_paths(command: Command, args: dict[str, Any], root: Path) -> dict[str, Any]:
+    """The arguments with each asset path written as Unity writes it: relative, with forward slashes."""
+    if command.name == "gameobject find" and isinstance(args.get("hierarchy-path"), str):
+        args["hierarchy-path"] = undo_git_bash(args["hierarchy-path"])
+    if command.traits.asset_paths:
+        for key in _KEYS.intersection(args):
+            if isinstance(args[key], str):
+                args[key] = asset_path(args[key], root)
+    return args
+
+
+def asset_path(given: str, root: Path) -> str:
+    path = given.replace("\\", "/")
+    if Path(path).is_absolute() and (resolved := Path(path).resolve()).is_relative_to(root):
+        path = resolved.relative_to(root).as_posix()
+    if ".." in path.split("/") or PureWindowsPath(path).anchor:
+        raise Refused(
+            f"The path {given!r} leads outside the project.",
+            fix="Give a path under Assets/, with no '..'.",
+            code="outside_project",
+        )
+    return path

@@ -1,0 +1,227 @@
+"""What an operation works with, and the one path of a command: resolve, bind, policy, execute."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from msgspec import structs
+
+from scenewright.core.backend import Backend, Call, Mode, Outcome, RunningEditor
+from scenewright.core.binding import bind
+from scenewright.core.catalog import Catalog, Command, Effect
+from scenewright.core.confine import confine_paths
+from scenewright.core.deadline import Deadline
+from scenewright.core.errors import Failed, ScenewrightError
+from scenewright.core.locator import Locator, ObjectInfo
+from scenewright.core.policy import Policy
+from scenewright.core.results import Circumstances, Image, Result
+from scenewright.engine.native_batch import nested_calls
+from scenewright.engine.options import Options
+from scenewright.engine.project_state import Projects, ProjectState
+from scenewright.engine.registry import get_operation
+from scenewright.engine.target import CallTarget
+from scenewright.host.locks import editor_lock
+
+if TYPE_CHECKING:
+    from scenewright.files.model.resolve import FileResolver
+    from scenewright.files.model.view import ProjectView
+    from scenewright.pipeline.diagnosis import Diagnosis
+
+_IN_ORDER = Mode()
+
+
+class Context:
+    """One call from a face, with every operation and command that it leads to."""
+
+    def __init__(self, options: Options, deadline: Deadline, projects: Projects) -> None:
+        self.options = options
+        self.deadline = deadline
+        self.notes: list[str] = []
+        self.images: list[Image] = []
+        self.written: list[str] = []
+        self.unsaved = False
+        self.target = CallTarget(options, projects, self.note)
+        self.granted = False
+        """An allowed operation or tool is running, so its commands need no allow rule."""
+        self._locked = False
+
+    @property
+    def state(self) -> ProjectState:
+        return self.target.state
+
+    @property
+    def root(self) -> Path:
+        return self.target.state.root
+
+    @property
+    def backend(self) -> Backend:
+        """The running Editor, else the files."""
+        return self.target.backend(self.deadline)
+
+    @property
+    def live(self) -> bool:
+        return self.backend.kind == "editor"
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.backend.catalog(self.deadline)
+
+    @property
+    def files(self) -> ProjectView:
+        """The project's files as this call sees them: saved, and with its own edits so far."""
+        return self.target.files()
+
+    @property
+    def file_resolver(self) -> FileResolver:
+        """Finds objects in the files, in the scenes that this call has open."""
+        return self.target.file_resolver()
+
+    def editor(self, work: str) -> RunningEditor:
+        """The running Editor, for `work` that the files cannot do."""
+        if not self.live:
+            raise self.target.needs_editor(work)
+        return cast(RunningEditor, self.backend)
+
+    def diagnose(self, patience: float) -> Diagnosis:
+        """The state of the project's Editor, or why it cannot be reached."""
+        return self.state.reconnector.diagnose(patience)
+
+    def choose_again(self) -> None:
+        """Save any edits to the files and forget the backend, as Unity is opened or closed."""
+        self.commit()
+        self.target.forget_backend()
+
+    def commit(self) -> None:
+        if backend := self.target.chosen_backend:
+            self.written += backend.commit()
+
+    def circumstances(self) -> Circumstances:
+        state, backend = self.target.chosen_state, self.target.chosen_backend
+        return Circumstances(
+            str(state.root) if state else None,
+            backend.kind if backend else None,
+            self.notes,
+            self.images,
+            self.unsaved,
+            list(dict.fromkeys(self.written)),
+        )
+
+    def note(self, text: str) -> None:
+        if text and text not in self.notes:
+            self.notes.append(text)
+
+    def perform(self, name: str, params: Mapping[str, Any] | None = None) -> Result:
+        """Run an operation. A bad verdict is returned, in the result's `failure()`."""
+        operation = get_operation(name)
+        args = bind(operation.command, params or {})
+        policy = self.options.policy
+        policy.check_operation(operation, granted=self.granted)
+        if operation.needs_editor:
+            self.editor(name)
+        allowed = self.granted or policy.allows(operation.names)
+        with self.granting(allowed and not operation.delegates):
+            if not operation.exclusive:
+                return operation.function(self, **args)
+            with self.exclusive(name):
+                return operation.function(self, **args)
+
+    @contextmanager
+    def granting(self, granted: bool) -> Iterator[None]:
+        outer, self.granted = self.granted, granted
+        try:
+            yield
+        finally:
+            self.granted = outer
+
+    @contextmanager
+    def exclusive(self, work: str) -> Iterator[None]:
+        """Hold the project's lock while an Editor is driven. The files have a lock of their own."""
+        if self._locked or not self.live:
+            yield
+            return
+        with editor_lock(self.root, work, self.deadline):
+            self._locked = True
+            try:
+                yield
+            finally:
+                self._locked = False
+
+    @contextmanager
+    def limited(self, deadline: Deadline) -> Iterator[None]:
+        """Work under another deadline: a shorter one, or a fresh one to clean up in."""
+        outer, self.deadline = self.deadline, deadline
+        try:
+            yield
+        finally:
+            self.deadline = outer
+
+    def find(self, locator: Locator) -> list[ObjectInfo]:
+        """Every object that the locator matches. As with `peek`, no rule is asked."""
+        return self.backend.find(locator, self.deadline)
+
+    def call(self, name: str, params: Mapping[str, Any] | None = None) -> Any:
+        """Run one command, if the policy lets it, and return its result."""
+        return self.execute([self.prepare(name, params or {})])[0].unwrap()
+
+    def peek(self, name: str, params: Mapping[str, Any] | None = None) -> Any:
+        """A read for a guard or a wait. No rule is asked, so its result must not be passed on."""
+        command = self.resolve(name)
+        call = Call(command, bind(command, params or {}))
+        Policy(read_only=self.options.policy.read_only).check(command.names, call.effect)
+        return self.execute([call])[0].unwrap()
+
+    def poll(self, name: str, params: Mapping[str, Any] | None = None) -> Any:
+        """As `peek`, for a status command. A status of failed work is returned, not raised."""
+        try:
+            return self.peek(name, params)
+        except Failed as failure:
+            if failure.result is None:
+                raise
+            return failure.result
+
+    def require_permitted(self, name: str) -> None:
+        """Raise as the policy would for this command, whose answer is to be had another way."""
+        command = self.resolve(name)
+        self.options.policy.check_command(command, command.effect_of({}), {}, granted=self.granted)
+
+    def resolve(self, name: str, catalog: Catalog | None = None) -> Command:
+        """The command that has this name or alias."""
+        catalog = catalog or self.catalog
+        if not catalog.find(name):
+            catalog = self.backend.catalog(self.deadline, refresh=True)
+        command = catalog.find(name)
+        if not command:
+            raise self.backend.explain_missing(name, self.deadline)
+        if self.options.review:
+            self.options.review(self, command, catalog)
+        return command
+
+    def prepare(self, name: str, params: Mapping[str, Any], catalog: Catalog | None = None) -> Call:
+        """A call that is ready to execute. Pass `catalog` when preparing many."""
+        command = self.resolve(name, catalog)
+        call = Call(command, confine_paths(command, bind(command, params), self.root))
+        if command.name == "job batch":
+            prepare: Callable[[str, Any], Call] = partial(self.prepare, catalog=catalog)
+            call = structs.replace(call, nested=nested_calls(call.args["operations"], prepare))
+        effect = call.effect
+        self.options.policy.check_command(command, effect, call.args, granted=self.granted)
+        if effect is not Effect.READ:
+            self.target.require_writable(call, live=self.live)
+        return call
+
+    def execute(self, calls: Sequence[Call], mode: Mode = _IN_ORDER) -> list[Outcome]:
+        """Run prepared calls, and keep their notes and whether they left a scene unsaved."""
+        outcomes = self.backend.execute(calls, self.deadline, mode)
+        saved_last = False
+        for call, outcome in zip(calls, outcomes, strict=False):
+            self.note(outcome.note)
+            self.unsaved = self.unsaved or outcome.unsaved
+            saved_last = (saved_last or call.command.traits.saves_scenes) and not outcome.unsaved
+        if self.unsaved and saved_last:
+            with suppress(ScenewrightError):
+                self.unsaved = any(scene.get("isDirty") for scene in self.peek("scene list_open"))
+        return outcomes

@@ -1,0 +1,115 @@
+"""The engine behind every face: it runs one operation, and says what came of it."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from msgspec import Struct, structs
+
+from scenewright.core.catalog import Effect
+from scenewright.core.deadline import Deadline, Progress
+from scenewright.core.errors import MISSHAPEN, Failed, Refused, ScenewrightError, unreadable
+from scenewright.core.operation import DEFAULT_TIMEOUT
+from scenewright.core.results import Circumstances, Result, plain
+from scenewright.engine.context import Context
+from scenewright.engine.options import Options
+from scenewright.engine.project_state import Projects
+from scenewright.engine.registry import get_operation
+
+_LONGEST_TIMEOUT = 7 * 86_400
+
+
+class Reply(Struct, frozen=True):
+    """An operation's result, with the circumstances of its call."""
+
+    result: Result
+    circumstances: Circumstances
+
+    @property
+    def failure(self) -> ScenewrightError | None:
+        return self.result.failure()
+
+    def document(self) -> dict[str, Any]:
+        """The result as one JSON object. A bad verdict adds `error`, unless the result has one."""
+        extras = structs.asdict(self.circumstances)
+        if failure := self.failure:
+            extras["error"] = {"code": failure.code, "message": failure.message, "fix": failure.fix}
+        document: dict[str, Any] = plain(self.result)
+        for key, value in extras.items():
+            if value and not document.get(key):
+                document[key] = plain(value)
+        return document
+
+
+class Engine:
+    """Performs operations under one set of options. Several threads may share it."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self._projects = Projects(options)
+
+    def perform(
+        self,
+        name: str,
+        params: Mapping[str, Any] | None = None,
+        *,
+        cancel: threading.Event | None = None,
+        on_progress: Callable[[Progress], None] | None = None,
+        **overrides: Any,
+    ) -> Reply:
+        """Run one operation, and save what it changed in the files.
+
+        Args:
+            name: The operation, such as `hierarchy`.
+            params: Its arguments, in any spelling.
+            cancel: Set it to end the call early.
+            on_progress: Called as long work advances.
+            overrides: Options for this call alone. None leaves an option as it is.
+        """
+        operation = get_operation(name)
+        context = self.context(operation.timeout, cancel, on_progress, **overrides)
+        try:
+            context.notes += self.check_rules(**overrides)
+            result = context.perform(name, params)
+            context.commit()
+        except OSError as problem:
+            fix = "Check that the path exists and may be used."
+            raise Failed(f"{problem}.", fix=fix, code="file_error") from None
+        except MISSHAPEN as problem:
+            if not (context.target.chosen_backend and context.live):
+                raise
+            wrote = operation.effect is not Effect.READ
+            raise unreadable(f"'{name}'", problem, wrote=wrote) from problem
+        except ScenewrightError as error:
+            if state := context.target.chosen_state:
+                error.add_note(f"Project: {state.root}")
+            raise
+        circumstances = vars(result)["circumstances"] = context.circumstances()
+        return Reply(result, circumstances)
+
+    def check_rules(self, **overrides: Any) -> list[str]:
+        """Refuse a misspelt rule. Returns a note on each other rule that matches nothing."""
+        if not (self.options.policy.allow or self.options.policy.deny):
+            return []
+        from scenewright.engine.rules import check_rules
+
+        return check_rules(self.context(DEFAULT_TIMEOUT, **overrides))
+
+    def context(
+        self,
+        default_timeout: float,
+        cancel: threading.Event | None = None,
+        on_progress: Callable[[Progress], None] | None = None,
+        **overrides: Any,
+    ) -> Context:
+        """A context for one call, whose time starts now."""
+        given = {key: value for key, value in overrides.items() if value is not None}
+        options = structs.replace(self.options, **given)
+        seconds = options.timeout or default_timeout
+        if not (isinstance(seconds, int | float) and seconds > 0):
+            message = f"The timeout cannot be {seconds!r}."
+            raise Refused(message, fix="Give seconds above 0.", code="bad_argument")
+        deadline = Deadline(min(seconds, _LONGEST_TIMEOUT), cancel, on_progress)
+        return Context(options, deadline, self._projects)

@@ -1,0 +1,35 @@
+"""The options that every face shares."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from scenewright.core.catalog import Catalog, Command
+from scenewright.core.policy import Policy
+
+if TYPE_CHECKING:
+    from scenewright.engine.context import Context
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    """What a command line, a server or a connection was started with."""
+
+    project: str | None = None
+    port: int | None = None
+    offline: bool = False
+    """Use the files even if an Editor is open, and allow writing to them."""
+    edit_files: bool = False
+    """Use the Editor if one is open, and otherwise allow writing to the files."""
+    scene: str | None = None
+    force: bool = False
+    """Write to the files although a lock file says that an Editor may have the project open."""
+    timeout: float | None = None
+    policy: Policy = Policy()
+    max_batch_steps: int = 10_000
+    review: Callable[[Context, Command, Catalog], None] | None = None
+    """Sees each command with its catalog before it is bound, and may refuse it."""
+    reword_fix: Callable[[str], str] = str
+    """Puts an error's fix in the terms of the face, where it ends up inside a result."""

@@ -1,0 +1,69 @@
+"""The projects that an engine knows, and what is kept about each from call to call."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from scenewright.core.errors import ScenewrightError
+from scenewright.engine.options import Options
+
+if TYPE_CHECKING:
+    from scenewright.files.store.workspace import Workspace
+    from scenewright.pipeline.reconnect import Reconnector
+
+
+class ProjectState:
+    """One project's connection to its Editor, and the cache of its files."""
+
+    def __init__(self, root: Path, port: int | None) -> None:
+        self.root = root
+        self.port = port
+        self.memory: dict[str, Any] = {}
+        """One entry for each operation that pages through an earlier answer."""
+
+    @cached_property
+    def reconnector(self) -> Reconnector:
+        from scenewright.pipeline.reconnect import Reconnector
+
+        return Reconnector(self.root, self.port)
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        from scenewright.files.store.workspace import Workspace
+
+        return Workspace(self.root)
+
+
+class Projects:
+    """Chooses each call's project. It keeps the first one that it chose by itself."""
+
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._given = options.project or os.environ.get("SCENEWRIGHT_PROJECT")
+        self._states: dict[tuple[Path, int | None], ProjectState] = {}
+        self._default: ProjectState | None = None
+
+    def choose(self, options: Options) -> ProjectState:
+        is_default = (options.project, options.port) == (self._options.project, self._options.port)
+        if is_default and self._default:
+            return self._default
+        from scenewright.host.choose_project import choose_project
+
+        root = choose_project(options.project, options.port)
+        state = self._states.setdefault((root, options.port), ProjectState(root, options.port))
+        if is_default:
+            state = self._default = self._default or state
+        return state
+
+    def given_instead_of(self, root: Path) -> str | None:
+        """The project that the engine was started for, if it was given one and that is another."""
+        if not self._given:
+            return None
+        try:
+            own = self.choose(self._options).root
+        except ScenewrightError:
+            return self._given
+        return None if own == root or own.samefile(root) else str(own)

@@ -1,0 +1,146 @@
+"""What one call works on: its project, the backend that serves it, and whether it may write."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from scenewright.core.backend import Backend, Call
+from scenewright.core.deadline import Deadline
+from scenewright.core.errors import Refused, ScenewrightError
+from scenewright.core.objects import names_asset
+from scenewright.engine.options import Options
+from scenewright.engine.project_state import Projects, ProjectState
+
+if TYPE_CHECKING:
+    from scenewright.files.editing.transaction import Transaction
+    from scenewright.files.model.resolve import FileResolver
+    from scenewright.files.model.view import ProjectView
+    from scenewright.pipeline.diagnosis import Diagnosis
+
+
+class CallTarget:
+    """The project and the backend of one call. Each is chosen when it is first needed."""
+
+    def __init__(self, options: Options, projects: Projects, note: Callable[[str], None]) -> None:
+        self.chosen_state: ProjectState | None = None
+        self.chosen_backend: Backend | None = None
+        self._options = options
+        self._projects = projects
+        self._note = note
+        self._obstacle: Diagnosis | None = None
+
+    @property
+    def state(self) -> ProjectState:
+        self.chosen_state = self.chosen_state or self._projects.choose(self._options)
+        return self.chosen_state
+
+    def backend(self, deadline: Deadline) -> Backend:
+        """The Editor if one is open and can be asked, and otherwise the files."""
+        if self.chosen_backend is None:
+            self.chosen_backend = self._live_backend(deadline) or self._file_backend()
+        return self.chosen_backend
+
+    def forget_backend(self) -> None:
+        self.chosen_backend = self._obstacle = None
+
+    def files(self) -> ProjectView:
+        from scenewright.files.model.view import ProjectView
+
+        transaction = self._transaction()
+        return transaction.edited_view() if transaction else ProjectView(self.state.workspace)
+
+    def file_resolver(self) -> FileResolver:
+        from scenewright.files.model.resolve import FileResolver
+
+        transaction = self._transaction()
+        if transaction is None:
+            return FileResolver(self.files(), self._options.scene)
+        transaction.targets.writing = False
+        return transaction.targets
+
+    def require_writable(self, call: Call, *, live: bool) -> None:
+        """Refuse a write that this call may not make to this project."""
+        name, traits = call.command.name, call.command.traits
+        if not live:
+            return self.require_files_writable(f"'{name}'")
+        edits_open_scene = traits.edits_scene and not names_asset(call.args.get("target"))
+        stays_in_editor = traits.transient or (edits_open_scene and not traits.new_asset)
+        # As with every guard, what C#, a menu item or a project's own command does is not seen.
+        is_opaque = (
+            not traits.name or traits.evaluates or name in ("job batch", "editor invoke_menu")
+        )
+        if not (stays_in_editor or is_opaque):
+            self._require_own(f"'{name}'", self.state.root)
+        return None
+
+    def require_files_writable(self, work: str) -> None:
+        """Refuse `work` that writes the project's files, unless the options allow that."""
+        options = self._options
+        self._require_own(work, self.state.root)
+        if self._obstacle:
+            raise self.needs_editor(work, "Or close it, and edit the files with --edit-files.")
+        if not (options.offline or options.edit_files):
+            raise self.needs_editor(work, "Or edit the files, with --edit-files or --offline.")
+
+    def output_path(self, given: str) -> Path:
+        """Where to save a report or an image. It must not be among another project's files."""
+        from scenewright.host.choose_project import project_holding
+
+        path = Path(given).expanduser().resolve()
+        if holder := project_holding(path):
+            self._require_own(f"Saving {given}", holder)
+        return path
+
+    def needs_editor(self, work: str, alternative: str = "") -> ScenewrightError:
+        """The error for `work` that the files cannot do, with why there is no Editor to do it."""
+        if self._options.offline:
+            return Refused(
+                f"{work} cannot be done from the files.",
+                fix="Open the Editor, and leave out --offline.",
+                code="needs_editor",
+            )
+        error = self._obstacle.error() if self._obstacle else self.state.reconnector.absence()
+        message = f"{work} needs an Editor. {error.message}"
+        return type(error)(message, fix=f"{error.fix} {alternative}".strip(), code=error.code)
+
+    def _require_own(self, work: str, root: Path) -> None:
+        if given := self._projects.given_instead_of(root):
+            raise Refused(
+                f"{work} can write the files of {root}, but Scenewright was started for {given}.",
+                fix="Work on that project, or use a Scenewright whose --project is this one.",
+                code="other_project",
+            )
+
+    def _transaction(self) -> Transaction | None:
+        if self.chosen_backend is None or self.chosen_backend.kind != "files":
+            return None
+        from scenewright.files.backend import FileBackend
+
+        return cast(FileBackend, self.chosen_backend).transaction
+
+    def _live_backend(self, deadline: Deadline) -> Backend | None:
+        if self._options.offline:
+            return None
+        reconnector = self.state.reconnector
+        pid = reconnector.editor_pid(deadline)
+        if pid is None:
+            self._note(reconnector.absence_note())
+            return None
+        self._obstacle = reconnector.obstacle(deadline)
+        if self._obstacle:
+            cause = self._obstacle.cause
+            self._note(f"{cause}\nSo the saved files were read, without its unsaved changes.")
+            return None
+        from scenewright.pipeline.backend import LiveBackend
+
+        return LiveBackend(reconnector, pid, self._options.scene)
+
+    def _file_backend(self) -> Backend:
+        from scenewright.files.backend import FileBackend
+
+        options = self._options
+        return FileBackend(
+            self.state.workspace, options.scene, force=options.force, needs_editor=self.needs_editor
+        )

@@ -1,0 +1,1 @@
+"""Comparing two versions of a project, by object and field."""

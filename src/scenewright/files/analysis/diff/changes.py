@@ -1,0 +1,335 @@
+"""What changed between two versions of one scene, prefab or other text asset."""
+
+import bisect
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from msgspec import structs
+
+from scenewright.files.analysis.diff.compare import Comparison, Difference, shown
+from scenewright.files.analysis.results import Change, ChangeKind
+from scenewright.files.index import file_references as ln
+from scenewright.files.model.graph import (
+    SCENE_ROOTS,
+    Component,
+    GameObject,
+    Instance,
+    Object,
+    Scene,
+    node_of,
+)
+from scenewright.files.model.view import ProjectView
+from scenewright.files.text import fields as f
+from scenewright.files.text.fields import FileRef, Keys
+from scenewright.files.types.builtin import layouts
+
+_REMOVALS = ("m_RemovedComponents", "m_RemovedGameObjects")
+_TOLD_OTHERWISE = ("serializedVersion", "m_Name", "m_IsActive")
+_POSE = {
+    "m_LocalPosition": "(0, 0, 0)",
+    "m_LocalRotation": "(0, 0, 0, 1)",
+    "m_LocalScale": "(1, 1, 1)",
+}
+
+
+class SceneChanges:
+    """Both versions must be expanded with the same prefabs, so that a prefab's change is not told again here.
+
+    `past` names the assets that only the old version knew.
+    """
+
+    def __init__(self, old: Scene, new: Scene, past: ProjectView) -> None:
+        self._old, self._new, self._past = old, new, past
+        self._comparison = Comparison(old, new)
+
+    def __iter__(self) -> Iterator[Change]:
+        for node in self._old.walk():
+            if not _twin(node, self._new) and not _comes_with_parent(node, self._new):
+                yield self._change("removed", node, note=self._contents(node))
+        yield from self._reordered(self._old.roots, self._new.roots)
+        for node in self._new.walk():
+            former = _twin(node, self._old)
+            yield from (
+                self._kept(former, node) if isinstance(former, GameObject) else self._added(node)
+            )
+        yield from self._members(_loose(self._old), _loose(self._new))
+        for id, instance in self._new.instances.items():
+            yield from self._unseen_overrides(self._old.instances.get(id), instance)
+
+    def _change(
+        self,
+        kind: ChangeKind,
+        subject: Object,
+        line: int = 0,
+        field: str | None = None,
+        **rest: Any,
+    ) -> Change:
+        place = ln.place(self._new, line or subject.line, subject, field)
+        place.component = place.component and self._type(subject)
+        return Change(**structs.asdict(place), kind=kind, **rest)
+
+    def _shown(self, scene: Scene, value: Any) -> str | None:
+        def name(target: FileRef) -> str:
+            found = ln.target_name(scene, target) or (
+                target.guid and self._past.guids.label(target)
+            )
+            return found or (
+                f"guid:{target.guid}" if target.guid else f"missing object {target.id}"
+            )
+
+        return None if value is None else shown(value, name)
+
+    def _added(self, node: GameObject) -> Iterator[Change]:
+        if not _comes_with_parent(node, self._old):
+            yield self._change(
+                "added",
+                node,
+                note="; ".join(filter(None, [self._contents(node), *self._traits(node)])),
+            )
+        for each in (node, *node.components):
+            if each.instance:
+                yield from self._first_overrides(each)
+            elif node.instance:
+                yield self._change("added", each, note=self._settings(each))
+
+    def _contents(self, node: GameObject) -> str | None:
+        if node.instance is None:
+            return (
+                ", ".join(self._type(each) for each in node.components if each.kind != "Transform")
+                or None
+            )
+        return (
+            f"instance of {self._prefab(node.instance)}"
+            if node is node.instance.root
+            else "override"
+        )
+
+    def _prefab(self, instance: Instance) -> str | None:
+        return self._shown(self._new, instance.source.written())
+
+    def _type(self, subject: Object) -> str:
+        return (
+            subject.type == "MonoBehaviour" and self._past.scripts.name(subject.script)
+        ) or subject.type
+
+    def _traits(self, node: GameObject) -> Iterator[str]:
+        """What a reviewer would ask of a new object: where it is, and what it shows."""
+        for key, usual in _POSE.items():
+            value = (
+                self._shown(self._new, node.transform.fields.get(key)) if node.transform else None
+            )
+            if value and value.replace("-0,", "0,") != usual:
+                yield f"{key} {value}"
+        if not node.active:
+            yield "inactive"
+        if not node.instance:
+            yield from filter(None, map(self._settings, (node, *node.components)))
+
+    def _settings(self, added: Object) -> str | None:
+        """The references that are set, a script's own fields, a material's colour, and what is not at its default."""
+        values = {
+            key: value
+            for key, value in added.fields.items()
+            if key not in ln.STRUCTURE and key != "m_Script"
+        }
+        parts = {
+            ln.field_name(values, keys): each
+            for keys, each in f.references(values)
+            if f.ref(each).id
+        }
+        if added.script.id:
+            parts = {
+                key: value for key, value in values.items() if not key.startswith("m_")
+            } | parts
+        elif isinstance(added, GameObject | Component) and added.kind != "Transform":
+            parts |= {key: values[key] for key in _changed_defaults(added) if key in values}
+        for entry in map(f.mapping, f.items(f.lookup(values, ("m_SavedProperties", "m_Colors")))):
+            parts |= {key: value for key, value in entry.items() if key in ("_BaseColor", "_Color")}
+        told = [
+            f"{key} {self._shown(self._new, value)}"[:150] for key, value in list(parts.items())[:8]
+        ]
+        return ", ".join(told + ["…"] * (len(parts) > 8)) or None
+
+    def _first_overrides(self, copy: Object) -> Iterator[Change]:
+        """Where a new instance differs from its prefab, apart from the name and pose that its own entry tells."""
+        if copy.source is None or not copy.overrides or copy.instance is None:
+            return
+        is_root = node_of(copy) is copy.instance.root
+        set_here = _overridden_keys(copy)
+        for each in Comparison(copy.source.scene, self._new).fields(
+            copy.source.fields, copy.fields
+        ):
+            if each.keys in set_here and not (is_root and each.keys[0] in (*_POSE, "m_Name")):
+                yield self._field_change(copy.source, copy, each, "override")
+
+    def _kept(self, old: GameObject, new: GameObject) -> Iterator[Change]:
+        if (old.parent.id if old.parent else 0) != (new.parent.id if new.parent else 0):
+            yield self._change("moved", new, before=old.path, after=new.path)
+        if old.name != new.name:
+            yield self._change("renamed", new, before=old.name, after=new.name)
+        if old.instance and new.instance and new is new.instance.root:
+            before, after = self._prefab(old.instance), self._prefab(new.instance)
+            if before != after:
+                yield self._change("changed", new, 0, "m_SourcePrefab", before=before, after=after)
+        yield from self._fields(old, new)
+        yield from self._members(old.components, new.components)
+        yield from self._reordered(old.components, new.components)
+        yield from self._reordered(old.children, new.children)
+
+    def _members(self, old: Sequence[Object], new: Sequence[Object]) -> Iterator[Change]:
+        before, after = ({(each.id, each.class_id): each for each in side} for side in (old, new))
+        for key, each in before.items():
+            if key not in after:
+                yield self._change("removed", each, note="override" if each.instance else None)
+        for key, each in after.items():
+            if key in before:
+                yield from self._fields(before[key], each)
+            else:
+                yield self._change(
+                    "added",
+                    each,
+                    note="override reverted" if each.instance else self._settings(each),
+                )
+
+    def _fields(self, old: Object, new: Object) -> Iterator[Change]:
+        if old.document and new.document and old.document.text == new.document.text:
+            return
+        if old.instance and new.instance and old.overrides == new.overrides:
+            return
+        was, now = _overridden_keys(old), _overridden_keys(new)
+        changed: set[str | int] = set()
+        for each in self._comparison.fields(old.fields, new.fields):
+            changed.add(each.keys[0])
+            if each.keys != ("m_Name",) or not isinstance(new, GameObject):
+                is_reverted = each.keys in was and each.keys not in now
+                note = "override reverted" if is_reverted else "override" if new.instance else None
+                yield self._field_change(old, new, each, note)
+        for key in sorted({keys[0] for keys in was ^ now if len(keys) == 1} - changed, key=str):
+            if key in new.fields and key not in ("m_RootOrder", "m_LocalEulerAnglesHint"):
+                note = (
+                    f"override {'added' if (key,) in now else 'removed'}, with the prefab's value"
+                )
+                yield self._field_change(
+                    old, new, Difference((key,), old.fields.get(key), new.fields[key]), note
+                )
+
+    def _field_change(
+        self, old: Object, new: Object, difference: Difference, note: str | None
+    ) -> Change:
+        keys, before, after = difference
+        origin = next(iter(new.origins(keys)), None)
+        return self._change(
+            "added" if before is None else "removed" if after is None else "changed",
+            new,
+            origin.line if origin and origin.path == self._new.path else 0,
+            ln.field_name(old.fields if after is None else new.fields, keys),
+            before=self._shown(old.scene, before),
+            after=self._shown(self._new, after),
+            note=note,
+        )
+
+    def _reordered(self, old: Sequence[Object], new: Sequence[Object]) -> Iterator[Change]:
+        places = {each.id: place for place, each in enumerate(old)}
+        kept = [(place, each) for place, each in enumerate(new) if each.id in places]
+        steady = _longest_rise([places[each.id] for _, each in kept])
+        for place, each in kept:
+            if places[each.id] not in steady:
+                yield self._change(
+                    "reordered", each, before=f"index {places[each.id]}", after=f"index {place}"
+                )
+
+    def _unseen_overrides(self, old: Instance | None, new: Instance) -> Iterator[Change]:
+        """Overrides of a model's parts, which have no objects here to compare."""
+        if new.root is None or (new.prefab and new.prefab.is_complete):
+            return
+        before, after = _unseen(self._old, old), _unseen(self._new, new)
+        for id, path in after | before:
+            values = (
+                self._shown(self._old, before.get((id, path))),
+                self._shown(self._new, after.get((id, path))),
+            )
+            if values[0] != values[1]:
+                kind: ChangeKind = (
+                    "added" if values[0] is None else "removed" if values[1] is None else "changed"
+                )
+                note = f"override of part {id}"
+                yield self._change(
+                    kind, new.root, 0, path, before=values[0], after=values[1], note=note
+                )
+
+
+def _changed_defaults(added: Object) -> Iterator[str]:
+    layout = layouts().get(added.kind)
+    for key, usual in layout.fields.items() if layout else ():
+        value = added.fields.get(key)
+        if key not in _TOLD_OTHERWISE and value != usual and not any(f.references(usual)):
+            yield key
+
+
+def _twin(node: GameObject, scene: Scene) -> Object | None:
+    found = scene.objects.get(node.id)
+    return found if isinstance(found, GameObject) else None
+
+
+def _comes_with_parent(node: GameObject, other: Scene) -> bool:
+    """Whether it is an inner part of a prefab instance that came or went together with its parent."""
+    return bool(
+        node.instance
+        and node is not node.instance.root
+        and node.parent
+        and not _twin(node.parent, other)
+    )
+
+
+def _loose(scene: Scene) -> list[Object]:
+    """The objects outside the hierarchy: a material, or a scene's settings."""
+    outside = (
+        each for each in scene.objects.values() if not isinstance(each, GameObject | Component)
+    )
+    return [
+        each
+        for each in outside
+        if each.class_id != SCENE_ROOTS and each.kind not in ("Prefab", "PrefabInstance")
+    ]
+
+
+def _overridden_keys(copy: Object) -> set[Keys]:
+    """The keys of each override, and of every value that holds it."""
+    paths = (f.stored_keys(copy.fields, f.split_path(path)) for path in copy.overrides)
+    return {keys[:size] for keys in paths for size in range(1, len(keys) + 1)}
+
+
+def _unseen(scene: Scene, instance: Instance | None) -> dict[tuple[int, str], Any]:
+    if instance is None:
+        return {}
+    found = {
+        (id, path): entry["objectReference"]
+        if f.ref(entry.get("objectReference")).id
+        else entry.get("value", "")
+        for id, entries in instance.overrides.items()
+        if instance.id_of(id) not in scene.objects
+        for path, entry in entries.items()
+    }
+    for key in _REMOVALS:
+        removed = (f.ref(entry).id for entry in f.items(instance.modification.get(key)))
+        found |= {
+            (id, key): str(id)
+            for id in removed
+            if id and not (instance.prefab and instance.prefab.get(id))
+        }
+    return found
+
+
+def _longest_rise(numbers: list[int]) -> set[int]:
+    """The most numbers that are already in rising order. The others are those that were moved."""
+    ends: list[int] = []
+    previous: dict[int, int | None] = {}
+    for number in numbers:
+        size = bisect.bisect(ends, number)
+        previous[number] = ends[size - 1] if size else None
+        ends[size : size + 1] = [number]
+    rise, last = set(), ends[-1] if ends else None
+    while last is not None:
+        rise.add(last)
+        last = previous[last]
+    return rise

@@ -1,0 +1,122 @@
+"""Compares two versions of one object's values, field by field."""
+
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, NamedTuple
+
+from scenewright.files.index.file_references import STRUCTURE
+from scenewright.files.model.graph import Scene
+from scenewright.files.text import fields as f
+from scenewright.files.text.fields import FileRef, Keys
+from scenewright.files.text.parser import Flow
+
+_UNSHOWN = STRUCTURE | {"m_LocalEulerAnglesHint", "m_EditorClassIdentifier"}
+
+
+class Difference(NamedTuple):
+    """A value on each side; None where that side has none. `keys` lead to it on the newer side that has it."""
+
+    keys: Keys
+    before: Any
+    after: Any
+
+
+class Comparison:
+    def __init__(self, old: Scene, new: Scene) -> None:
+        self._old, self._new = old, new
+
+    def fields(self, before: dict[str, Any], after: dict[str, Any]) -> Iterator[Difference]:
+        for key in after | before:
+            if key not in _UNSHOWN:
+                yield from self.values((key,), before.get(key), after.get(key))
+
+    def values(self, keys: Keys, before: Any, after: Any) -> Iterator[Difference]:
+        if keys[-1] == "serializedVersion" or _canonical(self._old, before) == _canonical(
+            self._new, after
+        ):
+            return
+        if isinstance(before, str) and isinstance(after, list):
+            before = f.unpack(before)  # An override turns a packed array into a list.
+        elif isinstance(before, list) and isinstance(after, str):
+            after = f.unpack(after)
+        if isinstance(before, list) and isinstance(after, list):
+            yield from (self._properties if keys[0] == "m_SavedProperties" else self._items)(
+                keys, before, after
+            )
+        elif _is_group(before) and _is_group(after):
+            for key in after | before:
+                yield from self.values((*keys, key), before.get(key), after.get(key))
+        else:
+            yield Difference(keys, before, after)
+
+    def _items(self, keys: Keys, before: list[Any], after: list[Any]) -> Iterator[Difference]:
+        """Items that only shifted, because others were put in or taken out ahead of them, are left out."""
+        ends = zip(reversed(before), reversed(after), strict=False)
+        shortest = min(len(before), len(after))
+        same = (_canonical(self._old, old) == _canonical(self._new, new) for old, new in ends)
+        tail = next((index for index, is_same in enumerate(same) if not is_same), shortest)
+        before, after = before[: len(before) - tail], after[: len(after) - tail]
+        for index in range(max(len(before), len(after))):
+            yield from self.values(
+                (*keys, index), f.lookup(before, (index,)), f.lookup(after, (index,))
+            )
+
+    def _properties(self, keys: Keys, before: list[Any], after: list[Any]) -> Iterator[Difference]:
+        """A material's properties are matched by name."""
+        old, new = _by_name(before), _by_name(after)
+        for name, (index, key, _) in (old | new).items():
+            values = (side[name][2] if name in side else None for side in (old, new))
+            yield from self.values((*keys, index, key), *values)
+
+
+def _by_name(properties: list[Any]) -> dict[str, tuple[int, str, Any]]:
+    return {
+        f.text(f.lookup(entry, ("first", "name"))) or key: (index, key, value)
+        for index, entry in enumerate(properties)
+        for key, value in f.mapping(entry).items()
+        if key != "first"
+    }
+
+
+def _is_group(value: Any) -> bool:
+    """Vectors, colours and references are shown whole."""
+    return isinstance(value, dict) and not f.is_ref(value) and not _is_vector(value)
+
+
+def _is_vector(value: Any) -> bool:
+    return (
+        bool(value)
+        and (isinstance(value, Flow) or set(value) <= set("xyzw"))
+        and all(isinstance(each, str) for each in value.values())
+    )
+
+
+def _canonical(scene: Scene, value: Any) -> Hashable:
+    """Equal for values that mean the same: `-0` and `0`, or two ids of one object."""
+    if f.is_ref(value):
+        target = f.ref(value)
+        return (
+            (target.guid, target.id)
+            if target.guid and target.id
+            else scene.aliases.get(target.id, target.id)
+        )
+    if isinstance(value, Flow):
+        return frozenset(
+            (key, "0" if item == "-0" else _canonical(scene, item)) for key, item in value.items()
+        )
+    if isinstance(value, dict):
+        return frozenset((key, _canonical(scene, item)) for key, item in value.items())
+    if isinstance(value, list):
+        return tuple(_canonical(scene, item) for item in value)
+    return value if isinstance(value, str) else None
+
+
+def shown(value: Any, name: Callable[[FileRef], str]) -> str:
+    if f.is_ref(value):
+        return name(f.ref(value)) if f.ref(value).id else "None"
+    if isinstance(value, list):
+        return f"[{', '.join(shown(item, name) for item in value)}]"
+    if not isinstance(value, dict):
+        return f.text(value) or '""'
+    if _is_vector(value) and "".join(value) in ("xy", "xyz", "xyzw", "rgba"):
+        return f"({', '.join(value.values())})"
+    return "{" + ", ".join(f"{key}: {shown(item, name)}" for key, item in value.items()) + "}"

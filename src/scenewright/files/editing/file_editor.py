@@ -1,0 +1,313 @@
+"""The small steps that change one file, keeping its documents and its graph in agreement."""
+
+import random
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from scenewright.core.errors import Refused
+from scenewright.files.model.graph import (
+    MONO_BEHAVIOUR,
+    TRANSFORMS,
+    GameObject,
+    Instance,
+    Object,
+    Scene,
+    node_of,
+)
+from scenewright.files.model.prefabs import MODEL_ROOT, MODEL_TRANSFORM, index_overrides
+from scenewright.files.store.settings import Version
+from scenewright.files.text import fields as f
+from scenewright.files.text.document import Document
+from scenewright.files.text.fields import FileRef, Keys
+
+NESTED_PREFABS: Version = (2018, 3)
+
+# Unity lists these for every instance's root, whether or not they differ from the prefab's.
+_ALWAYS_LISTED = re.compile(
+    r"m_Name|m_RootOrder|m_(Local(Position|Rotation|EulerAnglesHint)|Anchor\w+|SizeDelta|Pivot)\.\w"
+)
+
+
+def null() -> Any:
+    return FileRef().written()
+
+
+def needs_editor(what: str) -> Refused:
+    return Refused(what, fix="Open the Editor.", code="needs_editor")
+
+
+def require_modern_project(version: Version) -> None:
+    if version < NESTED_PREFABS:
+        message = (
+            f"This project is from Unity {version[0]}.{version[1]}; "
+            "objects and assets are made only for 2018.3 on."
+        )
+        raise Refused(
+            message,
+            fix="Open the Editor. Existing values can still be set offline.",
+            code="old_project",
+        )
+
+
+class FileEditor:
+    def __init__(self, scene: Scene, version: Version, randomness: random.Random) -> None:
+        self.scene, self.version, self._random = scene, version, randomness
+        self.documents = scene.file.documents
+        self.reordered: set[GameObject | None] = set()
+        """Parents whose children's `m_RootOrder` is out of date; None stands for the scene."""
+        self._stubs: dict[int, int] = {}
+        self.loose_stubs: list[int] = []
+        self.note_stubs(self.documents.values())
+        self._deleted: set[int] = set()
+        self._released: set[int] = set()
+        self._is_modern = not any(
+            "\n  m_PrefabInternal:" in each.text for each in self.documents.values()
+        )
+        self.listing = scene.file.first("SceneRoots")
+        self.numbers_siblings = not self.listing and _has_root_order(scene, version)
+        """Whether this file orders siblings by `m_RootOrder`, as files did before Unity 2022.3."""
+
+    def note_stubs(self, documents: Iterable[Document]) -> None:
+        for id in (each.id for each in documents if each.stripped):
+            if id in self.scene.aliases:
+                self._stubs[self.scene.aliases[id]] = id
+            else:
+                self.loose_stubs.append(id)
+
+    def require_modern(self) -> None:
+        require_modern_project(self.version)
+        if not self._is_modern:
+            message = f"{self.scene.path} is in the format of before Unity 2018.3, so only its values can be set."
+            raise Refused(
+                message, fix="Open the Editor, and save it there once.", code="old_format"
+            )
+
+    def new_ids(self, count: int) -> list[int]:
+        """Unused fileIDs, in Unity's manner: a run of small ones in a scene, large random ones elsewhere."""
+        while True:
+            start = self._random.randrange(1 << 20, (1 << 31) - count)
+            ids = [
+                self._random.getrandbits(63) if self.scene.is_prefab else start + at
+                for at in range(count)
+            ]
+            if not any(
+                id in self.documents or id in self.scene.objects or id in self._deleted
+                for id in ids
+            ):
+                return ids
+
+    def add_document(
+        self, class_id: int, id: int, kind: str, values: dict[str, Any], *, stripped: bool = False
+    ) -> Document:
+        self.documents[id] = Document.new(
+            self.scene.path, class_id, id, kind, values, stripped=stripped
+        )
+        return self.documents[id]
+
+    def remove(self, thing: Object) -> None:
+        """Take an object out of the file and the graph. References to it become null."""
+        del self.scene.objects[thing.id]
+        self._deleted.add(thing.id)
+        for id in (thing.id if thing.document else None, self._stubs.pop(thing.id, None)):
+            if id in self.documents:
+                self.remove_document(id)
+
+    def remove_document(self, id: int) -> None:
+        self.release(self.documents.pop(id).fields)
+        self.scene.aliases.pop(id, None)
+        self.scene.hidden.pop(id, None)
+        self._deleted.add(id)
+
+    def local_id(self, thing: Object) -> int:
+        """The fileID by which this file can point at one of its objects. An instance's object needs a stub."""
+        if thing.instance is None:
+            return thing.id
+        if thing.id not in self._stubs:
+            self.require_modern()
+            id = thing.id if self.scene.is_prefab else self.new_ids(1)[0]
+            values = {
+                "m_CorrespondingSourceObject": self.source_ref(thing),
+                "m_PrefabInstance": FileRef(thing.instance.document.id).written(),
+                "m_PrefabAsset": null(),
+            }
+            if thing.class_id == MONO_BEHAVIOUR:
+                values |= {"m_GameObject": null(), "m_Enabled": "1", "m_EditorHideFlags": "0"}
+                values |= {
+                    "m_Script": thing.script.written(),
+                    "m_Name": "",
+                    "m_EditorClassIdentifier": "",
+                }
+            self.add_document(thing.class_id, id, thing.kind, values, stripped=True)
+            self._stubs[thing.id], self.scene.aliases[id] = id, thing.id
+        return self._stubs[thing.id]
+
+    def known_id(self, thing: Object) -> int | None:
+        """As `local_id`, but without making a stub."""
+        return self._stubs.get(thing.id) if thing.instance else thing.id
+
+    def source_ref(self, thing: Object) -> Any:
+        """The reference to the prefab's object that an instance's object is a copy of."""
+        assert thing.instance
+        require_certain(thing)
+        return thing.instance.source._replace(id=thing.source_id).written()
+
+    def release(self, value: Any) -> None:
+        """Note references that are going away, so that stubs which only they needed can go too."""
+        self._released.update(
+            target.id for _, each in f.references(value) if not (target := f.ref(each)).guid
+        )
+
+    def modification(self, instance: Instance) -> dict[str, Any]:
+        """An instance's `m_Modification`, to change."""
+        was_edited = instance.document.is_edited
+        instance.document.edit()
+        if not was_edited:
+            index_overrides(instance)
+        return instance.modification
+
+    def set(self, thing: Object, keys: Keys, value: Any) -> None:
+        """Store a value in an object's own document, or override one plain value or reference of an instance's."""
+        renamed = thing if isinstance(thing, GameObject) and keys == ("m_Name",) else None
+        if renamed:
+            self.scene.by_name[renamed.name].pop(renamed)
+        if thing.document:
+            *above, last = f.stored_keys(thing.document.fields, keys)
+            holder = f.lookup(thing.document.edit(), tuple(above))
+            self.release(f.lookup(holder, (last,)) or "")
+            holder[last] = value
+            if (
+                not above and "references" in holder
+            ):  # Unity writes the managed references after every field.
+                holder["references"] = holder.pop("references")
+        else:
+            self._override(thing, keys, value)
+        if renamed:
+            self.scene.by_name.setdefault(renamed.name, {})[renamed] = None
+
+    def _override(self, thing: Object, keys: Keys, value: Any) -> None:
+        assert thing.instance
+        path, target, modification = (
+            f.join_path(keys),
+            self.source_ref(thing),
+            self.modification(thing.instance),
+        )
+        listed = thing.overrides.get(path)
+        is_root = thing.instance.root is node_of(thing)
+        if (
+            listed
+            and self._is_inherited(thing, keys, value)
+            and not (is_root and _ALWAYS_LISTED.fullmatch(path))
+        ):
+            self.drop_overrides(thing, [path])
+            return
+        if listed is None:
+            listed = {
+                "target": target,
+                "propertyPath": path,
+                "value": "",
+                "objectReference": null(),
+            }
+            entries = modification["m_Modifications"] = f.items(modification.get("m_Modifications"))
+            ids = [f.ref(f.mapping(entry).get("target")).id for entry in entries]
+            same = [at for at, id in enumerate(ids) if id == thing.source_id]
+            entries.insert(
+                same[-1] + 1 if same else sum(id < thing.source_id for id in ids), listed
+            )
+            thing.instance.overrides.setdefault(thing.source_id, {})[path] = listed
+        self.release(listed)
+        listed["objectReference" if f.is_ref(value) else "value"] = value
+        thing.forget_fields()
+
+    def _is_inherited(self, thing: Object, keys: Keys, value: Any) -> bool:
+        """Whether the prefab already gives this value."""
+        source = thing.source
+        original = f.lookup(source.fields, f.stored_keys(source.fields, keys)) if source else None
+        if (
+            source is None or thing.instance is None or original is None
+        ):  # A model's root is active.
+            return bool(keys == ("m_IsActive",) and value == "1")
+        if f.is_ref(original) and (target := f.ref(original)).id and not target.guid:
+            return self.scene.aliases.get(f.ref(value).id) == thing.instance.id_of(target.id)
+        return bool(original == value)
+
+    def drop_overrides(self, thing: Object, paths: list[str]) -> None:
+        assert thing.instance
+        modification = self.modification(thing.instance)
+        dropped = [thing.overrides.pop(path) for path in paths]
+        gone = [(entry.get("target"), entry.get("propertyPath")) for entry in dropped]
+        entries = map(f.mapping, f.items(modification.get("m_Modifications")))
+        modification["m_Modifications"] = [
+            each for each in entries if (each.get("target"), each.get("propertyPath")) not in gone
+        ]
+        self.release(dropped)
+        thing.forget_fields()
+
+    def settle(self) -> None:
+        """Finish what single steps put off, so that each costs no pass over the file."""
+        for parent in self.reordered if self.numbers_siblings else ():
+            if not (
+                parent and parent.unexpanded
+            ):  # A model's own children count too, and are not known.
+                self._renumber(parent.children if parent else self.scene.roots)
+        self.reordered.clear()
+        unused = {
+            id for id in self._released if id in self.documents and self.documents[id].stripped
+        }
+        if self._deleted or unused:
+            for document in self.documents.values():
+                used = local_ids(document)
+                unused -= used
+                if used & self._deleted:
+                    self._clear_deleted(document)
+            for id in unused:
+                self._stubs.pop(self.scene.aliases.get(id, 0), None)
+                self.remove_document(id)
+        self._deleted, self._released = set(), set()
+
+    def _renumber(self, siblings: list[GameObject]) -> None:
+        for index, node in enumerate(siblings):
+            is_ours = node.instance is None or node.instance.root is node
+            transform = node.transform
+            if is_ours and transform and transform.id in self.scene.objects:
+                order = f.integer(transform.peek("m_RootOrder"), -1)
+                if order not in (-1, index):
+                    self.set(transform, ("m_RootOrder",), str(index))
+
+    def _clear_deleted(self, document: Document) -> None:
+        if document.id in self.scene.instances:
+            self.modification(self.scene.instances[document.id])
+        for _, written in f.references(document.edit()):
+            if not f.ref(written).guid and f.ref(written).id in self._deleted:
+                written["fileID"] = "0"
+
+
+def local_ids(document: Document) -> set[int]:
+    """The fileIDs that a document points at in its own file."""
+    return {
+        target.id for _, each in f.references(document.fields) if not (target := f.ref(each)).guid
+    }
+
+
+def _has_root_order(scene: Scene, version: Version) -> bool:
+    """A Transform of the file's own tells best: an instance may keep a stale override of the order."""
+    documents = [each for each in scene.file.documents.values() if not each.stripped]
+    if transform := next((each for each in documents if each.class_id in TRANSFORMS), None):
+        return transform.peek("m_RootOrder") is not None
+    return any("m_RootOrder" in each.text for each in documents) or version < (2022, 3)
+
+
+def require_certain(thing: Object) -> None:
+    """Refuse the stand-in of a model or a lost prefab unless the file shows which id it has in there."""
+    while thing.source:
+        thing = thing.source
+    if thing.instance is None:
+        return
+    overrides = thing.instance.overrides
+    if thing.source_id not in overrides and not (
+        thing.source_id == MODEL_ROOT and MODEL_TRANSFORM in overrides
+    ):
+        source = thing.instance.source_path or "a prefab that is not on disk"
+        raise needs_editor(
+            f"This {thing.kind} is inside {source}, and the files do not tell its id there."
+        )

@@ -1,0 +1,348 @@
+"""Adds, moves and removes GameObjects, components and prefab instances. Links are always kept in both directions."""
+
+from typing import Any
+
+from scenewright.core.errors import Refused
+from scenewright.files.editing.file_editor import FileEditor, local_ids, needs_editor, null
+from scenewright.files.model.assets import IMPORTED
+from scenewright.files.model.graph import (
+    ID_MASK,
+    PREFAB_ASSET_ID,
+    PREFAB_INSTANCE,
+    RECT_TRANSFORM,
+    SCENE_ROOTS,
+    Component,
+    GameObject,
+    Object,
+    Scene,
+)
+from scenewright.files.model.prefabs import (
+    add_objects,
+    adopt,
+    attach,
+    expand_instance,
+    instance_id,
+    listed_component,
+)
+from scenewright.files.text import fields as f
+from scenewright.files.text.document import clone
+from scenewright.files.text.fields import FileRef
+from scenewright.files.text.writer import Text
+from scenewright.files.types.builtin import defaults
+
+Part = tuple[str, dict[str, Any]]
+"""A component's class, and the values that differ from its defaults."""
+
+ROOTS_ID = (1 << 63) - 1
+_POSE = {"m_LocalPosition": "xyz", "m_LocalRotation": "wxyz", "m_LocalEulerAnglesHint": "xyz"}
+_RECT = dict.fromkeys(
+    ("m_Pivot", "m_AnchorMax", "m_AnchorMin", "m_SizeDelta", "m_AnchoredPosition"), "xy"
+)
+
+
+def create(
+    editor: FileEditor, name: str, parent: GameObject | None, parts: list[Part]
+) -> GameObject:
+    editor.require_modern()
+    own_id, *ids = editor.new_ids(len(parts) + 2)
+    class_id, values = defaults("GameObject", editor.version)
+    values = common_fields() | values | {"m_Name": Text(name)}
+    node = adopt(
+        editor.scene, GameObject, editor.add_document(class_id, own_id, "GameObject", values)
+    )
+    for part, id in zip([("Transform", {}), *parts], ids, strict=True):
+        add_component(editor, node, part, id)
+    del transform_of(node).fields["serializedVersion" if editor.numbers_siblings else "m_RootOrder"]
+    _index(node)
+    place(editor, node, parent)
+    return node
+
+
+def common_fields() -> dict[str, Any]:
+    return {"m_ObjectHideFlags": "0"} | {
+        key: null() for key in ("m_CorrespondingSourceObject", "m_PrefabInstance", "m_PrefabAsset")
+    }
+
+
+def _index(root: GameObject) -> None:
+    for node in root.walk():
+        node.scene.by_name.setdefault(node.name, {})[node] = None
+
+
+def transform_of(node: GameObject) -> Component:
+    if node.transform is None:
+        raise needs_editor(f"{node.path} has no Transform in {node.scene.path}.")
+    return node.transform
+
+
+def add_component(
+    editor: FileEditor, node: GameObject, part: Part, id: int | None = None
+) -> Component:
+    editor.require_modern()
+    kind, changes = part
+    id = id or editor.new_ids(1)[0]
+    class_id, values = defaults(kind, editor.version)
+    values = (
+        common_fields()
+        | {"m_GameObject": FileRef(editor.local_id(node)).written()}
+        | values
+        | changes
+    )
+    component = adopt(editor.scene, Component, editor.add_document(class_id, id, kind, values))
+    attach(component, node)
+    if node.document:
+        node.document.edit()["m_Component"].append({"component": FileRef(id).written()})
+    else:
+        _list_addition(editor, node, "m_AddedComponents", id)
+    return component
+
+
+def remove_component(editor: FileEditor, component: Component) -> None:
+    editor.require_modern()
+    node = component.owner
+    if component.instance:
+        _list_removal(editor, component, "m_RemovedComponents")
+    elif node.document:
+        values = node.document.edit()
+        values["m_Component"] = [
+            each for each in values["m_Component"] if listed_component(each) != component.id
+        ]
+    else:
+        _unlist_addition(editor, node, "m_AddedComponents", component.id)
+    node.components.remove(component)
+    editor.remove(component)
+
+
+def instantiate(
+    editor: FileEditor, prefab: Scene, guid: str, name: str, parent: GameObject | None
+) -> GameObject:
+    editor.require_modern()
+    source = prefab.roots[0]
+    pose = transform_of(source)
+    lists = ["m_Modifications", "m_RemovedComponents"]
+    modification: dict[str, Any] = {"m_TransformParent": null()}
+    if editor.version >= (2022, 2):
+        lists += ["m_RemovedGameObjects", "m_AddedGameObjects", "m_AddedComponents"]
+        modification = {"serializedVersion": "3"} | modification
+    values = {
+        "m_ObjectHideFlags": "0",
+        "serializedVersion": "2",
+        "m_Modification": modification | {key: [] for key in lists},
+    }
+    values["m_SourcePrefab"] = FileRef(PREFAB_ASSET_ID, guid, IMPORTED).written()
+    document = editor.add_document(PREFAB_INSTANCE, editor.new_ids(1)[0], "PrefabInstance", values)
+    root = expand_instance(editor.scene, document).root
+    assert root
+    _index(root)
+    editor.set(root, ("m_Name",), Text(name))
+    for key, axes in (_RECT | _POSE if pose.class_id == RECT_TRANSFORM else _POSE).items():
+        for axis in axes:
+            if (value := f.lookup(pose.fields, (key, axis))) is not None:
+                editor.set(transform_of(root), (key, axis), value)
+    place(editor, root, parent)
+    return root
+
+
+def duplicate(editor: FileEditor, node: GameObject, name: str) -> GameObject:
+    """Copy a node and all below it to the end of its siblings. References among the copies stay among them."""
+    editor.require_modern()
+    editor.settle()
+    things = [thing for each in node.walk() for thing in (each, *each.components)]
+    originals = dict.fromkeys(
+        each.instance.document if each.instance else each.document for each in things
+    )
+    ids = dict(
+        zip((each.id for each in originals if each), editor.new_ids(len(originals)), strict=True)
+    )
+    for id in sorted({id for each in originals if each for id in local_ids(each)}):
+        stub = editor.documents.get(id)
+        if stub and stub.stripped and (owner := instance_id(stub.fields)) in ids:
+            ids[id] = (
+                (id ^ owner ^ ids[owner]) & ID_MASK
+                if editor.scene.is_prefab
+                else editor.new_ids(1)[0]
+            )
+    top = node.instance.document.id if node.instance else transform_of(node).id
+    copies = []
+    for id, new_id in ids.items():
+        original = editor.documents[id]
+        values = clone(original.fields)
+        for _, written in f.references(values):
+            if not (target := f.ref(written)).guid and target.id in ids:
+                written["fileID"] = str(ids[target.id])
+        if id == top:
+            holder, key = (
+                (values["m_Modification"], "m_TransformParent")
+                if node.instance
+                else (values, "m_Father")
+            )
+            holder[key] = null()
+        copies.append(
+            editor.add_document(
+                original.class_id, new_id, original.kind, values, stripped=original.stripped
+            )
+        )
+    copy = add_objects(editor.scene, copies)[0]
+    editor.note_stubs(copies)
+    _index(copy)
+    editor.set(copy, ("m_Name",), Text(name))
+    place(editor, copy, node.parent)
+    return copy
+
+
+def place(editor: FileEditor, node: GameObject, parent: GameObject | None) -> None:
+    """Make a node that has no place the last child of `parent`, or the last root."""
+    scene, transform = editor.scene, transform_of(node)
+    siblings = parent.children if parent else scene.roots
+    above = FileRef(editor.local_id(transform_of(parent)) if parent else 0).written()
+    if node.instance:
+        editor.modification(node.instance)["m_TransformParent"] = above
+    else:
+        editor.set(transform, ("m_Father",), above)
+    if editor.numbers_siblings:
+        before = siblings[-1].transform if siblings else None
+        order = max(
+            len(siblings), f.integer(before.peek("m_RootOrder") if before else None, -1) + 1
+        )
+        editor.set(transform, ("m_RootOrder",), str(order))
+    if parent and parent.instance:
+        _list_addition(
+            editor, transform_of(parent), "m_AddedGameObjects", editor.local_id(transform)
+        )
+    elif parent:
+        _own_list(transform_of(parent), "m_Children").append(
+            FileRef(editor.local_id(transform)).written()
+        )
+    elif not editor.numbers_siblings:
+        _roots(editor).append(
+            FileRef(node.instance.document.id if node.instance else transform.id).written()
+        )
+    siblings.append(node)
+    node.parent = parent
+
+
+def unplace(editor: FileEditor, node: GameObject) -> None:
+    editor.require_modern()
+    scene, parent, transform = editor.scene, node.parent, transform_of(node)
+    if parent is None and scene.is_prefab:
+        raise Refused(
+            f"{node.path} is the root of {scene.path}.",
+            fix="A prefab keeps its root.",
+            code="prefab_root",
+        )
+    ids = {editor.known_id(transform), node.instance.document.id if node.instance else None}
+    if parent and parent.instance:
+        _unlist_addition(editor, parent, "m_AddedGameObjects", editor.known_id(transform))
+    elif parent or editor.listing:
+        entries = _own_list(transform_of(parent), "m_Children") if parent else _roots(editor)
+        _discard(editor, entries, [FileRef(id).written() for id in ids if id])
+    editor.release(
+        node.instance.modification.get("m_TransformParent", "")
+        if node.instance
+        else transform.fields
+    )
+    (parent.children if parent else scene.roots).remove(node)
+    editor.reordered.add(parent)
+    node.parent = None
+
+
+def _discard(editor: FileEditor, entries: list[Any], unwanted: list[Any]) -> None:
+    for entry in unwanted:
+        if entry in entries:
+            entries.remove(entry)
+    editor.release(unwanted)
+
+
+def is_inside_instance(node: GameObject) -> bool:
+    return node.instance is not None and node.instance.root is not node
+
+
+def delete(editor: FileEditor, node: GameObject) -> None:
+    scene, doomed = editor.scene, list(node.walk())
+    for each in doomed:
+        scene.by_name[each.name].pop(each)
+    if is_inside_instance(node) and node.parent:
+        _list_removal(editor, node, "m_RemovedGameObjects")
+        node.parent.children.remove(node)
+        editor.reordered.add(node.parent)
+    else:
+        unplace(editor, node)
+    for each in doomed:
+        if each.instance and each.instance is node.instance:
+            _unlist_additions_to(editor, each)
+    for each in doomed:
+        for thing in (*each.components, each):
+            editor.remove(thing)
+    gone = {
+        each.instance.document.id for each in doomed if each.instance and each.instance.root is each
+    }
+    for id in gone:
+        del scene.instances[id]
+        editor.remove_document(id)
+    if gone or any(each.unexpanded for each in doomed):
+        _remove_stubs(editor, gone, set(doomed))
+
+
+def _remove_stubs(editor: FileEditor, instances: set[int], nodes: set[GameObject]) -> None:
+    """Stubs that match no object of the graph: those inside models, and stale ones."""
+    for id in [id for id in editor.loose_stubs if id in editor.documents]:
+        if (
+            editor.scene.hidden.get(id) in nodes
+            or instance_id(editor.documents[id].fields) in instances
+        ):
+            editor.remove_document(id)
+
+
+def _own_list(owner: Object, key: str) -> list[Any]:
+    assert owner.document
+    values = owner.document.edit()
+    entries = values[key] = f.items(values.get(key))
+    return entries
+
+
+def _roots(editor: FileEditor) -> list[Any]:
+    if editor.listing is None:
+        listed = [
+            node.instance.document.id if node.instance else transform_of(node).id
+            for node in editor.scene.roots
+        ]
+        values = {"m_ObjectHideFlags": "0", "m_Roots": [FileRef(id).written() for id in listed]}
+        editor.listing = editor.add_document(SCENE_ROOTS, ROOTS_ID, "SceneRoots", values)
+        adopt(editor.scene, Object, editor.listing)
+    return _own_list(editor.scene.objects[editor.listing.id], "m_Roots")
+
+
+def _list_addition(editor: FileEditor, holder: Object, key: str, id: int) -> None:
+    """Instances saved before Unity 2022.2 have no such lists: the added object's own link is all there is."""
+    assert holder.instance
+    if isinstance(holder.instance.modification.get(key), list):
+        entry = {"targetCorrespondingSourceObject": editor.source_ref(holder), "insertIndex": "-1"}
+        editor.modification(holder.instance)[key].append(
+            entry | {"addedObject": FileRef(id).written()}
+        )
+
+
+def _unlist_addition(editor: FileEditor, holder: GameObject, key: str, id: int | None) -> None:
+    assert holder.instance
+    listed = f.items(holder.instance.modification.get(key))
+    if found := [each for each in listed if f.ref(f.mapping(each).get("addedObject")).id == id]:
+        _discard(editor, editor.modification(holder.instance)[key], found)
+
+
+def _unlist_additions_to(editor: FileEditor, node: GameObject) -> None:
+    for component in node.components:
+        if component.document:
+            _unlist_addition(editor, node, "m_AddedComponents", component.id)
+    for child in node.children:
+        if child.transform and not is_inside_instance(child):
+            _unlist_addition(editor, node, "m_AddedGameObjects", editor.known_id(child.transform))
+
+
+def _list_removal(editor: FileEditor, thing: Object, key: str) -> None:
+    assert thing.instance
+    editor.require_modern()
+    if not isinstance(thing.instance.modification.get(key), list):
+        raise needs_editor(
+            f"This {thing.type} is part of a prefab instance that is saved in a form without removals."
+        )
+    editor.modification(thing.instance)[key].append(editor.source_ref(thing))

@@ -1,0 +1,230 @@
+"""The references that a file holds, and the words for where they stand and what they point at."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from scenewright.core.deadline import Deadline
+from scenewright.core.errors import Failed
+from scenewright.files.index.place import Place
+from scenewright.files.model.graph import (
+    MODIFICATIONS,
+    PREFAB_ASSET_ID,
+    PREFAB_INSTANCE,
+    GameObject,
+    Instance,
+    Object,
+    Scene,
+    node_of,
+)
+from scenewright.files.model.view import ProjectView
+from scenewright.files.text import fields as f
+from scenewright.files.text.document import Document, Unreadable, require_text
+from scenewright.files.text.fields import FileRef, Keys
+
+GRAPHS = (".unity", ".prefab")
+NATIVE_FILES = (
+    ".mat",
+    ".asset",
+    ".controller",
+    ".overridecontroller",
+    ".anim",
+    ".mixer",
+    ".playable",
+)
+TEXT_ASSETS = (
+    *GRAPHS,
+    *NATIVE_FILES,
+    *(
+        ".brush",
+        ".flare",
+        ".fontsettings",
+        ".giparams",
+        ".guiskin",
+        ".lighting",
+        ".mask",
+        ".physicmaterial",
+    ),
+    *(
+        ".physicsmaterial",
+        ".physicsmaterial2d",
+        ".preset",
+        ".rendertexture",
+        ".scenetemplate",
+        ".shadervariants",
+    ),
+    *(".signal", ".spriteatlas", ".spriteatlasv2", ".terrainlayer", ".vfx"),
+)
+OTHER_TEXT = (
+    ".meta",
+    ".asmdef",
+    ".asmref",
+    ".json",
+    ".shadergraph",
+    ".shadersubgraph",
+    ".uss",
+    ".uxml",
+    ".tss",
+)
+"""Files that are not made of Unity objects, but can name an asset by its GUID."""
+CODE = (".cs", ".shader", ".hlsl", ".cginc", ".compute", ".inputactions")
+READ_AT_REVISION = (*TEXT_ASSETS, *OTHER_TEXT, *CODE)
+SETTINGS = "ProjectSettings"
+NAMED_GUID = re.compile(rb"""(?:guid|GUID|Guid)\\?"?[:=] ?\\?"?([0-9a-fA-F]{32})""")
+
+PREFAB_KEYS = ("m_SourcePrefab", "m_ParentPrefab")
+STRUCTURE = frozenset(
+    {"m_Children", "m_Component", "m_Father", "m_GameObject", "m_RootOrder"}
+    | {
+        "m_CorrespondingSourceObject",
+        "m_PrefabAsset",
+        "m_PrefabInstance",
+        "m_PrefabInternal",
+        "m_PrefabParentObject",
+    }
+)
+"""Fields that only hold the hierarchy together, which the scene graph reads and checks."""
+
+
+class FileReference(NamedTuple):
+    """A reference as it is written: at `keys` of `document`, for `field` of `holder`."""
+
+    scene: Scene
+    document: Document
+    keys: Keys
+    holder: Object | None
+    field: str
+    target: FileRef
+
+    @property
+    def place(self) -> Place:
+        found = place(self.scene, self.document.line_of(self.keys), self.holder, self.field)
+        if (
+            self.holder and self.document.path != self.scene.path
+        ):  # Inherited, perhaps through several prefabs.
+            found.file, found.line, *_ = self.holder.origins(f.split_path(self.field))[0]
+        return found
+
+
+def text_assets(view: ProjectView) -> list[str]:
+    settings = sorted(name for name in view.source.list(SETTINGS) if name.endswith(".asset"))
+    return [*view.paths(*TEXT_ASSETS), *(f"{SETTINGS}/{name}" for name in settings)]
+
+
+def in_time(paths: list[str], deadline: Deadline) -> Iterator[str]:
+    """The paths, with progress reported, for as long as there is time."""
+    for done, path in enumerate(paths):
+        if deadline.over:
+            message = f"Only {done} of {len(paths)} files were read {deadline.ending}."
+            raise Failed(message, fix="Raise the timeout.", code="timeout")
+        if done % 100 == 99:
+            deadline.report("Reading the project's files", done, len(paths))
+        yield path
+
+
+def named_guids(path: str, data: bytes) -> frozenset[str] | str:
+    """The GUIDs that a file names, found without parsing it, or why it cannot be searched."""
+    try:
+        require_text(path, data)
+    except Unreadable as error:
+        return error.problem
+    return frozenset(guid.decode().lower() for guid in set(NAMED_GUID.findall(data)))
+
+
+def links(scene: Scene) -> Iterator[FileReference]:
+    """Every reference that a file sets and Unity would follow. A null one counts only for a script."""
+    for document in scene.file.documents.values():
+        if document.stripped:
+            continue
+        if document.class_id == PREFAB_INSTANCE:
+            yield from _instance_links(scene, document)
+            continue
+        holder, values = scene.objects.get(document.id), document.fields
+        for keys, written in f.references(
+            {key: value for key, value in values.items() if key not in STRUCTURE}
+        ):
+            target = f.ref(written)
+            if target.id or keys == ("m_Script",):
+                yield FileReference(scene, document, keys, holder, field_name(values, keys), target)
+
+
+def _instance_links(scene: Scene, document: Document) -> Iterator[FileReference]:
+    instance = scene.instances.get(document.id)
+    for key in PREFAB_KEYS:
+        if (source := f.ref(document.fields.get(key))).guid:
+            yield FileReference(
+                scene, document, (key,), instance.root if instance else None, key, source
+            )
+    if instance is None:
+        return
+    for index, entry in enumerate(
+        map(f.mapping, f.items(f.lookup(document.fields, MODIFICATIONS)))
+    ):
+        target = f.ref(entry.get("objectReference"))
+        if target.id and (holder := _overridden(scene, instance, f.ref(entry.get("target")).id)):
+            keys = f.split_path(f.text(entry.get("propertyPath")))
+            if _fits(holder, keys):
+                where = (*MODIFICATIONS, index, "objectReference")
+                yield FileReference(scene, document, where, holder, field_name({}, keys), target)
+
+
+def _overridden(scene: Scene, instance: Instance, source_id: int) -> Object | None:
+    """The object that an override is for: the instance's root if it cannot be seen, None if the override is stale."""
+    return scene.objects.get(instance.id_of(source_id)) or (
+        instance.root if instance.hides(source_id) else None
+    )
+
+
+def _fits(holder: Object, keys: Keys) -> bool:
+    """False for the override of an array item that a shorter array has left behind."""
+    if holder.source is None or isinstance(holder, GameObject):
+        return True
+    return f.lookup(holder.fields, f.stored_keys(holder.fields, keys)) is not None
+
+
+def field_name(values: dict[str, Any], keys: Keys) -> str:
+    """A field's property path. A material's properties go by their own names, such as `_MainTex`."""
+    if keys[:1] == ("m_SavedProperties",) and len(keys) > 3:
+        old_style = f.text(f.lookup(values, (*keys[:3], "first", "name")))
+        keys = (old_style, *keys[4:]) if old_style else keys[3:]
+        keys = keys[:-1] if keys[-1] == "m_Texture" else keys
+    return f.join_path(f.property_keys(values, keys))
+
+
+def place(scene: Scene, line: int, holder: Object | None, field: str | None = None) -> Place:
+    if holder is None:
+        return Place(scene.path, line, field=field)
+    node = node_of(holder)
+    name = node.path if node else f.text(holder.peek("m_Name")) or None
+    return Place(
+        scene.path, line, name, None if holder is node else holder.type, field, holder.handle
+    )
+
+
+def object_name(holder: Object) -> str:
+    """`/Player`, `/Player (Rigidbody)`, or `Idle (AnimatorState)`."""
+    node = node_of(holder)
+    name = node.path if node else f.text(holder.peek("m_Name"))
+    return name if holder is node else f"{name} ({holder.type})".lstrip()
+
+
+def target_name(scene: Scene, target: FileRef) -> str | None:
+    """What a reference points at, if that is to be found: an object, an asset, or an object in a prefab."""
+    if not target.guid:
+        found = scene.get(target.id)
+        if found is None and target.id in scene.hidden:
+            return f"{scene.hidden[target.id].path} (a part of it)"
+        return object_name(found) if found else None
+    label = scene.view.guids.label(target)
+    if label and label.lower().endswith(".prefab") and target.id != PREFAB_ASSET_ID:
+        prefab = readable(scene.view, label)
+        if prefab and (part := prefab.get(target.id)) and part not in prefab.roots:
+            return f"{label}:{object_name(part)}"
+    return label
+
+
+def readable(view: ProjectView, path: str) -> Scene | None:
+    try:
+        return view.scene(path)
+    except Unreadable:
+        return None

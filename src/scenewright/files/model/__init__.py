@@ -1,0 +1,1 @@
+"""Scenes, prefabs and assets as the objects that the Editor would show."""

@@ -1,0 +1,314 @@
+"""Finds the scene, object or asset that a caller names. It never guesses between several."""
+
+import difflib
+import re
+from itertools import islice
+from typing import Any
+
+from scenewright.core.errors import Failed, Refused
+from scenewright.core.locator import Locator, ambiguous
+from scenewright.core.objects import live_id, object_reference
+from scenewright.core.text import some
+from scenewright.files.model.assets import Asset, asset_at, asset_by_ref, main_of
+from scenewright.files.model.graph import GameObject, Object, Scene, file_tag, node_of
+from scenewright.files.model.schema import is_a
+from scenewright.files.model.view import ProjectView
+from scenewright.files.store import builtin_assets, settings
+from scenewright.files.store.asset_paths import asset_path
+from scenewright.files.text.fields import FileRef
+
+_HANDLE = re.compile(r"file:([0-9a-f]{8}):(-?[0-9]{1,20})")
+_GLOBAL_ID = re.compile(r"GlobalObjectId_V1-(\d)-(\w+)-([0-9]{1,20})-([0-9]{1,20})")
+_GUID = re.compile(r"(?:guid:)?([0-9a-fA-F]{32})(?::(-?[0-9]{1,20}))?")
+_INSIDE = re.compile(r"(.+?\.(?:prefab|unity)):(.+)", re.IGNORECASE | re.DOTALL)
+_BUILTINS = {
+    f"{builtin_assets.BUILTIN_FILES[guid]}:{name}": FileRef(id, guid)
+    for (guid, id), (name, _) in builtin_assets.BUILTINS.items()
+}
+
+
+class FileResolver:
+    """`scene` may name a scene or a prefab. With `writing` set, no scene is assumed where there are several."""
+
+    def __init__(self, view: ProjectView, scene: str | None = None) -> None:
+        self._view, self._named = view, scene
+        self._open: list[str] = []
+        self._default: str | None = None
+        self.writing = False
+
+    @property
+    def view(self) -> ProjectView:
+        return self._view
+
+    @property
+    def active_scene(self) -> str | None:
+        """The scene that the caller named or opened, if any."""
+        return self._open[0] if self._open else self._named
+
+    def open(self, path: str, *, additive: bool) -> None:
+        """Open a scene. It becomes the active one unless it joins others."""
+        others = self.open_paths() if additive and (self._open or self._named) else []
+        self._open = list(dict.fromkeys([*others, path]))
+
+    def activate(self, path: str) -> None:
+        self._open = list(dict.fromkeys([path, *self.open_paths()]))
+
+    def open_paths(self) -> list[str]:
+        """The open scenes, the active one first."""
+        if not self._open and self._named:
+            self._open = [self.scene_path(self._named)]
+        if self._open:
+            return self._open
+        if self._default and not self.writing:
+            return [self._default]
+        scenes = self._view.paths(".unity")
+        own = [path for path in scenes if path.startswith("Assets/")]
+        if len(own) == 1:
+            self._open = own
+            return own
+        built = (
+            each.path
+            for each in settings.build_scenes(self._view)
+            if each.enabled and each.path in scenes
+        )
+        self._default = None if self.writing else next(built, None)
+        if self._default:
+            return [self._default]
+        if not own:
+            raise Refused(
+                "The project has no scene.", fix="Make one with `scene create`.", code="no_scene"
+            )
+        message = f"No scene is named, and the project has {len(own)}: {some(own)}."
+        raise Refused(
+            message, fix="Pass --scene PATH (MCP and library: `scene`).", code="ambiguous_scene"
+        )
+
+    def open_scenes(self) -> list[Scene]:
+        return [self._view.scene(path) for path in self.open_paths()]
+
+    def is_active(self, path: str) -> bool:
+        return (self.open_paths() if self._named else self._open)[:1] == [path]
+
+    def follow_moves(self, moves: dict[str, str]) -> None:
+        self._open, self._default = [moves.get(path, path) for path in self._open], None
+
+    def scene(self, given: str | None = None) -> Scene:
+        return self._view.scene(self.scene_path(given) if given else self.open_paths()[0])
+
+    def scene_path(self, given: str) -> str:
+        """A scene's or prefab's path, from that path or from a name that only one has."""
+        path = asset_path(self._view, given, "" if given.lower().endswith(".prefab") else ".unity")
+        if self._view.is_folder(path) is False:
+            return path
+        scenes, name = self._view.paths(path[path.rindex(".") :].lower()), path.rpartition("/")[2]
+        same = [each for each in scenes if each.rpartition("/")[2] == name]
+        if len(same) == 1 and not re.search(r"[/\\]", given):
+            return same[0]
+        near = same or difflib.get_close_matches(path, scenes) or scenes
+        fix = f"Use one of: {some(near)}." if near else "Make it with `scene create`."
+        raise Refused(f"There is no {path}.", fix=fix, code="scene_not_found")
+
+    def find(self, given: Any) -> Object | Asset:
+        """Resolve any form of Pipeline's object reference."""
+        if isinstance(given, Locator):
+            return _only(self.open_scenes(), given)
+        try:
+            given = object_reference(given)
+        except ValueError:
+            fix = "Give a `file:` id, a hierarchy path, an asset path or a GUID."
+            raise Refused(
+                f"{given!r} does not name an object.", fix=fix, code="bad_argument"
+            ) from None
+        if isinstance(given, dict):
+            return self._by_asset_path(given["path"])
+        if live_id(given):
+            fix = f"Use a `file:` id from `hierarchy`, or a path such as /{given}."
+            raise Refused(
+                f"{given} is a live Editor's id, which means nothing in the files.",
+                fix=fix,
+                code="live_id",
+            )
+        if found := _HANDLE.fullmatch(given.removeprefix("instanceId:")):
+            return self._by_handle(found[1], int(found[2]), given)
+        if found := _GLOBAL_ID.fullmatch(given):
+            return self._by_global_id(found)
+        if found := _GUID.fullmatch(given):
+            return self._by_guid(found[1].lower(), int(found[2] or 0))
+        if given in _BUILTINS or given.replace("\\", "/").startswith(("Assets/", "Packages/")):
+            return self._by_asset_path(given)
+        if (
+            not given.startswith("/")
+            and re.search(r"\.\w+(?::|$)", given)
+            and self._is_asset(given)
+        ):
+            return self._by_asset_path(given)
+        return _only(self.open_scenes(), Locator(given))
+
+    def object(self, given: Any) -> Object:
+        """An object with fields; for an asset, its main one."""
+        found = self.find(given)
+        if isinstance(found, Object):
+            return found
+        main = (
+            main_of(self._view.scene(found.path))
+            if found.path and found.type != "SceneAsset"
+            else None
+        )
+        if main is None:
+            raise Refused(
+                f"{given!r} has no fields in the files.",
+                fix="Open the Editor.",
+                code="needs_editor",
+            )
+        return main
+
+    def game_object(self, given: Any) -> GameObject:
+        found = self.object(given)
+        if (node := node_of(found)) is None:
+            raise Refused(
+                f"{given!r} is a {found.type}, not a GameObject.",
+                fix="Name a GameObject.",
+                code="wrong_type",
+            )
+        return node
+
+    def components(self, given: Any, kind: str | None) -> list[Object]:
+        """The target's components of a type; with no type, the target itself."""
+        found = self.object(given)
+        if (
+            not kind
+            or (not isinstance(found, GameObject) and is_a(found, kind))
+            or kind == found.kind == "GameObject"
+        ):
+            return [found]
+        node = self.game_object(given)
+        if matches := [each for each in node.components if is_a(each, kind)]:
+            return list(matches)
+        fix = f"It has: {', '.join(each.type for each in node.components)}."
+        fix += (
+            " The rest comes from a model or a missing prefab: open the Editor."
+            if node.unexpanded
+            else ""
+        )
+        raise Failed(f"{node.path} has no {kind}.", fix=fix, code="not_found")
+
+    def component(self, given: Any, kind: str | None) -> Object:
+        matches = self.components(given, kind)
+        if len(matches) > 1:
+            raise ambiguous(str(kind), ((each.handle, each.type) for each in matches))
+        return matches[0]
+
+    def asset(self, given: Any) -> Asset:
+        """A whole asset. Here a string is always an asset's path or GUID."""
+        is_path = isinstance(given, str) and not any(
+            form.fullmatch(given) for form in (_GUID, _GLOBAL_ID, _HANDLE)
+        )
+        found = self._by_asset_path(given) if is_path else self.find(given)
+        if isinstance(found, Asset):
+            return found
+        if found is not main_of(found.scene) or found.scene.path.lower().endswith(".unity"):
+            fix = "Give an asset's path or GUID."
+            raise Refused(
+                f"{given!r} is an object inside {found.scene.path}, not an asset.",
+                fix=fix,
+                code="wrong_type",
+            )
+        return asset_at(self._view, found.scene.path)
+
+    def _by_handle(self, tag: str, id: int, given: str) -> Object:
+        paths = [path for path in self._view.loaded_scenes if file_tag(path) == tag]
+        paths = paths or [path for path in self._view.paths("") if file_tag(path) == tag]
+        return self._in_file(paths[0] if len(paths) == 1 else None, given, id)
+
+    def _by_global_id(self, found: re.Match[str]) -> Object | Asset:
+        id, instance = (
+            (int(part) + (1 << 63)) % (1 << 64) - (1 << 63) for part in found.groups()[2:]
+        )
+        if found[1] != "2":
+            return self._by_guid(found[2], id)
+        return self._in_file(self._view.guids.path(found[2]), found[0], id, instance)
+
+    def _in_file(self, path: str | None, given: str, id: int, instance: int = 0) -> Object:
+        found = None
+        if path:
+            if self.writing and path.lower().endswith(".unity") and path not in self.open_paths():
+                message = (
+                    f"{given} is in {path}, but the scene being edited is {self.open_paths()[0]}."
+                )
+                raise Refused(message, fix=f"Pass --scene {path}.", code="wrong_scene")
+            scene = self._view.scene(path)
+            found = scene.get(
+                scene.instances[instance].id_of(id) if instance in scene.instances else id
+            )
+        if found is None:
+            fix = "It was deleted or its file has moved; `hierarchy` gives the current ids."
+            raise Failed(f"No object has the id {given}.", fix=fix, code="not_found")
+        return found
+
+    def _by_guid(self, guid: str, id: int) -> Object | Asset:
+        path = self._view.guids.path(guid) or builtin_assets.PACKAGE_ASSETS.get(guid)
+        found = (
+            asset_by_ref(self._view, FileRef(id, guid))
+            if id
+            else path and asset_at(self._view, path, guid)
+        )
+        if not found or (isinstance(found, Asset) and found.path is None):
+            what = (
+                f"{path} has no object {id}." if path else f"No asset on disk has the GUID {guid}."
+            )
+            raise Failed(
+                what,
+                fix="`asset find` lists assets. For a package's, open the Editor.",
+                code="not_found",
+            )
+        return found
+
+    def _is_asset(self, given: str) -> bool:
+        inside = _INSIDE.fullmatch(given)
+        return (
+            self._view.is_folder(asset_path(self._view, inside[1] if inside else given)) is not None
+        )
+
+    def _by_asset_path(self, given: str) -> Object | Asset:
+        if given in _BUILTINS:
+            return self._by_guid(_BUILTINS[given].guid, _BUILTINS[given].id)
+        if inside := _INSIDE.fullmatch(given):
+            scene, locator = self.scene(inside[1]), Locator(inside[2])
+            if scene.is_prefab and scene.roots:  # A path in a prefab may leave out its root.
+                below_root = Locator(scene.roots[0].path + locator.path)
+                locator = below_root if scene.at(below_root.text) else locator
+            return _only([scene], locator)
+        path = asset_path(self._view, given)
+        guid = self._view.guid(path) or next(
+            (key for key, each in builtin_assets.PACKAGE_ASSETS.items() if each == path), None
+        )
+        if guid is None and self._view.is_folder(path) is None:
+            raise Failed(
+                f"There is no asset at {path}.", fix="`asset find` lists assets.", code="not_found"
+            )
+        return asset_at(self._view, path, guid)
+
+    def matches(self, locator: Locator) -> list[GameObject]:
+        """Every GameObject of the open scenes that the locator describes."""
+        return [node for scene in self.open_scenes() for node in _matches(scene, locator)]
+
+
+def _matches(scene: Scene, locator: Locator) -> list[GameObject]:
+    if locator.from_root:
+        return scene.at(locator.text) or scene.at(locator.path)
+    found = [node for node in scene.by_name.get(locator.name, ()) if locator.matches(node.path)]
+    # A name may itself hold slashes.
+    others = [*scene.by_name.get(locator.text, ()), *scene.at(locator.path)]
+    return list(dict.fromkeys([*found, *others]))
+
+
+def _only(scenes: list[Scene], locator: Locator) -> GameObject:
+    matches = [node for scene in scenes for node in _matches(scene, locator)]
+    if len(matches) > 1:
+        raise ambiguous(locator.text, ((node.handle, node.path) for node in matches))
+    if matches:
+        return matches[0]
+    by_name = scenes[0].by_name
+    names = [locator.name, *difflib.get_close_matches(locator.name, list(islice(by_name, 2000)))]
+    near = dict.fromkeys(node.path for name in names for node in by_name.get(name, ()))
+    raise locator.not_found(list(near), scenes[0].path)

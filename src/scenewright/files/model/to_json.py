@@ -1,0 +1,196 @@
+"""Turns stored fields into the JSON values that Pipeline gives."""
+
+import math
+import re
+from typing import Any
+
+from scenewright.files.model.assets import follow, identity
+from scenewright.files.model.graph import Object
+from scenewright.files.model.schema import INTEGERS, Schema, item_type
+from scenewright.files.text import fields as f
+from scenewright.files.text.fields import Keys
+
+LINKS = frozenset(
+    """m_ObjectHideFlags m_CorrespondingSourceObject m_PrefabInstance m_PrefabAsset m_PrefabParentObject
+    m_PrefabInternal m_GameObject m_Component m_Children m_Father m_RootOrder m_Script m_EditorHideFlags
+    m_EditorClassIdentifier serializedVersion references""".split()  # noqa: SIM905
+)
+"""Fields that hold a file together. They are not listed, and only the commands made for them change them."""
+
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,19})(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?|(-?Infinity|NaN)")
+_SHAPES = {
+    ("x", "y"): "Vector2",
+    ("x", "y", "z"): "Vector3",
+    ("x", "y", "z", "w"): "Vector4",
+    ("r", "g", "b", "a"): "Color",
+    ("serializedVersion", "rgba"): "Color32",
+    ("serializedVersion", "x", "y", "width", "height"): "Rect",
+    ("serializedVersion", "m_Bits"): "LayerMask",
+    ("m_Center", "m_Extent"): "Bounds",
+}
+VECTORS = ("Vector2", "Vector3", "Vector4", "Quaternion", "Color", "Rect")
+_MAX_DEPTH = 50
+_PACKED_WIDTHS = {"bool": 1, "byte": 1, "sbyte": 1, "short": 2, "ushort": 2, "long": 8, "ulong": 8}
+
+
+def enum_members(declared: str | None) -> dict[str, int]:
+    pairs = (
+        (member.split("=") for member in declared.split("|"))
+        if declared and "=" in declared
+        else ()
+    )
+    return {name: int(value) for name, value in pairs}
+
+
+def property_type(stored: Any, declared: str | None, keys: Keys) -> str:
+    """Unity's name for the kind of a value. With no declared type, a scalar is judged by its looks."""
+    if isinstance(stored, list) or item_type(declared):
+        return "Array"
+    if f.is_ref(stored):
+        return "ObjectReference"
+    if f.managed_id(stored):
+        return "ManagedReference"
+    if isinstance(stored, dict):
+        shape = _SHAPES.get(tuple(stored), "Generic")
+        is_rotation = declared == "Quaternion" or str(keys[-1]).endswith("Rotation")
+        return "Quaternion" if shape == "Vector4" and is_rotation else shape
+    if enum_members(declared):
+        return "Enum"
+    if declared in INTEGERS:
+        return "Integer"
+    if named := {"bool": "Boolean", "float": "Float", "double": "Float", "string": "String"}.get(
+        declared or ""
+    ):
+        return named
+    number = _NUMBER.fullmatch(stored)
+    is_part = len(keys) > 1 and keys[-1] in ("x", "y", "z", "w", "r", "g", "b", "a")
+    return "String" if number is None else "Float" if any(number.groups()) or is_part else "Integer"
+
+
+def packed_width(item: str) -> int:
+    return _PACKED_WIDTHS.get(item, 4)
+
+
+def number(stored: Any) -> Any:
+    """A stored float. JSON has no infinity or NaN, so these stay text, as does anything that is no number."""
+    try:
+        value = float(stored)
+    except (TypeError, ValueError):
+        return stored
+    return value + 0.0 if math.isfinite(value) else stored
+
+
+class Reader:
+    """Reads one object. With `arrays`, vectors and colours are lists, as `component get_properties` gives them."""
+
+    def __init__(self, owner: Object, *, arrays: bool = False) -> None:
+        self.owner, self.schema, self._arrays = owner, Schema(owner), arrays
+        self._managed = f.managed_places(owner.fields)
+        self._shown: set[str] = set()
+
+    def visible(self) -> list[str]:
+        unnamed = {"m_Name"} if self.owner.fields.get("m_Name") == "" else set()
+        return [key for key in self.owner.fields if key not in LINKS and key not in unnamed]
+
+    def stored(self, keys: Keys) -> Any:
+        """The stored value at `keys`, with packed arrays unpacked; None if there is none."""
+        value: Any = self.owner.fields
+        keys = f.stored_keys(value, keys)
+        for depth, key in enumerate(keys):
+            value = f.lookup(value, (key,))
+            if value is None:
+                return None
+            value = self.unpacked(value, keys[: depth + 1])
+        return value
+
+    def unpacked(self, stored: Any, keys: Keys) -> Any:
+        item = item_type(self.schema.type_at(keys)) if isinstance(stored, str) else None
+        found = (
+            f.unpack(stored, packed_width(item), signed=INTEGERS.get(item, (-1,))[0] < 0)
+            if item
+            else None
+        )
+        return stored if found is None else found
+
+    def read(self, keys: Keys) -> Any:
+        """The JSON value at `keys`, which must exist."""
+        self._shown.clear()
+        return self._convert(self.stored(keys), keys)
+
+    def describe(self, keys: Keys) -> dict[str, Any]:
+        stored = self.stored(keys)
+        kind = property_type(stored, self.schema.type_at(keys), keys)
+        return {
+            "name": keys[-1] if isinstance(keys[-1], str) else "data",
+            "path": f.join_path(keys),
+            "propertyType": {"Array": "Generic", "Color32": "Color"}.get(kind, kind),
+            "isArray": kind == "Array",
+            "arrayLength": len(stored) if isinstance(stored, list) else None,
+            "value": self.read(keys),
+        }
+
+    def _convert(self, stored: Any, keys: Keys) -> Any:
+        stored, declared = self.unpacked(stored, keys), self.schema.type_at(keys)
+        match kind := property_type(stored, declared, keys):
+            case "Array" if isinstance(stored, list):
+                return [self._convert(item, (*keys, index)) for index, item in enumerate(stored)]
+            case "ObjectReference":
+                target = follow(self.owner.scene, f.ref(stored))
+                return identity(target) if target else None
+            case "Boolean":
+                return stored not in ("0", "")
+            case "Enum":
+                names = (
+                    name for name, value in enum_members(declared).items() if str(value) == stored
+                )
+                return next(names, f.integer(stored))
+            case "Integer":
+                return f.portable(f.integer(stored))
+            case "Float":
+                return number(stored)
+            case "ManagedReference":
+                return self._managed_object(stored["rid"], keys)
+        return self._structure(kind, stored, keys) if isinstance(stored, dict) else stored
+
+    def _managed_object(self, id: str, keys: Keys) -> Any:
+        """Its class and id, and its members the first time that it occurs: they may lead back to it."""
+        entry = f.mapping(
+            f.lookup(self.owner.fields, self._managed[id]) if id in self._managed else None
+        )
+        if not (kind := f.lookup(entry, ("type", "class"))):
+            return None
+        members = (
+            {} if id in self._shown or len(keys) > _MAX_DEPTH else f.mapping(entry.get("data"))
+        )
+        self._shown.add(id)
+        return {"$type": kind, "$id": id} | self._structure("Generic", members, keys)
+
+    def _structure(self, kind: str, stored: dict[str, Any], keys: Keys) -> Any:
+        if kind == "LayerMask":
+            return (f.integer(stored["m_Bits"]) + (1 << 31)) % (1 << 32) - (1 << 31)
+        if kind == "Color32":
+            stored = {
+                name: str((f.integer(stored["rgba"]) >> 8 * at & 255) / 255)
+                for at, name in enumerate("rgba")
+            }
+        elif kind == "Bounds":
+            halves = self._numbers(stored["m_Extent"])
+            size = {
+                axis: 2 * half if isinstance(half, float) else half for axis, half in halves.items()
+            }
+            return {"center": self._numbers(stored["m_Center"]), "size": size}
+        elif kind not in VECTORS:
+            return {
+                key: self._convert(each, (*keys, key))
+                for key, each in stored.items()
+                if key != "serializedVersion"
+            }
+        return list(self._numbers(stored).values()) if self._arrays else self._numbers(stored)
+
+    @staticmethod
+    def _numbers(stored: Any) -> dict[str, Any]:
+        return {
+            key: number(each)
+            for key, each in f.mapping(stored).items()
+            if key != "serializedVersion"
+        }

@@ -1,0 +1,1 @@
+"""Where a project's files come from, and what is cached about them."""

@@ -1,0 +1,1 @@
+"""This machine: its Unity processes, their projects and logs, and our locks."""

@@ -1,0 +1,102 @@
+"""The locks that keep Scenewright's processes out of each other's way, and out of Unity's."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from scenewright.core.deadline import Deadline
+from scenewright.core.errors import Refused, Unreachable
+
+STATE_FOLDER = Path("Library", "Scenewright")
+LOCK_FILE = "Temp/UnityLockfile"
+_WRITER_PATIENCE = 2.0
+
+
+def require_no_editor(root: Path, *, force: bool) -> None:
+    """Refuse to write under an open Editor, which would overwrite the files at its next save."""
+    from scenewright.host.discovery import open_editor_pid
+
+    if pid := open_editor_pid(root):
+        raise Refused(
+            f"A Unity Editor (pid {pid}) has this project open.",
+            fix="Close it, or work through it with --edit-files in place of --offline.",
+            code="editor_open",
+        )
+    # An Editor outside this container or WSL shows only its lock file.
+    if os.path.lexists(root / LOCK_FILE) and not force:
+        raise Refused(
+            f"{LOCK_FILE} exists, so an Editor may have this project open.",
+            fix="Close that Editor. If none is open (a crash leaves the file), pass --force.",
+            code="editor_open",
+        )
+
+
+@contextmanager
+def editor_lock(root: Path, work: str, deadline: Deadline) -> Iterator[None]:
+    """One driver of the project's Editor at a time. The system frees it if its holder dies."""
+    (root / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
+    holder_file = root / STATE_FOLDER / "editor.holder"
+    holder = told = ""
+    with ExitStack() as held:
+        for _ in deadline.polls():
+            if _try_file_lock(root / STATE_FOLDER / "editor.lock", held):
+                break
+            with suppress(FileNotFoundError):
+                holder = holder_file.read_text(encoding="utf-8")
+            if holder != told:
+                deadline.report(f"Waiting for {holder}")
+                told = holder
+        else:
+            holder = holder or "another Scenewright"
+            raise Unreachable(
+                f"The project is locked by {holder}, which did not end {deadline.ending}.",
+                fix="Wait for it, or raise the timeout.",
+                code="locked",
+            )
+        since = time.strftime("%H:%M:%S")
+        holder_file.write_text(f"'{work}' (pid {os.getpid()}, since {since})", encoding="utf-8")
+        yield
+
+
+@contextmanager
+def writer_lock(root: Path) -> Iterator[None]:
+    """One writer of the project's files at a time. The system frees it if its holder dies."""
+    with ExitStack() as held:
+        if not any(_try_folder_lock(root, held) for _ in Deadline(_WRITER_PATIENCE).polls()):
+            raise Refused(
+                "Another Scenewright is writing to this project.",
+                fix="Run the call again when it has finished.",
+                code="locked",
+            )
+        yield
+
+
+def _try_file_lock(path: Path, held: ExitStack) -> bool:
+    from filelock import FileLock, Timeout
+
+    try:
+        held.enter_context(FileLock(path).acquire(blocking=False))
+    except Timeout:
+        return False
+    return True
+
+
+def _try_folder_lock(root: Path, held: ExitStack) -> bool:
+    if sys.platform == "win32":
+        return _try_file_lock(root / STATE_FOLDER / "files.lock", held)
+    import fcntl
+
+    # Locking the folder itself leaves nothing behind in a clean checkout.
+    folder = os.open(root, os.O_RDONLY)
+    try:
+        fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(folder)
+        return False
+    held.callback(os.close, folder)
+    return True

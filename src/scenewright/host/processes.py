@@ -1,0 +1,106 @@
+"""What the operating system knows about Editor processes. Their command lines hold tokens and never leave here."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+_PROGRAMS = ("Unity", "Unity.exe")
+_process = lru_cache(maxsize=64)(
+    psutil.Process
+)  # Making one costs as much as asking it, on every call.
+
+
+class Launch(NamedTuple):
+    """The parts of a command line that are safe to keep."""
+
+    project: str | None
+    log_file: str | None
+    clone: bool
+
+
+class EditorProcess(NamedTuple):
+    pid: int
+    root: Path
+    launch: Launch
+
+
+def is_alive(pid: int) -> bool:
+    if sys.platform == "win32":  # It has no zombies, and asking for a status lists every process.
+        return psutil.pid_exists(pid)
+    try:
+        return pid > 0 and _process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.Error as problem:
+        return isinstance(problem, psutil.AccessDenied)
+
+
+def started_at(pid: int) -> float:
+    """Seconds since the epoch, or 0 if the system does not say."""
+    try:
+        return psutil.Process(pid).create_time()
+    except psutil.Error:
+        return 0.0
+
+
+def editor_processes() -> list[EditorProcess]:
+    found = []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):  # It ended meanwhile, or is another user's.
+            if editor := _as_editor(process):
+                found.append(editor)
+    return found
+
+
+def parse_launch(arguments: Sequence[str]) -> Launch | None:
+    """None for an import worker, which runs the same program on the same project."""
+    if any(argument.strip('"').startswith("AssetImportWorker") for argument in arguments):
+        return None
+    flags = {argument.lower() for argument in arguments}
+    return Launch(
+        _value(arguments, "-projectpath") or _value(arguments, "-createproject"),
+        _value(arguments, "-logfile"),
+        clone="--virtual-project-clone" in flags,
+    )
+
+
+def _value(arguments: Sequence[str], flag: str) -> str | None:
+    for index, argument in enumerate(arguments):
+        name, _, attached = argument.partition("=")
+        if name.lower() == flag:
+            # An unquoted path arrives in pieces, and a lone dash can be one of them.
+            pieces = takewhile(
+                lambda word: word == "-" or not word.startswith("-"), arguments[index + 1 :]
+            )
+            text = attached or " ".join(pieces)
+            if len(text) > 1 and text[0] == text[-1] == "'":
+                return text[1:-1]
+            # Windows reads the end of "C:\Game\" as an escaped quote, and appends the rest of the line.
+            return text.removeprefix('"').partition('"')[0] or None
+    return None
+
+
+def _as_editor(process: psutil.Process) -> EditorProcess | None:
+    name = process.name()
+    if name.capitalize() not in _PROGRAMS and sys.platform == "linux":
+        name = Path(
+            *process.cmdline()[:1]
+        ).name  # There the name is the main thread's, which can be renamed.
+    if name.capitalize() not in _PROGRAMS or not (launch := parse_launch(process.cmdline())):
+        return None
+    if launch.project and Path(launch.project).is_absolute():
+        return EditorProcess(process.pid, Path(launch.project).resolve(), launch)
+    if not launch.project and name not in _PROGRAMS:  # Unity's command-line tool is `unity`.
+        return None
+    # The Editor moves into its project, so a relative path holds only while it starts.
+    folder = Path(process.cwd())
+    for root in (folder / (launch.project or ""), folder):
+        if (root / "Assets").is_dir():
+            return EditorProcess(process.pid, root.resolve(), launch)
+    return None

@@ -1,0 +1,1 @@
+"""The Python face: a project with one method for each operation, and assertions that wait."""

@@ -1,0 +1,1 @@
+"""The sets of tools that the MCP server can offer."""

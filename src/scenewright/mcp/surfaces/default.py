@@ -1,0 +1,138 @@
+"""The default tools, one for each operation, and how a tool call becomes a request to the engine."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from msgspec import structs
+
+from scenewright.core.binding import bind
+from scenewright.core.catalog import Command, Effect, Parameter, did_you_mean, spelling
+from scenewright.core.errors import Refused
+from scenewright.core.operation import Operation
+from scenewright.engine.engine import Engine
+from scenewright.engine.registry import all_operations
+from scenewright.mcp.schemas import Json, object_schema, tool_definition
+
+PROJECT = Parameter("project", description="Project path or name.")
+UNITY_INSTANCE = Parameter("unity_instance", description="Same as project.")
+SCENE = Parameter("scene", description="Scene path, for files.")
+TIMEOUT = Parameter("timeout", "number", "Seconds.", bounds=(0.001, 86_400))
+PORT = Parameter("port", "integer", "Picks among running Editors.", bounds=(1, 65_535))
+_ROUTING = Command("this tool", parameters=(PROJECT, UNITY_INSTANCE, SCENE, TIMEOUT, PORT))
+
+
+# Clients run a read-only tool without asking, so it must not write where the model says. A batch step may.
+_WITHHELD = {"capture": ("output", "overwrite")}
+
+WAIT = Command(
+    "wait",
+    "Get the result of a call that answered NOT FINISHED.",
+    (Parameter("handle", description="From that answer.", required=True),),
+    Effect.READ,
+)
+
+_INSTRUCTIONS = """\
+Drives the Unity Editor, or reads a project's saved files when no Editor has it open.
+Look with hierarchy, inspect, console and capture. For anything else, find_commands gives a command's name and \
+parameters; query runs those that only read, and run runs any. Make several changes in one batch_execute.
+After editing C#, call compile, then test or playtest. Scene changes stay unsaved until `scene save`.
+Every tool takes project (needed only when several Editors run), port, scene and timeout (seconds).
+An error says what to do next. After NOT FINISHED, call wait. If an outcome is unknown, look before repeating it."""
+
+
+class Request(NamedTuple):
+    operation: str
+    params: dict[str, Any]
+    overrides: dict[str, Any]
+    """Options for this call alone."""
+
+
+def split_routing(
+    command: Command, arguments: Mapping[str, Any]
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The command's own arguments, and the options that route the call. The command wins a name that both have."""
+    params, routing = {}, {}
+    for key, value in arguments.items():
+        if spelling(key) in command.by_spelling or spelling(key) not in _ROUTING.by_spelling:
+            params[key] = value
+        elif value != "":
+            routing[key] = value
+    routing = bind(_ROUTING, routing)
+    if (instance := routing.pop("unity_instance", None)) and routing.setdefault(
+        "project", instance
+    ) != instance:
+        raise Refused(
+            "'project' and 'unity_instance' name different projects.",
+            fix="Give one.",
+            code="bad_argument",
+        )
+    return params, routing
+
+
+class Surface:
+    """A fixed list, which needs no Editor."""
+
+    instructions = _INSTRUCTIONS
+    changes = False
+    """The list can change while the server runs."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.policy = engine.options.policy
+        self._operations = {each.name: each for each in all_operations() if each.tool}
+
+    def list_tools(self) -> list[Json]:
+        offered = filter(self._offers, self._operations.values())
+        return [*map(self._tool, offered), *self.wait_tools()]
+
+    def wait_tools(self) -> list[Json]:
+        if not self.policy.offers(WAIT, granted=True):
+            return []
+        return [tool_definition(WAIT.name, WAIT, object_schema(WAIT.parameters))]
+
+    def _offers(self, operation: Operation) -> bool:
+        # A batch can be all reads, but `run` would add nothing to `query`.
+        is_useless = operation.name == "run" and self.policy.read_only
+        return self.policy.offers(operation) and not is_useless
+
+    def _tool(self, operation: Operation) -> Json:
+        command, withheld = operation.command, _WITHHELD.get(operation.name, ())
+        own = [each for each in command.parameters if each.name not in withheld]
+        routing = [_ROUTING.by_spelling[spelling(name)] for name in operation.routing]
+        return self.define(operation.name, command, object_schema([*own, *routing]))
+
+    def has_news(self) -> bool:
+        """True once for each time that the list has become another."""
+        return False
+
+    def translate(self, tool: str, arguments: dict[str, Any]) -> Request:
+        """A tool that policy keeps off the list is still passed on, so that the engine says why it is refused."""
+        if tool not in self._operations:
+            advice = "Whatever find_commands lists goes through query or run."
+            raise unknown_tool(tool, [*self._operations, WAIT.name], advice)
+        if any(
+            spelling(key) in _WITHHELD.get(tool, ()) and value for key, value in arguments.items()
+        ):
+            fix = f"Use the file that its reply names, or run '{tool}' as a step of batch_execute."
+            raise Refused(
+                f"The '{tool}' tool only reads, so it takes no output path.",
+                fix=fix,
+                code="bad_argument",
+            )
+        return Request(tool, *split_routing(self._operations[tool].command, arguments))
+
+    def define(self, name: str, command: Command, schema: Json) -> Json:
+        """Whatever a read-only server offers can only read."""
+        return tool_definition(
+            name,
+            structs.replace(command, effect=Effect.READ) if self.policy.read_only else command,
+            schema,
+        )
+
+
+def unknown_tool(tool: str, known: list[str], advice: str) -> Refused:
+    return Refused(
+        f"There is no tool {tool!r}.", fix=did_you_mean(tool, known) + advice, code="unknown_tool"
+    )

@@ -1,0 +1,140 @@
+"""Running any command of the catalog."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+from msgspec import structs
+
+from scenewright.core.catalog import Effect
+from scenewright.core.command_table import known_commands
+from scenewright.core.errors import Refused, ScenewrightError
+from scenewright.core.operation import DEFAULT_TIMEOUT, operation
+from scenewright.core.results import Result, dumps
+from scenewright.core.text import fitting
+from scenewright.engine.context import Context
+from scenewright.engine.registry import MODULES, get_operation, means_operation
+from scenewright.operations.support.finishing import finish
+
+Name = Annotated[str, "Its name, such as 'gameobject find'."]
+Params = Annotated[dict[str, Any] | None, "Its parameters."]
+
+_MARGIN = 5
+
+
+class CommandResult(Result):
+    command: str
+    result: Any
+
+    def text(self, budget: int) -> str:
+        value = self.result
+        if isinstance(value, Result):
+            return value.text(budget)
+        if value is None:
+            return f"{self.command}: done."
+        if (
+            isinstance(value, dict)
+            and value.get("dryRun")
+            and isinstance(diff := value.get("diff"), str)
+        ):
+            return bounded_json(f"Dry run: nothing was changed.\n{diff}", budget)
+        return bounded_json(value, budget)
+
+    def failure(self) -> ScenewrightError | None:
+        return self.result.failure() if isinstance(self.result, Result) else None
+
+
+def bounded_json(value: Any, budget: int) -> str:
+    """A value as text. A list that is too long loses whole items."""
+    text = value if isinstance(value, str) else dumps(value)
+    if len(text) <= budget:
+        return text
+    rest = "Narrow the request, or get all of it with the CLI's --json."
+    room = max(0, budget - 150)
+    if isinstance(value, list):
+        shown = fitting(map(dumps, value), room)
+        if len(shown[0]) <= room:
+            return (
+                f"[{','.join(shown)}]\n[Cut: {len(shown):,} of {len(value):,} items shown. {rest}]"
+            )
+    return f"{text[: max(0, budget - 150)]}\n[Cut: it has {len(text):,} characters. {rest}]"
+
+
+@operation(
+    Effect.READ, tool=True, delegates=True, positional=("command",), routing=("project", "scene")
+)
+def query(ctx: Context, command: Name, params: Params = None) -> Result:
+    """Run a read-only Unity command, or diff, references, doctor and more (see find_commands)."""
+    return _run(ctx, command, params or {}, follow=False, reads_only=True)
+
+
+@operation(
+    Effect.DESTRUCTIVE,
+    tool=True,
+    delegates=True,
+    positional=("command",),
+    timeout=600,
+    routing=("project", "scene", "timeout"),
+)
+def run(
+    ctx: Context,
+    command: Name,
+    params: Params = None,
+    follow: Annotated[bool, "Wait for the end of a build, bake or other long work."] = False,
+) -> Result:
+    """Run any Unity command (see find_commands). Objects are named by path (/Level/Cube) or id."""
+    return _run(ctx, command, params or {}, follow=follow, reads_only=False)
+
+
+def _run(
+    ctx: Context, name: str, params: dict[str, Any], *, follow: bool, reads_only: bool
+) -> Result:
+    if _is_operation(ctx, name, params, reads_only):
+        return _run_operation(ctx, name, params, reads_only)
+    if not follow and not _answers_early(name):
+        _default_timeout(ctx, DEFAULT_TIMEOUT)
+    call = ctx.prepare(name, params)
+    if reads_only and call.effect is not Effect.READ:
+        message = f"'{call.command.name}' is not read-only."
+        raise Refused(message, fix="Use `run` for it.", code="read_only")
+    if isinstance(own := call.args.get("timeout"), int | float):
+        _default_timeout(ctx, max(ctx.deadline.seconds, own + _MARGIN))
+    value = ctx.execute([call])[0].unwrap()
+    return CommandResult(call.command.name, finish(ctx, call, value, follow=follow))
+
+
+def _answers_early(name: str) -> bool:
+    known = known_commands().get(name)
+    return known is not None and known.answers_early
+
+
+def _default_timeout(ctx: Context, seconds: float) -> None:
+    """Give the call this long, unless its caller chose a timeout."""
+    if ctx.options.timeout is None:
+        ctx.deadline.allow(seconds)
+
+
+def _is_operation(ctx: Context, name: str, params: dict[str, Any], reads_only: bool) -> bool:
+    """Whether the name means one of our operations. A command can have the same name."""
+    if name not in MODULES or get_operation(name).delegates:
+        return False
+    named = get_operation(name)
+    builtin = known_commands().get(name)
+    if reads_only and named.effect is Effect.READ and not builtin:
+        return True
+    namesake = ctx.catalog.find(name) if ctx.live else None
+    return means_operation(named, namesake, params, usually=False)
+
+
+def _run_operation(ctx: Context, name: str, params: dict[str, Any], reads_only: bool) -> Result:
+    """As on the command line, with the same timeout. Through `query` it may only read."""
+    _default_timeout(ctx, get_operation(name).timeout)
+    outer = ctx.options
+    if reads_only:
+        if get_operation(name).effect is not Effect.READ:
+            raise Refused(f"'{name}' is not read-only.", fix="Use `run` for it.", code="read_only")
+        ctx.options = structs.replace(outer, policy=structs.replace(outer.policy, read_only=True))
+    try:
+        return ctx.perform(name, params)
+    finally:
+        ctx.options = outer

@@ -1,0 +1,1 @@
+"""Commands that we serve on top of Pipeline's own."""

@@ -1,0 +1,65 @@
+"""The captures that Pipeline has no command for, served by our own C#."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from scenewright.core.catalog import Command, Effect, Parameter
+from scenewright.core.errors import Failed
+from scenewright.pipeline.extras.snippets import Ask, ExtraCommand, run_snippet
+
+_EDITOR_EDGE = 1600
+_ASSET_EDGE = 256
+_EDGES = (1, 4096)
+
+
+def _capture(ask: Ask, snippet: str, *values: object) -> Any:
+    try:
+        return run_snippet(ask, snippet, values)
+    except Failed as failure:
+        # The code is ours, so "correct the code" would be no advice.
+        raise Failed(
+            f"The capture failed: {failure.message.removeprefix('The code failed: ')}",
+            fix="Mend that, or capture the game or scene view. `scenewright doctor --self-test` checks our C#.",
+            code="capture_failed",
+        ) from None
+
+
+def _editor(ask: Ask, args: dict[str, Any]) -> Any:
+    return _capture(ask, "capture_editor", args.get("max-resolution", _EDITOR_EDGE))
+
+
+def _asset(ask: Ask, args: dict[str, Any]) -> Any:
+    return _capture(
+        ask,
+        "capture_asset",
+        args["asset"],
+        args.get("size", _ASSET_EDGE),
+        args.get("source", "preview"),
+    )
+
+
+_EDITOR = Command(
+    "capture editor",
+    "Take a PNG of the Editor's whole main window.",
+    (
+        Parameter(
+            "max-resolution", "integer", "The longest edge.", default=_EDITOR_EDGE, bounds=_EDGES
+        ),
+    ),
+    Effect.READ,
+)
+_ASSET = Command(
+    "capture asset",
+    "Take a PNG of an asset's preview, or of its icon if it has none.",
+    (
+        Parameter("asset", description="Its path.", required=True),
+        Parameter("size", "integer", "The longest edge.", default=_ASSET_EDGE, bounds=_EDGES),
+        Parameter("source", values=("preview", "icon"), default="preview"),
+    ),
+    Effect.READ,
+)
+CAPTURES = (
+    ExtraCommand(_EDITOR, "script eval", _editor),
+    ExtraCommand(_ASSET, "script eval", _asset),
+)

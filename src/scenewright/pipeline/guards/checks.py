@@ -1,0 +1,211 @@
+"""Refusing what Unity would do silently: drop unsaved work, overwrite a file, edit a scene in Play mode."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import PurePosixPath
+from typing import Any
+
+from scenewright.core.backend import Call
+from scenewright.core.catalog import Effect
+from scenewright.core.command_table import traits_of
+from scenewright.core.errors import MISSHAPEN, Refused, unreadable
+from scenewright.core.objects import names_asset
+from scenewright.pipeline.guards.name_index import NameIndex, Unsure
+from scenewright.pipeline.guards.resolve import LiveResolver
+from scenewright.pipeline.protocol.connection import Connection
+from scenewright.pipeline.protocol.versions import Dialect
+
+Question = tuple[str, tuple[tuple[str, Any], ...]]
+Ask = Callable[[list[Question]], list[Any]]
+
+_STATUS: Question = ("editor status", ())
+_SCENES: Question = ("scene list_open", ())
+_ROOT: Question = ("authoring get_root", ())
+_NAMES_ASKED_SINGLY = 40  # Past this, one list of the whole scene is cheaper.
+
+
+def needs_fresh_facts(call: Call) -> bool:
+    """Whether its guard depends on things that any earlier call may have changed."""
+    traits = call.command.traits
+    return bool(traits.new_asset) or traits.drops_scenes or "output-path" in call.args
+
+
+def edits_scene(call: Call) -> bool:
+    return call.command.traits.edits_scene and not names_asset(call.args.get("target"))
+
+
+class Guards:
+    """What the Editor said before a run of calls, and the judgement of each call by it."""
+
+    def __init__(
+        self,
+        connection: Connection,
+        scene: str | None,
+        calls: Iterable[Call],
+        ask: Ask,
+        *,
+        thorough: bool = False,
+    ) -> None:
+        """Ask all that `calls` need at once. With `thorough` there will be no chance to ask again."""
+        self.connection = connection
+        self._scene = scene
+        self.targets = LiveResolver(connection.epoch, NameIndex((), set()))
+        questions: dict[Question, None] = {}
+        names: set[str] = set()
+        restructures = False
+        for call in calls:
+            questions.update(dict.fromkeys(self._questions(call)))
+            names.update(self.targets.names_in(call))
+            restructures = restructures or call.command.traits.restructures
+        limit = _NAMES_ASKED_SINGLY if "job batch" in connection.catalog else 4
+        everything = len(names) > limit or "" in names or bool(names and thorough and restructures)
+        finds = [_find()] if everything else [_find(("name", name)) for name in names]
+        asked = [*questions, *finds]
+        self._answers = dict(zip(asked, ask(asked), strict=True))
+        found = (identity for find in finds for identity in self._answers.pop(find))
+        try:
+            self.targets.index = NameIndex(found, None if everything else names)
+        except MISSHAPEN as problem:
+            raise unreadable("'gameobject find'", problem, wrote=False) from None
+
+    def admit(self, call: Call) -> Call:
+        """The call as it can be sent. Raises Refused, Failed for a missing object, or Unsure."""
+        if call.effect is not Effect.READ:
+            if not all(question in self._answers for question in self._questions(call)):
+                raise Unsure
+            try:
+                self._check_play_mode(call)
+                self._check_active_scene(call)
+                self._check_unsaved(call)
+                self._check_overwrite(call)
+            except MISSHAPEN as problem:
+                raise unreadable(
+                    f"the checks before '{call.command.name}'", problem, wrote=False
+                ) from None
+        return self.targets.resolve(call)
+
+    def assume_done(self, index: int, call: Call) -> None:
+        self.targets.index.apply(index, call)
+        name = call.command.name
+        if call.command.traits.picks_scene:
+            self._answers.pop(_SCENES, None)
+        for scene in self._answers.get(_SCENES, ()):
+            if name == "editor save_all" or (
+                name == "scene save" and self._is_scene(scene, call.args.get("path"))
+            ):
+                scene["isDirty"] = False
+            elif scene.get("isActive") and edits_scene(call):
+                scene["isDirty"] = True
+
+    def _questions(self, call: Call) -> Iterator[Question]:
+        name, args = call.command.name, call.args
+        if call.effect is Effect.READ:
+            return
+        if edits_scene(call) and not args.get("allow-play-mode"):
+            yield _STATUS
+        if (self._scene and not call.command.traits.picks_scene) or _drops_scenes(call):
+            yield _SCENES
+        if not (path := _destination(call)):
+            return
+        if call.command.traits.new_asset and "asset find" in self.connection.catalog:
+            yield _asset_find(path)
+        if self._is_under_root(name, path) and _ROOT[0] in self.connection.catalog:
+            yield _ROOT
+
+    def _check_play_mode(self, call: Call) -> None:
+        guarded = edits_scene(call) and not call.args.get("allow-play-mode")
+        if guarded and self._answers[_STATUS].get("playMode") in ("playing", "paused"):
+            raise Refused(
+                f"The Editor is in Play mode, so the edit by '{call.command.name}' would be lost on stop.",
+                fix="Stop first (`play stopped`), or pass allow-play-mode=true for a temporary change.",
+                code="play_mode",
+            )
+
+    def _check_active_scene(self, call: Call) -> None:
+        if not self._scene or call.command.traits.picks_scene:
+            return
+        active: dict[str, Any] = next(
+            (scene for scene in self._answers[_SCENES] if scene.get("isActive")), {}
+        )
+        if not self._is_scene(active, self._scene):
+            raise Refused(
+                f"The active scene is {active.get('path') or 'untitled'}, not {self._scene}.",
+                fix="Open it with `scene open`, or leave out the scene option.",
+                code="wrong_scene",
+            )
+
+    def _check_unsaved(self, call: Call) -> None:
+        if not _drops_scenes(call):
+            return
+        if dirty := [scene for scene in self._answers[_SCENES] if scene.get("isDirty")]:
+            listed = ", ".join(scene.get("path") or "an untitled scene" for scene in dirty)
+            raise Refused(
+                f"'{call.command.name}' would drop the unsaved changes in {listed}.",
+                fix="Save first (`editor save_all`), or pass discard=true.",
+                code="unsaved_changes",
+            )
+
+    def _check_overwrite(self, call: Call) -> None:
+        if not (path := _destination(call)):
+            return
+        assets = self._answers.get(_asset_find(path), ())
+        if self._is_under_root(call.command.name, path):
+            path = f"{(self._answers.get(_ROOT) or {}).get('root', 'Assets')}/{path}"
+        listed = any(str(asset.get("assetPath")).casefold() == path.casefold() for asset in assets)
+        if listed or (self.connection.root / path).exists():
+            raise Refused(
+                f"{path} exists, and '{call.command.name}' would overwrite it.",
+                fix="Choose another path, or pass overwrite=true.",
+                code="exists",
+            )
+
+    def _is_under_root(self, name: str, path: str) -> bool:
+        """Whether the path starts at the authoring root, and not at the project."""
+        early_capture = self.connection.dialect < Dialect.KEBAB and name in (
+            "capture game_view",
+            "capture scene_view",
+        )
+        return (bool(traits_of(name).new_asset) or early_capture) and not path.startswith("Assets/")
+
+    def _is_scene(self, scene: dict[str, Any], wanted: Any) -> bool:
+        """Whether this open scene is the wanted one, which by default is the active one."""
+        if wanted is None:
+            return bool(scene.get("isActive"))
+        path = scene.get("path") or ""
+        known_as = (
+            path,
+            path.removeprefix("Assets/"),
+            PurePosixPath(path).name,
+            f"{self.connection.root}/{path}",
+        )
+        return _scene_key(str(wanted)) in map(_scene_key, known_as)
+
+
+def _scene_key(path: str) -> str:
+    return path.replace("\\", "/").removesuffix(".unity").casefold()
+
+
+def _drops_scenes(call: Call) -> bool:
+    return call.command.traits.drops_scenes and not (
+        call.args.get("additive") or call.args.get("discard")
+    )
+
+
+def _destination(call: Call) -> str:
+    """The file that the call would replace without asking, unless its caller agreed to that."""
+    suffix, args = call.command.traits.new_asset, call.args
+    path = args.get("path" if suffix else "output-path")
+    if "overwrite" not in call.command.by_spelling or args.get("overwrite") or args.get("confirm"):
+        return ""
+    if not isinstance(path, str) or not path:
+        return ""
+    return path if path.lower().endswith(suffix) else path + suffix
+
+
+def _asset_find(path: str) -> Question:
+    return "asset find", (("name", PurePosixPath(path).stem),)
+
+
+def _find(*filters: tuple[str, Any]) -> Question:
+    return "gameobject find", (*filters, ("include-inactive", True))

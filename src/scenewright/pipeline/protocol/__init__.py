@@ -1,0 +1,1 @@
+"""Pipeline's HTTP protocol, and the differences between its versions."""

@@ -1,0 +1,241 @@
+"""An Editor between two domain reloads: its address, its catalog, and what each reply says about a command."""
+
+from __future__ import annotations
+
+import json
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from scenewright.core.backend import out_of_time
+from scenewright.core.catalog import Catalog
+from scenewright.core.deadline import Deadline
+from scenewright.core.errors import (
+    Failed,
+    OutcomeUnknown,
+    Refused,
+    ScenewrightError,
+    Unreachable,
+    blocked_by,
+)
+from scenewright.host.descriptor import Descriptor, readable_descriptor
+from scenewright.pipeline.protocol.transport import Lost, NotSent, Response, Silent, request
+from scenewright.pipeline.protocol.versions import Dialect
+
+_REJECTED = (
+    "Bad Request",
+    "Invalid JSON",
+    "Invalid Request",
+    "Invalid Command Arguments",
+    "Command Not Found",
+)
+_BATCHES = ("batch", "job batch")
+_UNBOUND = re.compile(
+    r"Required parameter '.*' is missing or empty|Parameter '.*' could not be converted"
+)
+_NO_SUCH_OBJECT = re.compile(
+    r"Could not resolve '|No loaded object with|No GameObject at|Could not load asset"
+)
+_STALLED = (
+    "Its main thread is busy or stalled. Look for a dialog; an unfocused Editor needs auto-tick "
+    "(`editor set_auto_tick`). `scenewright doctor` tells more."
+)
+
+
+class Retry(Exception):
+    """Nothing has changed in the Editor, so the attempt can start again. `error` stands if time runs out."""
+
+    def __init__(self, error: ScenewrightError | None = None, *, limited: bool = False) -> None:
+        self.error = error
+        """None when no server was there to say why."""
+        self.limited = limited
+        """Waiting is unlikely to help, so only a few more attempts are made."""
+
+
+class Connection:
+    def __init__(
+        self, root: Path, descriptor: Descriptor, dialect: Dialect, catalog: Catalog, started: str
+    ) -> None:
+        self.root = root
+        self.descriptor = descriptor
+        self.dialect = dialect
+        self.catalog = catalog
+        self.started = started
+        self.load_stamp = f"{descriptor.pid} {descriptor.started_at} {started}"
+        self.epoch = object()
+        """Replaced whenever instance ids may have died."""
+        self.broken = False
+        self.unbatchable: set[str] = set()
+
+    def is_current(self, deadline: Deadline) -> bool:
+        return readable_descriptor(self.root, deadline) == self.descriptor
+
+    def execute(
+        self,
+        name: str,
+        parameters: dict[str, Any],
+        deadline: Deadline,
+        *,
+        read: bool,
+        own_timeout: bool = False,
+    ) -> dict[str, Any]:
+        """Send one command, once, and return its successful envelope. Raises Retry if it may be sent again."""
+        message: dict[str, Any] = {"command": name, "parameters": parameters}
+        if not own_timeout:  # From 0.9 this would override the command's own.
+            # A little early, so that the Editor can still say "it did not run".
+            message["timeout"] = min(max(1, int(deadline.remaining * 950)), 2**31 - 1)
+        body = json.dumps(message, separators=(",", ":")).encode()
+        if len(body) > self.dialect.body_limit:
+            raise Refused(
+                f"The request is {len(body):,} bytes, and this Editor takes {self.dialect.body_limit:,}.",
+                fix="Send less at a time, or write the file directly.",
+                code="too_large",
+            )
+        if deadline.over and not read:
+            raise out_of_time(deadline)
+        if not self.is_current(deadline):
+            self.broken = True
+            raise Retry
+        try:
+            response = request(
+                self.descriptor,
+                "/api/exec",
+                deadline,
+                body,
+                lambda: self._watch(name, deadline, read),
+            )
+        except NotSent:
+            self.broken = True
+            raise Retry from None
+        except Lost as loss:
+            self.broken = True
+            raise (
+                retry_after(loss) if read else _unknown(name, str(loss), isinstance(loss, Silent))
+            ) from None
+        if response.status == 200 and response.body.get("success") is True:
+            return response.body
+        raise self._verdict(name, response, read)
+
+    def _verdict(self, name: str, response: Response, read: bool) -> Exception:
+        status, body = response
+        error = str(body.get("error") or f"HTTP {status}{'' if body else ' with no JSON'}")
+        details, result = str(body.get("errorDetails") or "").strip(), body.get("result")
+        if status == 401 or error == "Command Not Found":
+            self.broken = True
+        if status in (401, 429, 503) or (status == 504 and details.endswith("it did not run.")):
+            return refusal(response)
+        if status == 504 and read and result:  # A wait that ended unmet.
+            return failure(name, details or error, result)
+        if (
+            status >= 500
+            or error == "Internal Server Error"
+            or (status < 300 and "success" not in body)
+        ):
+            timed_out = status == 504 or "timed out" in details
+            if read:
+                fix = _STALLED if timed_out else "See the Editor's console."
+                return Retry(
+                    Unreachable(f"'{name}' got no result: {details or error}", fix=fix),
+                    limited=True,
+                )
+            return _unknown(
+                name, f"Unity answered: {(details or error).rstrip('.')}", timed_out, result
+            )
+        if status in (403, 404, 405) or not body:
+            return refusal(response)
+        if error == "Command Not Found":  # Its details list every command.
+            return Refused(
+                f"The Editor has no '{name}' now.",
+                fix="Search with find_commands.",
+                code="unknown_command",
+            )
+        # A batch quotes the errors of its operations, and by then earlier ones have run.
+        unbound = (
+            error == "Parameter Validation Failed"
+            and _UNBOUND.search(details)
+            and name not in _BATCHES
+        )
+        if status == 413 or error in _REJECTED or "argProblems" in body or unbound:
+            fix = f"See its parameters with find_commands '{name}'."
+            return Refused(
+                f"Unity refused '{name}': {details or error}", fix=fix, code="bad_argument"
+            )
+        return failure(name, details or error, result, missing=error == "Not Found")
+
+    def _watch(self, name: str, deadline: Deadline, read: bool) -> None:
+        """While a reply is awaited: notice a dialog, and pass on progress."""
+        if self.dialect is Dialect.EARLY:
+            return
+        with suppress(NotSent, Lost):
+            dialogs = request(self.descriptor, "/api/dialog", deadline.within(0.2)).body
+            if dialogs.get("active"):
+                blocked = blocked_by(dialogs.get("dialogs"))
+                if read:
+                    raise blocked
+                fix = f"{blocked.fix} The command may finish then, so check before repeating it."
+                raise OutcomeUnknown(
+                    f"'{name}' has not finished. {blocked.message}", fix=fix, code=blocked.code
+                )
+            if deadline.on_progress and (
+                work := request(self.descriptor, "/api/progress", deadline.within(0.2)).body.get(
+                    "progress"
+                )
+            ):
+                deadline.report(work.get("info") or work.get("title") or name, work.get("pct"), 1)
+
+
+def retry_after(loss: Lost) -> Retry:
+    if isinstance(loss, Silent):
+        return Retry(Unreachable(f"The Editor is running, but {loss}.", fix=_STALLED, code="busy"))
+    return Retry()
+
+
+def refusal(response: Response) -> Exception:
+    """What to do about a request that the server turned away unrun."""
+    status, body = response
+    if body.get("busyReason") == "blocked_by_dialog" or body.get("dialogs"):
+        return blocked_by(body.get("dialogs"))
+    if status == 401:
+        fix = "Another Editor may have taken its port. Restart the Pipeline server or the Editor."
+        return Retry(
+            Unreachable(
+                "The server does not accept the descriptor's token.", fix=fix, code="unauthorized"
+            )
+        )
+    reason = str(body.get("errorDetails") or body.get("error") or f"HTTP {status}")
+    if status == 503 and body.get("busyReason", "settling") == "settling":
+        message = "The Editor is still settling after its first import, and nothing ran."
+        return Retry(
+            Unreachable(message, fix="Wait for it, or raise the timeout.", code="first_import")
+        )
+    if status in (429, 503, 504):
+        fix = _STALLED if status == 504 else "Wait for it, or raise the timeout."
+        return Retry(
+            Unreachable(f"The Editor stayed busy, and nothing ran: {reason}", fix=fix, code="busy")
+        )
+    return Unreachable(
+        f"The server on the Editor's port turned the request away: {reason}",
+        fix="Run `scenewright doctor`.",
+        code="rejected",
+    )
+
+
+def failure(name: str, details: str, result: Any = None, *, missing: bool = False) -> Failed:
+    return Failed(
+        details if f"'{name}'" in details else f"'{name}' failed: {details}",
+        fix="Pass confirm=true if that is meant."
+        if "confirm" in details
+        else "Correct that, and run it again.",
+        code="not_found" if missing or _NO_SUCH_OBJECT.search(details) else "command_failed",
+        result=result,
+    )
+
+
+def _unknown(name: str, reason: str, may_run_later: bool, result: Any = None) -> OutcomeUnknown:
+    later = " It can still run once the Editor is free." if may_run_later else ""
+    return OutcomeUnknown(
+        f"The outcome of '{name}' is unknown: {reason}. It was not sent again.{later}",
+        fix="Check with `hierarchy`, `inspect` or `console` before repeating it.",
+        result=result,
+    )

@@ -1,0 +1,143 @@
+"""Finding the failures that Pipeline reports inside a successful reply."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from scenewright.core.backend import Call
+from scenewright.core.errors import Failed
+from scenewright.core.materials import require_applied
+from scenewright.pipeline.protocol.connection import failure
+from scenewright.pipeline.protocol.versions import Dialect
+
+_BAD_STATES = {
+    "error",
+    "failed",
+    "busy",
+    "unavailable",
+    "interrupted",
+    "timedout",
+    "not_found",
+    "no_tests",
+}
+_CANCELLED = {"canceled", "cancelled"}
+_PRINTED_DIAGNOSTIC = re.compile(r"line (\d+), col (\d+): (\w+) (\w+): (.*)")
+_WRAPPER_INDENT = 12
+
+
+def can_hide_failure(call: Call) -> bool:
+    """Whether Unity's own batch could carry on past a failure of this call."""
+    return not call.command.traits.fails_openly
+
+
+def check(call: Call, value: Any, dialect: Dialect) -> None:
+    name = call.command.name
+    if call.command.traits.evaluates:
+        if dialect < Dialect.STABLE and isinstance(value, dict) and value.get("success") is False:
+            raise code_failure(_explanation(value), value, dialect)
+    elif reason := _reason(call, value):
+        raise failure(name, reason, value)
+    elif name == "material set_properties" and isinstance(value, dict):
+        require_applied(value)
+
+
+def _reason(call: Call, value: Any) -> str:
+    says_so = isinstance(value, dict) and (
+        value.get("success") is False or value.get("Success") is False
+    )
+    if says_so and call.command.name != "component get_fields":  # There it is a field's name.
+        return _explanation(value)
+    if not can_hide_failure(call):
+        return ""
+    if isinstance(value, str):
+        return value if value.startswith(("Error:", "Cannot pause")) else ""
+    if not isinstance(value, dict):
+        return (
+            _failed_tests(value)
+            if call.command.name == "test run" and not call.args.get("async-tests")
+            else ""
+        )
+    if not call.command.known:
+        return ""
+    if (
+        call.command.known.poll and value.get("code") and not value.get("status")
+    ):  # A bake that did not start.
+        return _explanation(value)
+    state = str(value.get("status") or value.get("state")).lower()
+    if (
+        state in _BAD_STATES
+        or (state in _CANCELLED and "cancel" not in call.command.name)
+        or value.get("error")
+    ):
+        return _explanation(value)
+    if call.command.name.startswith("script recompile") and (
+        value.get("failed") or value.get("compilationFailed")
+    ):
+        return _explanation(value, "the scripts do not compile")
+    if call.command.name.startswith("test ") and isinstance(summary := value.get("summary"), dict):
+        return _test_verdict(
+            summary.get("failed"), summary.get("total"), state, value.get("result")
+        )
+    return ""
+
+
+def _failed_tests(records: Any) -> str:
+    tests = records if isinstance(records, list) else []
+    return _test_verdict(sum(test.get("status") == "Failed" for test in tests), len(tests))
+
+
+def _test_verdict(failed: Any, total: Any, *states: Any) -> str:
+    if failed:
+        return f"{failed} of {total} tests failed"
+    return (
+        "no tests matched"
+        if not total and not any("running" in str(state) for state in states)
+        else ""
+    )
+
+
+def _explanation(value: dict[str, Any], lead: str = "") -> str:
+    said = (
+        value.get(key)
+        for key in ("status", "state", "error", "errorDetails", "message", "Error", "Message")
+    )
+    errors = value.get("errors") if isinstance(value.get("errors"), list) else None
+    parts = [lead] if lead else [str(part) for part in said if part]
+    return (
+        ": ".join(dict.fromkeys([*parts, *map(str, (errors or [])[:10])])) or "Unity gave no reason"
+    )
+
+
+def code_failure(details: str, result: Any, dialect: Dialect) -> Failed:
+    """Why C# did not compile or threw. Its diagnostics count lines and columns from 1."""
+    listed = result.get("diagnostics") if isinstance(result, dict) else None
+    diagnostics = [_placed(each, dialect) for each in listed or ()] or [
+        {
+            "line": int(line),
+            "column": int(column),
+            "severity": severity,
+            "id": code,
+            "message": message.strip(),
+        }
+        for line, column, severity, code, message in _PRINTED_DIAGNOSTIC.findall(details)
+    ]
+    errors = [each for each in diagnostics if str(each.get("severity")).lower() == "error"]
+    if not errors:
+        return Failed(f"The code failed: {details}", fix="Correct the code.", code="runtime_error")
+    lines = (
+        f"line {each['line']}, col {each['column']}: error {each.get('id')}: {each['message']}"
+        for each in errors
+    )
+    message = "The code does not compile:\n" + "\n".join(lines)
+    return Failed(
+        message, fix="Correct the code.", code="compile_error", result={"diagnostics": errors}
+    )
+
+
+def _placed(diagnostic: dict[str, Any], dialect: Dialect) -> dict[str, Any]:
+    line, column = diagnostic.get("line") or 0, diagnostic.get("column") or 0
+    if dialect <= Dialect.GROUPED:
+        line = max(1, line + (dialect is Dialect.GROUPED))
+        column += 1 - (_WRAPPER_INDENT if line == 1 and column >= _WRAPPER_INDENT else 0)
+    return {"message": ""} | diagnostic | {"line": line, "column": column}

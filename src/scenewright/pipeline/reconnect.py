@@ -1,0 +1,192 @@
+"""Staying in touch with one project's Editor through reloads, moved ports and new tokens."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from scenewright.core.catalog import Catalog
+from scenewright.core.deadline import Deadline
+from scenewright.core.errors import ScenewrightError, Unreachable
+from scenewright.host.descriptor import DESCRIPTOR, Descriptor, read_descriptor, readable_descriptor
+from scenewright.host.discovery import could_have_written, editor_pid
+from scenewright.host.processes import is_alive
+from scenewright.pipeline.diagnosis import Diagnosis, diagnose
+from scenewright.pipeline.extras.registry import with_extra_commands
+from scenewright.pipeline.protocol.connection import Connection, Retry, refusal, retry_after
+from scenewright.pipeline.protocol.read_catalog import read_command
+from scenewright.pipeline.protocol.transport import Lost, NotSent, request
+from scenewright.pipeline.protocol.versions import dialect_of
+
+T = TypeVar("T")
+_LIMITED_ATTEMPTS = 4
+_DIAGNOSIS_INTERVAL = 0.5
+_LEAST_TIME = 0.2
+"""An attempt begun with fewer seconds left would be cut off, and hide a known cause behind an unknown outcome."""
+
+
+class Reconnector:
+    def __init__(self, root: Path, port: int | None) -> None:
+        self.root = root
+        self._port = port
+        self._answered: int | None = None
+        self._connection: Connection | None = None
+        self._connected = Deadline(0)
+
+    def editor_pid(self, deadline: Deadline) -> int | None:
+        """The live process that has the project open, whether or not it answers."""
+        connection = self._connection
+        if connection and is_alive(connection.descriptor.pid):
+            connection.broken = connection.broken or not connection.is_current(deadline.within(0.1))
+            return connection.descriptor.pid
+        self._connection = None
+        descriptor = read_descriptor(self.root, deadline)
+        if descriptor and is_alive(descriptor.pid) and descriptor.describes(self.root):
+            return (
+                descriptor.pid
+                if could_have_written(descriptor.pid, self.root / DESCRIPTOR)
+                else self.diagnose().pid
+            )
+        return (
+            self._answered if self._answered and is_alive(self._answered) else editor_pid(self.root)
+        )
+
+    def obstacle(self, deadline: Deadline) -> Diagnosis | None:
+        """Why an Editor that is open has no server, if that will last until the user acts."""
+        if self._connection and not self._connection.broken:
+            return None
+        descriptor = readable_descriptor(self.root, deadline)
+        if descriptor and descriptor.port and is_alive(descriptor.pid):
+            return None
+        found = self.diagnose()
+        return found if found.serves_nothing else None
+
+    def absence_note(self) -> str:
+        """Why the files are read, with the cause where an Editor crashed or may be out of sight."""
+        if not (self.root / DESCRIPTOR).exists():
+            return "No Editor has the project open, so the saved files were used."
+        return f"{self.diagnose().cause} The saved files were used."
+
+    def absence(self) -> ScenewrightError:
+        return self.diagnose().error()
+
+    def persist(self, pid: int, deadline: Deadline, attempt: Callable[[Connection], T]) -> T:
+        """Repeat an attempt for as long as it provably changed nothing, the process `pid` lives and time is left."""
+        limited = 0
+        patience = Deadline(_DIAGNOSIS_INTERVAL)
+        for _ in deadline.polls():
+            try:
+                return attempt(self._current_connection(pid, deadline))
+            except Retry as retry:
+                error = retry.error
+                limited += retry.limited
+            if error and limited >= _LIMITED_ATTEMPTS:
+                raise error
+            if not is_alive(pid):
+                raise self._departure(pid, deadline)
+            if patience.over:
+                self._give_up_if_lasting(error, deadline)
+                patience = Deadline(_DIAGNOSIS_INTERVAL)
+            if deadline.remaining < _LEAST_TIME:
+                break
+        if deadline.cancelled:
+            raise Unreachable(
+                "The call was cancelled before the Editor answered.", code="cancelled"
+            )
+        raise error or self.absence()
+
+    def doubt_catalog(self) -> None:
+        if (connection := self._connection) and self._connected.elapsed > 1:
+            connection.broken = True
+
+    def diagnose(self, patience: float = 0.3) -> Diagnosis:
+        seen_pid = self._connection.descriptor.pid if self._connection else self._answered
+        known = seen_pid is not None and is_alive(seen_pid)  # A reload may have moved its port.
+        found = diagnose(
+            self.root, None if known else self._port, seen_pid=seen_pid, patience=patience
+        )
+        if found.state:
+            self._answered = found.pid
+        return found
+
+    def _give_up_if_lasting(self, error: ScenewrightError | None, deadline: Deadline) -> None:
+        """Give up early on an Editor that waiting will not help."""
+        if error is None and deadline.remaining > _DIAGNOSIS_INTERVAL:
+            diagnosis = self.diagnose()
+            if not diagnosis.transient and not (
+                self._connection and diagnosis.code == "bad_descriptor"
+            ):
+                raise diagnosis.error()
+        deadline.report(error.message if error else "Waiting for the Editor to reload")
+
+    def _departure(self, pid: int, deadline: Deadline) -> ScenewrightError:
+        successor = readable_descriptor(self.root, deadline.within(0))
+        if successor and successor.pid != pid and is_alive(successor.pid):
+            return Unreachable(
+                "The Editor was restarted during the call, and its unsaved changes are gone.",
+                fix="Check the scene, then call again.",
+                code="restarted",
+            )
+        return self.absence()
+
+    def _current_connection(self, pid: int, deadline: Deadline) -> Connection:
+        old = self._connection
+        if old and not old.broken and old.descriptor.pid == pid:
+            return old
+        descriptor = readable_descriptor(self.root, deadline)
+        if not (
+            descriptor
+            and descriptor.port
+            and descriptor.pid == pid
+            and descriptor.describes(self.root)
+        ):
+            raise Retry
+        if (
+            self._port not in (None, descriptor.port) and old is None
+        ):  # Later, a reload may move the port.
+            raise Unreachable(
+                f"The Editor of {self.root} listens on port {descriptor.port}, not {self._port}.",
+                fix="Leave out the port, or see `editors`.",
+                code="wrong_port",
+            )
+        capabilities = (
+            descriptor.capabilities
+            or get(descriptor, "/api/status", deadline).get("capabilities")
+            or ()
+        )
+        listing = get(descriptor, "/api/commands", deadline)
+        try:
+            entries = listing["commands"]
+            catalog = Catalog(with_extra_commands([read_command(entry) for entry in entries]))
+        except (KeyError, TypeError, ValueError, AttributeError):
+            fix = "Run `scenewright doctor`."
+            raise Unreachable(
+                "The server's catalog is not one of Pipeline's.", fix=fix, code="bad_catalog"
+            ) from None
+        started = (listing.get("server") or {}).get("startTime", "")
+        connection = Connection(
+            self.root, descriptor, dialect_of(capabilities, entries), catalog, started
+        )
+        if old and old.load_stamp == connection.load_stamp:
+            connection.epoch = old.epoch
+        self._connection, self._connected = connection, Deadline(0)
+        return connection
+
+
+def get(descriptor: Descriptor, route: str, deadline: Deadline) -> dict[str, Any]:
+    """The body of a route, or nothing where this version lacks it. Raises Retry."""
+    try:
+        response = request(descriptor, route, deadline)
+    except NotSent:
+        raise Retry from None
+    except Lost as loss:
+        raise retry_after(loss) from None
+    if response.status == 500:
+        raise Retry(
+            Unreachable(f"The Editor failed to answer {route}.", fix="See its console."),
+            limited=True,
+        )
+    if response.status not in (200, 404):
+        raise refusal(response)
+    return response.body if response.status == 200 else {}

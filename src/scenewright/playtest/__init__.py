@@ -1,0 +1,1 @@
+"""Playtests: batches that run in Play mode, with steps for input and expectations."""

@@ -1,1 +1,0 @@
-"""Holding a real Editor against everything that Scenewright assumes of it."""
