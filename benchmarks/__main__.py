@@ -12,7 +12,11 @@ from benchmarks.environments import CACHE, install
 from benchmarks.side_by_side import HEADER, Bench
 
 SIDE_BY_SIDE = ("start", "reads", "requests", "creates", "command_line", "memory")
-ALONE = ("batches", "waiting", "files")
+ALONE = tuple(
+    path.stem
+    for path in sorted(Path(__file__).parent.glob("[!_]*.py"))
+    if "\ndef measure(" in path.read_text(encoding="utf-8")
+)
 
 
 def print_table(header, rows):

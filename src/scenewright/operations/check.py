@@ -7,7 +7,8 @@ from typing import Annotated, Literal
 from scenewright.core.catalog import Effect
 from scenewright.core.operation import operation
 from scenewright.engine.context import Context
-from scenewright.files.analysis.results import SAVED, CheckResult, Limit, Offset
+from scenewright.files.analysis.check.result import CheckResult
+from scenewright.files.analysis.results import SAVED, Limit, Offset
 
 
 @operation(Effect.READ, timeout=600)

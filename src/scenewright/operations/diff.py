@@ -7,7 +7,8 @@ from typing import Annotated
 from scenewright.core.catalog import Effect
 from scenewright.core.operation import operation
 from scenewright.engine.context import Context
-from scenewright.files.analysis.results import SAVED, DiffResult, Limit, Offset
+from scenewright.files.analysis.diff.result import DiffResult
+from scenewright.files.analysis.results import SAVED, Limit, Offset
 
 
 @operation(Effect.READ, timeout=600, positional=("ref",), shows=("component get_fields",))

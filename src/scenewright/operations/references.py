@@ -7,7 +7,8 @@ from typing import Annotated
 from scenewright.core.catalog import Effect
 from scenewright.core.operation import Target, operation
 from scenewright.engine.context import Context
-from scenewright.files.analysis.results import SAVED, Limit, Offset, ReferencesResult
+from scenewright.files.analysis.references_result import ReferencesResult
+from scenewright.files.analysis.results import SAVED, Limit, Offset
 
 
 @operation(Effect.READ, timeout=600, positional=("target",))

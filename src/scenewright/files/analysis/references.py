@@ -9,7 +9,8 @@ from msgspec import structs
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Refused
 from scenewright.files.analysis.check.missing_targets import History, Presence
-from scenewright.files.analysis.results import ReferencesResult, Use, window
+from scenewright.files.analysis.references_result import ReferencesResult, Use
+from scenewright.files.analysis.results import window
 from scenewright.files.index import file_references as ln
 from scenewright.files.index.place import Place
 from scenewright.files.model.assets import Asset

@@ -1,4 +1,4 @@
-"""Finding, making, moving and deleting assets, always together with their `.meta`."""
+"""Writing, moving, copying and deleting assets, always together with their `.meta`."""
 
 import re
 from pathlib import PurePosixPath
@@ -6,18 +6,15 @@ from typing import Annotated, Any
 
 from scenewright.core.errors import Failed, Refused
 from scenewright.core.operation import Target
-from scenewright.files.commands.materials import new_material
 from scenewright.files.commands.registry import Confirm, command
-from scenewright.files.editing.file_editor import needs_editor, require_modern_project
+from scenewright.files.editing.file_editor import needs_editor
 from scenewright.files.editing.set_field import checked_text
 from scenewright.files.editing.transaction import Transaction
 from scenewright.files.model.assets import asset_at, identity, main_object
-from scenewright.files.model.graph import MONO_BEHAVIOUR
-from scenewright.files.model.schema import family, is_a
 from scenewright.files.store.asset_paths import asset_path, require_inside
 from scenewright.files.store.source import decode
 from scenewright.files.text import fields as f
-from scenewright.files.text.document import UnityFile, parse_meta, require_text
+from scenewright.files.text.document import UnityFile, require_text
 
 _NAMED_AFTER_FILE = (
     ".mat",
@@ -28,20 +25,13 @@ _NAMED_AFTER_FILE = (
     ".physicmaterial",
     ".physicsmaterial2d",
 )
-_SEARCH_TYPES = {
-    "scene": ".unity",
-    "prefab": ".prefab",
-    "script": ".cs",
-    "model": ".fbx .obj .blend .dae",
-}
-_IDENTIFIER = re.compile(r"[^\W\d]\w*")
 
 
-def _identity(transaction: Transaction, path: str) -> Any:
+def asset_identity(transaction: Transaction, path: str) -> Any:
     return identity(asset_at(transaction, path))
 
 
-def _new_path(transaction: Transaction, given: str, confirm: bool) -> str:
+def new_asset_path(transaction: Transaction, given: str, confirm: bool) -> str:
     path = asset_path(transaction, given)
     if not PurePosixPath(path).suffix:
         raise Refused(
@@ -54,75 +44,23 @@ def _new_path(transaction: Transaction, given: str, confirm: bool) -> str:
     return path
 
 
-@command("asset create")
-def create(
-    transaction: Transaction,
-    path: str,
-    type: str,
-    shader: str | None = None,
-    confirm: Confirm = False,
-) -> Any:
-    """Make a material. With no shader it gets the render pipeline's lit one."""
-    require_modern_project(transaction.version)
-    if type.removeprefix("UnityEngine.").lower() != "material":
-        raise needs_editor(
-            f"An asset of type {type!r} cannot be made from the files; only a Material can."
-        )
-    path = _new_path(transaction, path, confirm)
-    if not path.lower().endswith(".mat"):
-        raise Refused(
-            f"{path} is no name for a material.", fix="End it in .mat.", code="bad_argument"
-        )
-    transaction.add(path, new_material(transaction, path, shader))
-    return _identity(transaction, path)
-
-
 @command("asset create_folder")
 def create_folder(transaction: Transaction, path: str) -> Any:
     """Make a folder, and any that are missing above it."""
     path = asset_path(transaction, path)
     require_inside(transaction, path)
     transaction.ensure_folder(path)
-    return _identity(transaction, path)
+    return asset_identity(transaction, path)
 
 
 @command("asset write_text")
 def write_text(transaction: Transaction, path: str, contents: str, confirm: Confirm = False) -> Any:
     """Write a text file as UTF-8."""
-    path, data = _new_path(transaction, path, confirm), checked_text(contents).encode()
+    path, data = new_asset_path(transaction, path, confirm), checked_text(contents).encode()
     if path.lower().endswith((".unity", ".prefab", ".mat")):
         UnityFile.parse(path, data).require_sound()
     transaction.add(path, data)
-    return _identity(transaction, path)
-
-
-@command("script create")
-def create_script(
-    transaction: Transaction,
-    name: str,
-    path: Annotated[str, "Its folder."] = "Assets",
-    namespace: str | None = None,
-    base_class: str = "MonoBehaviour",
-    overwrite: bool = False,
-) -> Any:
-    """Write an empty C# class."""
-    for word in (name, *base_class.split("."), *(namespace.split(".") if namespace else ())):
-        if not _IDENTIFIER.fullmatch(word):
-            raise Refused(
-                f"{word!r} is not a C# name.", fix="Use letters, digits and _.", code="bad_argument"
-            )
-    lines = [f"public class {name} : {base_class}", "{", "}"]
-    if namespace:
-        lines = [f"namespace {namespace}", "{", *(f"    {line}" for line in lines), "}"]
-    file = asset_path(transaction, path if path.endswith(".cs") else f"{path}/{name}.cs")
-    if transaction.is_folder(file) is not None and not overwrite:
-        raise Refused(
-            f"{file} already exists.",
-            fix="Pass overwrite=true to replace it.",
-            code="already_exists",
-        )
-    transaction.add(file, "\n".join(["using UnityEngine;", "", *lines, ""]).encode())
-    return _identity(transaction, file)
+    return asset_identity(transaction, path)
 
 
 @command("asset read_text")
@@ -144,64 +82,6 @@ def read_text(transaction: Transaction, path: str, max_bytes: int = 1048576) -> 
     contents = decode(data)
     require_text(path, contents.encode())
     return {"assetPath": path, "bytes": len(data), "contents": contents}
-
-
-@command("asset find")
-def find(
-    transaction: Transaction,
-    type: str | None = None,
-    name: Annotated[str | None, "Part of the name."] = None,
-    label: str | None = None,
-    search_in: str = "Assets",
-    limit: Annotated[int, range(1, 1_000_000)] = 200,
-) -> Any:
-    """List the assets that match every filter."""
-    folder = asset_path(transaction, search_in)
-    folders = (
-        [each for each in transaction.own_folders if each != "Assets"]
-        if folder == "Packages"
-        else [folder]
-    )
-    if not all(
-        transaction.listing(transaction.location(each)) or transaction.is_folder(each)
-        for each in folders
-    ):
-        raise Failed(f"There is no folder {folder}.", fix="Correct search-in.", code="not_found")
-    found = []
-    for path in sorted(
-        path for each in folders for path, _ in transaction.walk(each) if not path.endswith(".meta")
-    ):
-        if name and name.casefold() not in PurePosixPath(path).stem.casefold():
-            continue
-        if (not type or _is_of_type(transaction, path, type)) and (
-            not label or label in _labels(transaction, path)
-        ):
-            found.append(_identity(transaction, path))
-            if len(found) == limit:
-                break
-    return found
-
-
-def _is_of_type(transaction: Transaction, path: str, wanted: str) -> bool:
-    wanted = wanted.removeprefix("t:").rpartition(".")[2].lower()
-    if wanted in _SEARCH_TYPES:
-        return path.lower().endswith(tuple(_SEARCH_TYPES[wanted].split()))
-    if wanted == "folder":
-        return bool(transaction.is_folder(path))
-    kind = asset_at(transaction, path).type
-    if wanted == "sprite":
-        return kind == "Texture2D" and b"\n  textureType: 8" in (
-            transaction.read(f"{path}.meta") or b""
-        )
-    main = main_object(transaction, path) if path.lower().endswith(".asset") else None
-    return wanted in map(str.lower, family(kind)) or bool(
-        main and main.class_id == MONO_BEHAVIOUR and is_a(main, wanted)
-    )
-
-
-def _labels(transaction: Transaction, path: str) -> list[Any]:
-    meta = transaction.read(f"{path}.meta") or b""
-    return f.items(parse_meta(f"{path}.meta", meta).get("labels")) if b"\nlabels:" in meta else []
 
 
 def _existing(transaction: Transaction, given: Any) -> str:
@@ -313,7 +193,7 @@ def move(
             transaction.edit_settings("EditorBuildSettings")["m_Scenes"][index]["path"] = moves[
                 path
             ]
-    return _identity(transaction, destination)
+    return asset_identity(transaction, destination)
 
 
 @command("asset rename")
@@ -349,7 +229,7 @@ def copy(
         raise Refused(f"{destination} already exists.", fix=fix, code="already_exists")
     _duplicate(transaction, source, destination, new_guids=True)
     transaction.ensure_meta(destination)
-    return _identity(transaction, destination)
+    return asset_identity(transaction, destination)
 
 
 @command("asset delete")
@@ -362,6 +242,6 @@ def delete(transaction: Transaction, asset: Target, confirm: Confirm = False) ->
             fix="Pass confirm=true.",
             code="needs_confirmation",
         )
-    former = _identity(transaction, path)
+    former = asset_identity(transaction, path)
     _remove(transaction, _contents(transaction, path))
     return former

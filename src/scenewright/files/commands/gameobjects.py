@@ -370,12 +370,3 @@ def rename(transaction: Transaction, target: Target, name: str) -> Any:
         message = f"Unity names the root of {node.scene.path} after the file."
         raise Refused(message, fix="Use `asset rename`.", code="prefab_root")
     return _set_value(transaction, node, "m_Name", checked_text(name))
-
-
-@command("gameobject delete")
-def delete(transaction: Transaction, target: Target) -> Any:
-    """Remove an object and all below it. References to them in the same file become null."""
-    node = transaction.targets.game_object(target)
-    former = identity(node)
-    hierarchy.delete(transaction.edit(node.scene), node)
-    return former

@@ -22,7 +22,6 @@ from scenewright.files.model.prefabs import (
     attach,
     expand_instance,
     instance_id,
-    listed_component,
 )
 from scenewright.files.text import fields as f
 from scenewright.files.text.document import clone
@@ -95,22 +94,6 @@ def add_component(
     else:
         _list_addition(editor, node, "m_AddedComponents", id)
     return component
-
-
-def remove_component(editor: FileEditor, component: Component) -> None:
-    editor.require_modern()
-    node = component.owner
-    if component.instance:
-        _list_removal(editor, component, "m_RemovedComponents")
-    elif node.document:
-        values = node.document.edit()
-        values["m_Component"] = [
-            each for each in values["m_Component"] if listed_component(each) != component.id
-        ]
-    else:
-        _unlist_addition(editor, node, "m_AddedComponents", component.id)
-    node.components.remove(component)
-    editor.remove(component)
 
 
 def instantiate(
@@ -210,7 +193,7 @@ def place(editor: FileEditor, node: GameObject, parent: GameObject | None) -> No
             editor, transform_of(parent), "m_AddedGameObjects", editor.local_id(transform)
         )
     elif parent:
-        _own_list(transform_of(parent), "m_Children").append(
+        own_list(transform_of(parent), "m_Children").append(
             FileRef(editor.local_id(transform)).written()
         )
     elif not editor.numbers_siblings:
@@ -232,10 +215,10 @@ def unplace(editor: FileEditor, node: GameObject) -> None:
         )
     ids = {editor.known_id(transform), node.instance.document.id if node.instance else None}
     if parent and parent.instance:
-        _unlist_addition(editor, parent, "m_AddedGameObjects", editor.known_id(transform))
+        unlist_addition(editor, parent, "m_AddedGameObjects", editor.known_id(transform))
     elif parent or editor.listing:
-        entries = _own_list(transform_of(parent), "m_Children") if parent else _roots(editor)
-        _discard(editor, entries, [FileRef(id).written() for id in ids if id])
+        entries = own_list(transform_of(parent), "m_Children") if parent else _roots(editor)
+        discard(editor, entries, [FileRef(id).written() for id in ids if id])
     editor.release(
         node.instance.modification.get("m_TransformParent", "")
         if node.instance
@@ -246,7 +229,7 @@ def unplace(editor: FileEditor, node: GameObject) -> None:
     node.parent = None
 
 
-def _discard(editor: FileEditor, entries: list[Any], unwanted: list[Any]) -> None:
+def discard(editor: FileEditor, entries: list[Any], unwanted: list[Any]) -> None:
     for entry in unwanted:
         if entry in entries:
             entries.remove(entry)
@@ -257,43 +240,7 @@ def is_inside_instance(node: GameObject) -> bool:
     return node.instance is not None and node.instance.root is not node
 
 
-def delete(editor: FileEditor, node: GameObject) -> None:
-    scene, doomed = editor.scene, list(node.walk())
-    for each in doomed:
-        scene.by_name[each.name].pop(each)
-    if is_inside_instance(node) and node.parent:
-        _list_removal(editor, node, "m_RemovedGameObjects")
-        node.parent.children.remove(node)
-        editor.reordered.add(node.parent)
-    else:
-        unplace(editor, node)
-    for each in doomed:
-        if each.instance and each.instance is node.instance:
-            _unlist_additions_to(editor, each)
-    for each in doomed:
-        for thing in (*each.components, each):
-            editor.remove(thing)
-    gone = {
-        each.instance.document.id for each in doomed if each.instance and each.instance.root is each
-    }
-    for id in gone:
-        del scene.instances[id]
-        editor.remove_document(id)
-    if gone or any(each.unexpanded for each in doomed):
-        _remove_stubs(editor, gone, set(doomed))
-
-
-def _remove_stubs(editor: FileEditor, instances: set[int], nodes: set[GameObject]) -> None:
-    """Stubs that match no object of the graph: those inside models, and stale ones."""
-    for id in [id for id in editor.loose_stubs if id in editor.documents]:
-        if (
-            editor.scene.hidden.get(id) in nodes
-            or instance_id(editor.documents[id].fields) in instances
-        ):
-            editor.remove_document(id)
-
-
-def _own_list(owner: Object, key: str) -> list[Any]:
+def own_list(owner: Object, key: str) -> list[Any]:
     assert owner.document
     values = owner.document.edit()
     entries = values[key] = f.items(values.get(key))
@@ -309,7 +256,7 @@ def _roots(editor: FileEditor) -> list[Any]:
         values = {"m_ObjectHideFlags": "0", "m_Roots": [FileRef(id).written() for id in listed]}
         editor.listing = editor.add_document(SCENE_ROOTS, ROOTS_ID, "SceneRoots", values)
         adopt(editor.scene, Object, editor.listing)
-    return _own_list(editor.scene.objects[editor.listing.id], "m_Roots")
+    return own_list(editor.scene.objects[editor.listing.id], "m_Roots")
 
 
 def _list_addition(editor: FileEditor, holder: Object, key: str, id: int) -> None:
@@ -322,27 +269,8 @@ def _list_addition(editor: FileEditor, holder: Object, key: str, id: int) -> Non
         )
 
 
-def _unlist_addition(editor: FileEditor, holder: GameObject, key: str, id: int | None) -> None:
+def unlist_addition(editor: FileEditor, holder: GameObject, key: str, id: int | None) -> None:
     assert holder.instance
     listed = f.items(holder.instance.modification.get(key))
     if found := [each for each in listed if f.ref(f.mapping(each).get("addedObject")).id == id]:
-        _discard(editor, editor.modification(holder.instance)[key], found)
-
-
-def _unlist_additions_to(editor: FileEditor, node: GameObject) -> None:
-    for component in node.components:
-        if component.document:
-            _unlist_addition(editor, node, "m_AddedComponents", component.id)
-    for child in node.children:
-        if child.transform and not is_inside_instance(child):
-            _unlist_addition(editor, node, "m_AddedGameObjects", editor.known_id(child.transform))
-
-
-def _list_removal(editor: FileEditor, thing: Object, key: str) -> None:
-    assert thing.instance
-    editor.require_modern()
-    if not isinstance(thing.instance.modification.get(key), list):
-        raise needs_editor(
-            f"This {thing.type} is part of a prefab instance that is saved in a form without removals."
-        )
-    editor.modification(thing.instance)[key].append(editor.source_ref(thing))
+        discard(editor, editor.modification(holder.instance)[key], found)

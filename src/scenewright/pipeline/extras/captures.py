@@ -59,7 +59,7 @@ _ASSET = Command(
     ),
     Effect.READ,
 )
-CAPTURES = (
+COMMANDS = (
     ExtraCommand(_EDITOR, "script eval", _editor),
     ExtraCommand(_ASSET, "script eval", _asset),
 )

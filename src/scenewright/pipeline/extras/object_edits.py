@@ -69,7 +69,7 @@ _SET_STATIC = _command(
     "Set or clear all of an object's static flags.",
     Parameter("static", "boolean", required=True),
 )
-OBJECT_EDITS = (
+COMMANDS = (
     ExtraCommand(_DUPLICATE, "script eval", _duplicate),
     ExtraCommand(_SET_STATIC, "script eval", _set_static),
 )

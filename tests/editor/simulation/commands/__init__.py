@@ -1,19 +1,7 @@
-"""The built-in commands, a file for each group."""
+"""The built-in commands, a file for each group. Importing this package declares them all."""
 
-from . import (  # noqa: F401  Importing them declares them.
-    assets,
-    batch,
-    captures,
-    components,
-    console,
-    diagnostics,
-    gameobjects,
-    lifecycle,
-    long_work,
-    materials,
-    scenes,
-    scripts,
-    settings,
-    testing,
-    waits,
-)
+from importlib import import_module
+from pkgutil import iter_modules
+
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

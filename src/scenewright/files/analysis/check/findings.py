@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from scenewright.files.analysis.results import Fault, Unchecked
+from scenewright.files.analysis.check.result import Fault, Unchecked
 from scenewright.files.index.place import Place
 
 KINDS = (

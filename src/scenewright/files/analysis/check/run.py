@@ -10,7 +10,8 @@ from scenewright.files.analysis.check.conflicts import conflicts
 from scenewright.files.analysis.check.findings import KINDS, Finding, Findings
 from scenewright.files.analysis.check.metas import check_metas
 from scenewright.files.analysis.check.missing_targets import IN_PACKAGE, History, Presence
-from scenewright.files.analysis.results import CheckResult, Fault, one_line, window
+from scenewright.files.analysis.check.result import CheckResult, Fault
+from scenewright.files.analysis.results import one_line, window
 from scenewright.files.index import file_references as ln
 from scenewright.files.index.place import Place
 from scenewright.files.model.assets import SCENE_ASSET_ID

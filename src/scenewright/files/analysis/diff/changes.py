@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import structs
 
 from scenewright.files.analysis.diff.compare import Comparison, Difference, shown
-from scenewright.files.analysis.results import Change, ChangeKind
+from scenewright.files.analysis.diff.result import Change, ChangeKind
 from scenewright.files.index import file_references as ln
 from scenewright.files.model.graph import (
     SCENE_ROOTS,

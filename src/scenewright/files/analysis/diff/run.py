@@ -6,7 +6,8 @@ from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Refused
 from scenewright.files.analysis.diff.changes import SceneChanges
 from scenewright.files.analysis.diff.compare import Comparison, shown
-from scenewright.files.analysis.results import Change, ChangeKind, DiffResult, window
+from scenewright.files.analysis.diff.result import Change, ChangeKind, DiffResult
+from scenewright.files.analysis.results import window
 from scenewright.files.index import file_references as ln
 from scenewright.files.model.graph import Scene
 from scenewright.files.model.prefabs import build_scene

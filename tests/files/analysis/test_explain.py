@@ -1,7 +1,7 @@
 import json
 
 import scenewright
-from tests.files.insight.projects import (
+from tests.files.analysis.projects import (
     MATERIAL,
     NULL,
     PREFAB,

@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from tests.files.insight.projects import Game
+from tests.files.analysis.projects import Game
 
 
 @pytest.fixture

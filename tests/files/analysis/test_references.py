@@ -1,7 +1,7 @@
 import scenewright
 from scenewright.engine.engine import Engine
 from scenewright.engine.options import Options
-from tests.files.insight.projects import (
+from tests.files.analysis.projects import (
     MATERIAL,
     PREFAB,
     SCENE,

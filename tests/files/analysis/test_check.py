@@ -4,7 +4,7 @@ import pytest
 
 import scenewright
 from tests.cli_runner import cli
-from tests.files.insight.projects import (
+from tests.files.analysis.projects import (
     MATERIAL,
     NULL,
     PREFAB,

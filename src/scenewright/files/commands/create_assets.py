@@ -1,0 +1,66 @@
+"""Making new assets and scripts."""
+
+import re
+from typing import Annotated, Any
+
+from scenewright.core.errors import Refused
+from scenewright.files.commands.assets import asset_identity, new_asset_path
+from scenewright.files.commands.materials import new_material
+from scenewright.files.commands.registry import Confirm, command
+from scenewright.files.editing.file_editor import needs_editor, require_modern_project
+from scenewright.files.editing.transaction import Transaction
+from scenewright.files.store.asset_paths import asset_path
+
+_IDENTIFIER = re.compile(r"[^\W\d]\w*")
+
+
+@command("asset create")
+def create(
+    transaction: Transaction,
+    path: str,
+    type: str,
+    shader: str | None = None,
+    confirm: Confirm = False,
+) -> Any:
+    """Make a material. With no shader it gets the render pipeline's lit one."""
+    require_modern_project(transaction.version)
+    if type.removeprefix("UnityEngine.").lower() != "material":
+        raise needs_editor(
+            f"An asset of type {type!r} cannot be made from the files; only a Material can."
+        )
+    path = new_asset_path(transaction, path, confirm)
+    if not path.lower().endswith(".mat"):
+        raise Refused(
+            f"{path} is no name for a material.", fix="End it in .mat.", code="bad_argument"
+        )
+    transaction.add(path, new_material(transaction, path, shader))
+    return asset_identity(transaction, path)
+
+
+@command("script create")
+def create_script(
+    transaction: Transaction,
+    name: str,
+    path: Annotated[str, "Its folder."] = "Assets",
+    namespace: str | None = None,
+    base_class: str = "MonoBehaviour",
+    overwrite: bool = False,
+) -> Any:
+    """Write an empty C# class."""
+    for word in (name, *base_class.split("."), *(namespace.split(".") if namespace else ())):
+        if not _IDENTIFIER.fullmatch(word):
+            raise Refused(
+                f"{word!r} is not a C# name.", fix="Use letters, digits and _.", code="bad_argument"
+            )
+    lines = [f"public class {name} : {base_class}", "{", "}"]
+    if namespace:
+        lines = [f"namespace {namespace}", "{", *(f"    {line}" for line in lines), "}"]
+    file = asset_path(transaction, path if path.endswith(".cs") else f"{path}/{name}.cs")
+    if transaction.is_folder(file) is not None and not overwrite:
+        raise Refused(
+            f"{file} already exists.",
+            fix="Pass overwrite=true to replace it.",
+            code="already_exists",
+        )
+    transaction.add(file, "\n".join(["using UnityEngine;", "", *lines, ""]).encode())
+    return asset_identity(transaction, file)

@@ -1,0 +1,120 @@
+"""Reading and setting a component's fields."""
+
+from collections.abc import Callable
+from typing import Any, Literal
+
+from scenewright.core.errors import Refused
+from scenewright.core.operation import Target
+from scenewright.files.commands import gameobjects
+from scenewright.files.commands.components import ComponentType
+from scenewright.files.commands.registry import command
+from scenewright.files.editing.set_field import assign, no_such_field
+from scenewright.files.editing.transaction import Transaction
+from scenewright.files.model.assets import identity
+from scenewright.files.model.graph import GameObject, Object
+from scenewright.files.model.to_json import Reader
+from scenewright.files.text import fields as f
+
+_CHECKED_SETTERS: dict[str, Callable[[Transaction, Any, str], Any]] = {
+    "m_TagString": gameobjects.set_tag,
+    "m_Layer": gameobjects.set_layer,
+    "m_Name": gameobjects.rename,
+}
+
+
+def one_component(transaction: Transaction, target: Any, kind: str | None) -> Object:
+    found = transaction.targets.component(target, kind)
+    if isinstance(found, GameObject) and not kind:
+        fix = f"Pass 'type': one of {', '.join(each.type for each in found.components)}."
+        raise Refused(
+            f"{found.path} is a GameObject, and no component of it is named.",
+            fix=fix,
+            code="bad_argument",
+        )
+    return found
+
+
+@command("component get_properties")
+def get_properties(transaction: Transaction, target: Target, type: ComponentType = None) -> Any:
+    """Read all of a component's top-level values."""
+    return _properties(one_component(transaction, target, type))
+
+
+def _properties(component: Object) -> Any:
+    reader = Reader(component, arrays=True)
+    return {
+        "component": identity(component),
+        "properties": {key: reader.read((key,)) for key in reader.visible()},
+    }
+
+
+@command("component set_properties")
+def set_properties(
+    transaction: Transaction, target: Target, properties: dict[str, Any], type: ComponentType = None
+) -> Any:
+    """Set several of a component's values, all or none."""
+    component = one_component(transaction, target, type)
+    _set(transaction, component, properties)
+    return _properties(component)
+
+
+@command("component get_fields")
+def get_fields(
+    transaction: Transaction,
+    target: Target,
+    field: str | None = None,
+    component: ComponentType = None,
+    detail: Literal["full", "value"] = "full",
+) -> Any:
+    """Describe one or all serialized fields of a component, GameObject or text asset."""
+    reader = Reader(transaction.targets.component(target, component))
+    if field:
+        keys = f.split_path(field)
+        if not keys or not isinstance(keys[0], str) or reader.stored(keys) is None:
+            raise no_such_field(reader, keys)
+        return reader.describe(keys) if detail == "full" else reader.read(keys)
+    if detail == "full":
+        return [reader.describe((key,)) for key in reader.visible()]
+    return {key: reader.read((key,)) for key in reader.visible()}
+
+
+@command("component set_field")
+def set_field(
+    transaction: Transaction,
+    target: Target,
+    field: str,
+    value: Any,
+    component: ComponentType = None,
+) -> Any:
+    """Set one serialized field. On a prefab instance this is an override."""
+    owner = transaction.targets.component(target, component)
+    _set(transaction, owner, {field: value})
+    return identity(owner)
+
+
+def _set(transaction: Transaction, owner: Object, values: dict[str, Any]) -> None:
+    checked = _CHECKED_SETTERS.keys() & values.keys() if isinstance(owner, GameObject) else set()
+    for field in sorted(checked):
+        if not isinstance(values[field], str | int):
+            raise Refused(
+                f"{field} cannot be {values[field]!r}.", fix="Give text.", code="wrong_type"
+            )
+        _CHECKED_SETTERS[field](transaction, owner.handle, str(values[field]))
+    assign(
+        transaction,
+        owner,
+        _companions(owner, values) | {key: values[key] for key in values if key not in checked},
+    )
+
+
+def _companions(owner: Object, values: dict[str, Any]) -> dict[str, Any]:
+    """Fields that Unity keeps in step with those being set."""
+    if (
+        owner.kind == "SpriteRenderer"
+        and values.get("m_Sprite")
+        and "m_WasSpriteAssigned" in owner.fields
+    ):
+        return {"m_WasSpriteAssigned": True}
+    if owner.kind == "AudioSource" and "m_audioClip" in values and "m_Resource" in owner.fields:
+        return {"m_Resource": values["m_audioClip"]}
+    return {}
