@@ -15,6 +15,7 @@ Seed       run, add_objects, add_scene, add_component_type, add_command, log, ed
 Script     on_eval, on_snippet, override, react
 Disturb    fault, clear_faults (tied to requests); reload, dialog, dismiss_dialog, stall, resume, tear_descriptor,
            switch_http, kill, quit, restart (at once)
+Extend     from a new module in simulation/commands/; see `simulation/extension.py`
 
 Several methods take *effects*: `commands=[(name, params), ...]` run as if by hand, `logs=["text", ("error", "text")]`
 go to the console, and `members={"Game.Score": 3}` set static members that `job wait` can read.

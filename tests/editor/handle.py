@@ -41,6 +41,18 @@ class SimulatedEditor:
     def _call(self, action, /, **arguments):
         return self._launches[-1].call(action, **arguments)
 
+    def __getattr__(self, name):
+        """An `@action` that a module in simulation/commands/ declares."""
+        if name.startswith("_"):
+            raise AttributeError(name)
+
+        def act(*positional, **keywords):
+            return self._call(
+                "declared_action", name=name, positional=positional, keywords=keywords
+            )
+
+        return act
+
     @staticmethod
     def _recall(child, what):
         try:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from scenewright.library.assertions import LogWatch
+    from scenewright.library.log_watch import LogWatch
     from scenewright.library.project import Project
     from scenewright.pytest_plugin.editor_fixture import EditorFixture
 

@@ -13,8 +13,8 @@ from zlib import crc32
 import pytest
 
 from scenewright.core.errors import ScenewrightError
-from scenewright.library.assertions import LogWatch
 from scenewright.library.caller import Caller
+from scenewright.library.log_watch import LogWatch
 from scenewright.library.project import Project
 
 _EVIDENCE_TIMEOUT = 10

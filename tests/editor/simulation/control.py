@@ -8,6 +8,7 @@ import threading
 from . import faults, scene_files
 from .basics import Failure
 from .editor import Editor
+from .extension import ACTIONS
 from .fields import script_fields
 from .options import Options
 from .snapshot import snapshot
@@ -59,6 +60,10 @@ class Control:
         finally:
             os._exit(0)
 
+    def declared_action(self, name, positional, keywords):
+        self.editor.run_frames()
+        return ACTIONS[name](self.editor, *positional, **keywords)
+
     def address(self):
         return {"port": self.editor.listener.port, "token": self.editor.token}
 
@@ -69,6 +74,7 @@ class Control:
         return self.editor.requests
 
     def state(self):
+        self.editor.run_frames()
         return snapshot(self.editor)
 
     def configure(self, options):

@@ -84,6 +84,7 @@ class Dispatcher:
         self.new_commands = []
 
     def perform(self, command, bound):
+        self.run_frames()
         override = self.overrides.take(lambda rule: rule["command"] == command.name)
         if override and override["error"]:
             raise self._as_reported(command, Thrown(override["error"]))

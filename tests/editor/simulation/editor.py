@@ -13,12 +13,14 @@ from .compiler import Compiler
 from .console import Console
 from .descriptor import Descriptor
 from .dispatch import Dispatcher
+from .extension import HOOKS
 from .faults import Rules
 from .listener import Listener
 from .scheduling import MainThread, Queue, spawn
 from .world import World
 
 HEARTBEAT = 15
+MOST_FRAMES_AT_ONCE = 100
 
 
 def new_token():
@@ -40,6 +42,7 @@ class Editor(Dispatcher):
         self.dialog = None
         self.play_mode, self.run_in_background = "stopped", False
         self._frames, self._frames_at = 0.0, 0.0
+        self._frames_run, self._owned = 0, {}
         self.requests, self.faults, self.evals = [], Rules(), Rules()
         self.jobs, self.waits, self.work, self.eval_log = {}, {}, {}, []
         self.test_run = {"status": "no_tests", "message": "No test run has been started."}
@@ -52,6 +55,16 @@ class Editor(Dispatcher):
         self.listener = Listener(self, routes.handle)
         if options.server:
             self._serve(options.port, insist=True)
+
+    def own(self, kind):
+        """This Editor's one instance of a class, for the state of a module in commands/."""
+        if kind not in self._owned:
+            self._owned[kind] = kind()
+        return self._owned[kind]
+
+    def announce(self, event):
+        for hook in HOOKS[event]:
+            hook(self)
 
     # Time
 
@@ -109,6 +122,7 @@ class Editor(Dispatcher):
         self.queue, self.jobs, self.waits = Queue(), {}, {}
         if "audit" in self.work:
             self.work["audit"].stop("interrupted")
+        self.announce("reload")
         if new_ids:
             self.world.renumber(shuffled=new_ids == "shuffled")
         duration = self.options.reload_duration if duration is None else duration
@@ -190,6 +204,14 @@ class Editor(Dispatcher):
             self._frames += (now - self._frames_at) / (self.options.tick or 0.0001)
         self._frames_at = now
         return int(self._frames)
+
+    def run_frames(self):
+        """Run the hooks of the frames that have passed since the last call."""
+        now = self.frame_count()
+        passed, self._frames_run = now - self._frames_run, now
+        if self.play_mode != "stopped":
+            for _ in range(min(passed, MOST_FRAMES_AT_ONCE)):
+                self.announce("frame")
 
     def frames(self):
         if self.version.before("0.9") or self.play_mode == "stopped":

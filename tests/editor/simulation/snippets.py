@@ -6,6 +6,7 @@ import re
 from . import asset_files
 from .basics import Thrown
 from .commands.captures import NO_GPU, has_gpu, png
+from .extension import SNIPPETS, snippet
 
 MARK = "// scenewright: "
 
@@ -26,11 +27,13 @@ def run(editor, code):
         return None, error.details
 
 
+@snippet
 def save_assets(editor, *paths):
     asset_files.save_dirty(editor, paths)
     return len(paths)
 
 
+@snippet
 def edit_object(editor, path, action, argument):
     world = editor.world
     matches = [item for item in world.walk() if item.path == path]
@@ -55,19 +58,15 @@ def _picture(editor, width, height, source):
     return {"width": width, "height": height, "base64": encoded, "source": source}
 
 
+@snippet
 def capture_editor(editor, edge):
     width = min(int(edge), 1600) or 1600
     return _picture(editor, width, max(1, width * 9 // 16), "editor")
 
 
+@snippet
 def capture_asset(editor, path, edge, source):
     if not editor.assets.at(path):
         raise Thrown(f"There is no asset at {path}")
     side = min(int(edge), 128) or 128
     return _picture(editor, side, side, source)
-
-
-SNIPPETS = {
-    snippet.__name__: snippet
-    for snippet in (save_assets, edit_object, capture_editor, capture_asset)
-}

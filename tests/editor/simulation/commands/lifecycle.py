@@ -93,6 +93,7 @@ def _enter_play_mode(editor):
     editor.world.before_play = editor.world.mark()
     if editor.options.reload_on_play:
         editor.reload()
+    editor.announce("playing")
     editor.react("playing", {})
 
 
@@ -105,6 +106,7 @@ def _leave_play_mode(editor):
         wait.finish("interrupted")
     if editor.options.reload_on_stop:
         editor.reload()
+    editor.announce("stopped")
     editor.react("stopped", {})
 
 

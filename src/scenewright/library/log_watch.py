@@ -1,0 +1,100 @@
+"""Watching what the Editor logs during a test."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Self
+
+from scenewright.core.command_table import CONSOLE_BUFFER
+from scenewright.core.deadline import Deadline
+from scenewright.core.waiter import Waiter
+from scenewright.operations.support.logs import LogEntry
+
+if TYPE_CHECKING:
+    from scenewright.library.project import Project
+
+DEFAULT_WAIT = 5.0
+_SHOWN = 5
+
+
+class LogWatch:
+    """What the Editor logs from now on. As a context manager, it fails on errors that nobody expected.
+
+    A message is matched by text that it holds, or by a compiled pattern.
+    """
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._entries: list[LogEntry] = []
+        self._allowed: list[re.Pattern[str]] = []
+        self._checked = 0
+        self._overflowed = False
+        self._cursor = project.console(level="error", limit=1).cursor
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        __tracebackhide__ = True
+        if kind is None:
+            self.check()
+
+    def entries(self) -> list[LogEntry]:
+        """Everything logged so far, oldest first."""
+        page = self._project.console(since=str(self._cursor), limit=CONSOLE_BUFFER)
+        self._cursor = page.cursor
+        self._entries += page.entries
+        self._overflowed |= (
+            page.dropped and sum(entry.count for entry in page.entries) >= CONSOLE_BUFFER
+        )
+        return list(self._entries)
+
+    def allow(self, message: str | re.Pattern[str]) -> None:
+        """Errors that match may be logged. `allow("")` allows all."""
+        self._allowed.append(_pattern(message))
+
+    def expect(self, message: str | re.Pattern[str], *, timeout: float = DEFAULT_WAIT) -> LogEntry:
+        """Wait for an entry that matches, and return it. It may be an error."""
+        __tracebackhide__ = True
+        self.allow(message)
+        pattern = _pattern(message)
+
+        def matching() -> list[LogEntry]:
+            return [
+                entry
+                for entry in self._entries
+                if entry.origin == "game" and pattern.search(entry.message)
+            ]
+
+        def latest() -> list[str]:
+            return [entry.message for entry in self.entries()[-_SHOWN:]]
+
+        waiter = Waiter(Deadline(timeout))
+        if not waiter.until(latest, lambda _seen: matching()):
+            wanted = getattr(message, "pattern", message)
+            heading = f"Expected {wanted!r} to be logged {waiter.deadline.ending}. Saw:"
+            raise AssertionError("\n".join([heading, *waiter.log()]))
+        return matching()[0]
+
+    def check(self) -> None:
+        """Fail on the game's errors since the last check, except those allowed or expected."""
+        __tracebackhide__ = True
+        fresh = self.entries()[self._checked :]
+        overflowed, self._overflowed, self._checked = self._overflowed, False, len(self._entries)
+        errors = [entry for entry in fresh if entry.level == "error" and entry.origin == "game"]
+        if unexpected := [entry.text() for entry in errors if not self._is_allowed(entry.message)]:
+            raise AssertionError(
+                "\n".join(["Unity logged errors that were not expected:", *unexpected[:20]])
+            )
+        if overflowed and not self._is_allowed(""):
+            raise AssertionError(
+                f"Unity logged more than the {CONSOLE_BUFFER} entries that it keeps, and errors may be among those "
+                "lost. Log less, or call `entries()` on the way."
+            )
+
+    def _is_allowed(self, message: str) -> bool:
+        return any(pattern.search(message) for pattern in self._allowed)
+
+
+def _pattern(message: str | re.Pattern[str]) -> re.Pattern[str]:
+    return re.compile(re.escape(message)) if isinstance(message, str) else message
