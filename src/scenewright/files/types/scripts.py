@@ -1,27 +1,40 @@
-"""Which class a script reference means, and what that class declares."""
+"""The project's scripts: which class a reference or a name means, and which assembly holds it."""
 
+import json
+import posixpath
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
+from scenewright.core.catalog import did_you_mean
+from scenewright.core.errors import Refused
+from scenewright.core.text import some
 from scenewright.files.store import builtin_assets
+from scenewright.files.text import fields as f
 from scenewright.files.text.fields import FileRef
-from scenewright.files.types.csharp import Declaration, outline
+from scenewright.files.types.csharp import Declaration, Outline, dotted, outline
+from scenewright.files.types.csharp_syntax import short_name, split_generic
+from scenewright.files.types.csharp_types import Part, ScriptType
 
 if TYPE_CHECKING:
     from scenewright.files.store.workspace import ProjectFiles
 
 SCRIPT_ID = 11500000
+DEFAULT_ASSEMBLY = "Assembly-CSharp"
+_FIRST_PASS = ("Assets/Plugins/", "Assets/Standard Assets/", "Assets/Pro Standard Assets/")
 
 
 class Scripts:
     def __init__(self, files: "ProjectFiles") -> None:
         self._files = files
         self._names: dict[FileRef, str | None] = {}
-        self._outlines: dict[str, list[Declaration]] = {}
+        self._outlines: dict[str, Outline] = {}
+        self._types: dict[str, ScriptType | None] = {}
+        self._definitions: dict[str, str | None] = {}
 
     def name(self, script: FileRef, identifier: str = "") -> str | None:
-        """A script's class name, if it can be told. `identifier` is the object's `m_EditorClassIdentifier`."""
+        """A script's class name, if it can be told. `identifier` is `m_EditorClassIdentifier`."""
         if script not in self._names:
             self._names[script] = self._look_up(script)
         return self._names[script] or identifier.rpartition(":")[2].rpartition(".")[2] or None
@@ -29,28 +42,35 @@ class Scripts:
     def _look_up(self, script: FileRef) -> str | None:
         if script.id != SCRIPT_ID:
             return builtin_assets.DLL_SCRIPTS.get(script.id)
+        if script.guid in builtin_assets.PACKAGE_SCRIPTS:
+            return builtin_assets.PACKAGE_SCRIPTS[script.guid][0]
         path = self._files.guids.path(script.guid)
-        if path is None:
-            return builtin_assets.PACKAGE_SCRIPTS.get(script.guid, (None,))[0]
+        return self._class_name(path) if path else None
+
+    def _class_name(self, path: str) -> str:
         declared = self.main_class(path)
         return declared.name if declared else PurePosixPath(path).stem
 
-    def _outline(self, path: str) -> list[Declaration]:
+    def outline(self, path: str) -> Outline:
+        """What a script declares. One that is absent counts as not parsed."""
         if path not in self._outlines:
-            self._outlines[path] = self._files.derive(path, outline) or []
+            found = self._files.derive(path, outline) if path.endswith(".cs") else None
+            self._outlines[path] = found or Outline(is_parsed=False)
         return self._outlines[path]
 
     def main_class(self, path: str) -> Declaration | None:
-        """The class that Unity binds to a script file: the one named like it, else the first that has a base."""
-        classes = [each for each in self._outline(path) if each.kind == "class"]
+        """The class that Unity binds to a script: the one named like it, else one with a base."""
+        classes = [each for each in self.outline(path).types if each.kind == "class"]
+        classes.sort(key=lambda each: (bool(each.outer), each.is_abstract))
         named = (each for each in classes if each.name == PurePosixPath(path).stem)
         return next(named, None) or next((each for each in classes if each.base), None)
 
     @cached_property
     def paths(self) -> list[str]:
-        """The project's own scripts, going by their `.meta` files."""
+        """The project's own scripts, with or without a `.meta`."""
+        known = (paths[0] for paths in self._files.guids.own.values())
         return sorted(
-            paths[0] for paths in self._files.guids.own.values() if paths[0].endswith(".cs")
+            {*self._files.paths(".cs"), *(each for each in known if each.endswith(".cs"))}
         )
 
     @cached_property
@@ -58,39 +78,171 @@ class Scripts:
         """The project's own scripts by the name of their class."""
         found: dict[str, list[str]] = {}
         for path in self.paths:
-            declared = self.main_class(path)
-            found.setdefault(declared.name if declared else PurePosixPath(path).stem, []).append(
-                path
-            )
+            found.setdefault(self._class_name(path), []).append(path)
         return found
 
     @cached_property
-    def _types(self) -> dict[str, list[Declaration]]:
-        types: dict[str, list[Declaration]] = {}
+    def types(self) -> dict[str, list[ScriptType]]:
+        """The project's own types by their short name."""
+        parts: dict[tuple[str, int, str], list[Part]] = {}
         for path in self.paths:
-            for declared in self._outline(path):
-                types.setdefault(declared.name, []).append(declared)
-        return types
+            for declared in self.outline(path).types:
+                key = declared.full_name, len(declared.type_parameters), self.assembly(path)
+                parts.setdefault(key, []).append(Part(path, declared))
+        found: dict[str, list[ScriptType]] = {}
+        for each in parts.values():
+            each.sort(key=lambda part: PurePosixPath(part.path).stem != part.declared.name)
+            found.setdefault(each[0].declared.name, []).append(ScriptType(self, each))
+        return found
+
+    @cached_property
+    def unknown(self) -> dict[str, str]:
+        """The names of types in scripts that are absent or do not parse, each with its script."""
+        broken = [path for path in self.paths if not self.outline(path).is_parsed]
+        return {
+            name: path
+            for path in broken
+            for name in (PurePosixPath(path).stem, *self.outline(path).unknown)
+        }
+
+    def find(self, name: str) -> list[ScriptType]:
+        """The project's types that a short, partly qualified or full name can mean."""
+        name = name.replace("+", ".").replace("/", ".")
+        namesakes = self.types.get(short_name(name), [])
+        exact = [each for each in namesakes if "." in name and each.full_name == name]
+        return exact or [each for each in namesakes if f".{each.full_name}".endswith(f".{name}")]
+
+    def one(self, name: str) -> ScriptType:
+        """The type that a user names, by its name or its script's path. Refuses any doubt."""
+        by_path = self.type_in(name) if name in self.paths else None
+        found = [by_path] if by_path else self.find(name)
+        if len(found) == 1:
+            return found[0]
+        if found:
+            listed = some([f"{each.full_name} ({each.path})" for each in found], 5)
+            fix = "Give the class with its namespace, or the path of its script."
+            raise Refused(f"{name!r} matches {listed}.", fix=fix, code="ambiguous_object")
+        if path := self.unknown.get(short_name(name)):
+            message = f"{path} is absent or does not parse, so {name} is unknown."
+            raise Refused(message, fix="Mend the script first.", code="unreadable_file")
+        fix = f"{did_you_mean(name, self.types)}Name a class of the project's own scripts."
+        raise Refused(f"No script declares {name!r}.", fix=fix, code="bad_argument")
+
+    def type_of(self, script: FileRef) -> ScriptType | None:
+        """The class of an `m_Script`; None if its source is not on disk or does not parse."""
+        path = self._files.guids.path(script.guid) if script.id == SCRIPT_ID else None
+        return self.type_in(path) if path else None
+
+    def type_in(self, path: str) -> ScriptType | None:
+        """The `main_class` of a script, as a whole."""
+        if path not in self._types:
+            self._types[path] = self._whole(path)
+        return self._types[path]
+
+    def _whole(self, path: str) -> ScriptType | None:
+        declared = self.main_class(path)
+        if declared is None:
+            return None
+        for each in self.types.get(declared.name, []):
+            if any(part.declared is declared for part in each.parts):
+                return each
+        return ScriptType(self, [Part(path, declared)])  # In a downloaded package.
+
+    def subclasses(self, base: ScriptType | str) -> list[ScriptType]:
+        """The project's types that are, extend or implement `base`."""
+        return [each for group in self.types.values() for each in group if each.is_a(base)]
+
+    def resolve(
+        self, written: str, parts: Sequence[Part], inherited: Sequence[ScriptType] = ()
+    ) -> ScriptType | None:
+        """The project's type that a name means where `parts` stand, by C#'s rules of scope."""
+        for path, declared in parts:
+            script = self.outline(path)
+            head, dot, rest = written.removesuffix("?").partition(".")
+            name, arguments = split_generic(script.aliases.get(head, head) + dot + rest)
+            namesakes = [
+                each
+                for each in self.types.get(name.rpartition(".")[2], [])
+                if len(each.type_parameters) == len(arguments) or "." in name
+            ]
+            if not namesakes:
+                continue
+            scopes = [each.full_name for each in inherited]
+            scopes += _enclosing(declared.full_name)
+            namespaces = list(_enclosing(declared.namespace))
+            scopes += [dotted(outer, used) for outer in namespaces for used in script.usings]
+            for scope in scopes:
+                found = [each for each in namesakes if each.full_name == dotted(scope, name)]
+                if found:
+                    return self._nearest(found, path, len(arguments))
+        return None
+
+    def _nearest(self, namesakes: list[ScriptType], path: str, arguments: int) -> ScriptType:
+        def distance(each: ScriptType) -> tuple[bool, bool]:
+            return len(each.type_parameters) != arguments, each.assembly != self.assembly(path)
+
+        return min(namesakes, key=distance)
+
+    def assembly(self, path: str) -> str:
+        """The assembly that Unity compiles a script into."""
+        if name := self._definition(posixpath.dirname(path)):
+            return name
+        editor = "-Editor" if "/editor/" in path.lower() else ""
+        first = "-firstpass" if path.startswith(_FIRST_PASS) else ""
+        return DEFAULT_ASSEMBLY + editor + first
+
+    def _definition(self, folder: str) -> str | None:
+        """The assembly that the nearest `.asmdef` or `.asmref` in or above a folder names."""
+        if folder and folder not in self._definitions:
+            names = sorted(self._files.listing(self._files.location(folder)))
+            files = [f"{folder}/{name}" for name in names if name.endswith((".asmdef", ".asmref"))]
+            name = self._files.derive(files[0], assembly_name) if files else None
+            if name and name.startswith("GUID:"):
+                target = self._files.guids.path(name.removeprefix("GUID:"))
+                name = self._files.derive(target, assembly_name) if target else name
+            self._definitions[folder] = name or self._definition(posixpath.dirname(folder))
+        return self._definitions.get(folder)
+
+    @cached_property
+    def assemblies(self) -> set[str]:
+        """The assemblies that the project's own `.asmdef` files define."""
+        names = (self._files.derive(path, assembly_name) for path in self._files.paths(".asmdef"))
+        return {name for name in names if name}
 
     def declared(self, name: str) -> list[Declaration]:
-        """The parts of the project's one type of this name; none if it has no such type, or several."""
-        parts = self._types.get(name.rpartition(".")[2], [])
-        return parts if len({each.namespace for each in parts}) == 1 else []
+        """The parts of the project's one type of this name; none if it has none, or several."""
+        found = self.types.get(name.rpartition(".")[2], [])
+        return [part.declared for part in found[0].parts] if len(found) == 1 else []
 
     def ancestry(self, declared: Declaration) -> list[Declaration]:
-        """A type's partial declarations, then those of each base class that the project's own scripts define."""
-        chain = [
-            each
-            for each in self._types.get(declared.name, [declared])
-            if each.namespace == declared.namespace
-        ]
-        for part in chain:
-            if part.base:
-                chain += [each for each in self.declared(part.base) if each not in chain]
-        return chain or [declared]
+        """A type's partial declarations, then those of each base class in the project."""
+        for each in self.types.get(declared.name, []):
+            if any(part.declared is declared for part in each.parts):
+                return _declarations(each)
+        return [declared]
 
     def of(self, script: FileRef) -> list[Declaration]:
         """The `ancestry` of a referenced script; empty if its source is not on disk."""
-        path = self._files.guids.path(script.guid) if script.id == SCRIPT_ID else None
-        declared = self.main_class(path) if path else None
-        return self.ancestry(declared) if declared else []
+        found = self.type_of(script)
+        return _declarations(found) if found else []
+
+
+def _declarations(whole: ScriptType) -> list[Declaration]:
+    return [part.declared for each in whole.lineage for part in each.parts]
+
+
+def _enclosing(name: str) -> Iterator[str]:
+    """`A.B`, `A` and the empty name, for `A.B`."""
+    while name:
+        yield name
+        name = name.rpartition(".")[0]
+    yield ""
+
+
+def assembly_name(path: str, data: bytes) -> str | None:
+    """The name in an `.asmdef`, or the reference in an `.asmref`."""
+    try:
+        values = f.mapping(json.loads(data))
+    except (ValueError, RecursionError):
+        return None
+    return f.text(values.get("name") or values.get("reference"))
