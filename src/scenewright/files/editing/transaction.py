@@ -7,11 +7,16 @@ from typing import Any, TypeVar
 
 from scenewright.core.errors import Refused
 from scenewright.files.editing.file_editor import FileEditor, needs_editor
+from scenewright.files.editing.metas import can_make_meta, new_meta
 from scenewright.files.model.graph import Scene
 from scenewright.files.model.resolve import FileResolver
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store import settings
-from scenewright.files.store.asset_paths import require_inside, require_valid_name
+from scenewright.files.store.asset_paths import (
+    require_inside,
+    require_sound_meta,
+    require_valid_name,
+)
 from scenewright.files.store.cache import digest
 from scenewright.files.store.guids import read_guid
 from scenewright.files.store.source import EditedSource
@@ -22,15 +27,6 @@ from scenewright.files.types.scripts import Scripts
 T = TypeVar("T")
 
 MAX_PENDING_BYTES = 1 << 30
-_IMPORTERS = {
-    ".prefab": "PrefabImporter",
-    ".mat": "NativeFormatImporter",
-    ".asset": "NativeFormatImporter",
-}
-_IMPORTERS |= dict.fromkeys(
-    (".txt", ".json", ".xml", ".csv", ".md", ".html", ".yaml", ".bytes"), "TextScriptImporter"
-)
-_IMPORTERS |= {".unity": "DefaultImporter", ".asmdef": "AssemblyDefinitionImporter"}
 
 
 class Transaction(ProjectView):
@@ -164,6 +160,21 @@ class Transaction(ProjectView):
                 new_meta(path, self.new_guid(), is_folder=bool(self.is_folder(path))),
             )
 
+    def guid_for(self, path: str) -> str:
+        """The GUID by which to point at an asset. A text file that lacks a `.meta` gets one."""
+        require_sound_meta(self, path)
+        if self.is_folder(f"{path}.meta") is None and can_make_meta(path):
+            self.ensure_metas_to(path)
+        if guid := self.guid(path):
+            return guid
+        raise needs_editor(f"{path} has no .meta file with a GUID yet, so nothing can point at it.")
+
+    def ensure_metas_to(self, path: str) -> None:
+        """Give an asset a `.meta` if it has none, and likewise each folder above it."""
+        while "/" in path:
+            self.ensure_meta(path)
+            path = path.rpartition("/")[0]
+
     def new_guid(self) -> str:
         return f"{self.random.getrandbits(128):032x}"
 
@@ -216,16 +227,3 @@ class Transaction(ProjectView):
             self._settle(path)
             self.editors.pop(path, None)
             del self.loaded_scenes[path]
-
-
-def new_meta(path: str, guid: str, *, is_folder: bool = False) -> bytes:
-    """A `.meta` as Unity writes it. Where the importer has settings of its own, Unity fills them in."""
-    suffix = path[path.rfind(".") :].lower()
-    importer = "DefaultImporter" if is_folder else _IMPORTERS.get(suffix)
-    lines = ["fileFormatVersion: 2", f"guid: {guid}", *["folderAsset: yes"] * is_folder]
-    if importer:
-        lines += [f"{importer}:", "  externalObjects: {}"]
-        if importer == "NativeFormatImporter":
-            lines.append(f"  mainObjectFileID: {2100000 if suffix == '.mat' else 11400000}")
-        lines += ["  userData: ", "  assetBundleName: ", "  assetBundleVariant: ", ""]
-    return "\n".join(lines).encode()

@@ -4,6 +4,13 @@ from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from scenewright.files.model.graph import PREFAB_ASSET_ID, Object, Scene, node_of
+from scenewright.files.model.importers import (
+    MODEL_ROOT_NAME,
+    Imported,
+    read_imported,
+    read_main_id,
+    type_of_id,
+)
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store import builtin_assets
 from scenewright.files.text.document import Unreadable
@@ -12,7 +19,8 @@ from scenewright.files.text.fields import FileRef, portable
 NATIVE, IMPORTED = 2, 3
 SCENE_ASSET_ID = 102900000
 
-_KINDS = {  # The main object's type and fileID. An id of 0 can only be had from the file or from the importer.
+# The main object's type and usual fileID. An id of 0 comes only from the file or its importer.
+_KINDS = {
     "png jpg jpeg tga psd tif tiff bmp gif exr hdr": ("Texture2D", 2800000, IMPORTED),
     "wav mp3 ogg aif aiff flac": ("AudioClip", 8300000, IMPORTED),
     "txt json xml csv md html htm yaml bytes fnt": ("TextAsset", 4900000, IMPORTED),
@@ -23,51 +31,88 @@ _KINDS = {  # The main object's type and fileID. An id of 0 can only be had from
     "compute": ("ComputeShader", 7200000, IMPORTED),
     "asmdef": ("AssemblyDefinitionAsset", 5897886265953266890, IMPORTED),
     "inputactions": ("InputActionAsset", -944628639613478452, IMPORTED),
+    "uxml": ("VisualTreeAsset", 9197481963319205126, IMPORTED),
     "unity": ("SceneAsset", SCENE_ASSET_ID, IMPORTED),
     "prefab fbx obj blend dae": ("GameObject", 0, IMPORTED),
     "mat": ("Material", 2100000, NATIVE),
     "anim": ("AnimationClip", 7400000, NATIVE),
     "controller": ("AnimatorController", 9100000, NATIVE),
     "overridecontroller": ("AnimatorOverrideController", 22100000, NATIVE),
-    "mask": ("AvatarMask", 31900000, NATIVE),
     "mesh": ("Mesh", 4300000, NATIVE),
-    "physicmaterial": ("PhysicsMaterial", 13400000, NATIVE),
+    "physicmaterial physicsmaterial": ("PhysicsMaterial", 13400000, NATIVE),
     "physicsmaterial2d": ("PhysicsMaterial2D", 6200000, NATIVE),
     "rendertexture": ("RenderTexture", 8400000, NATIVE),
-    "lighting": ("LightingSettings", 4890085278179872738, NATIVE),
+    "cubemap": ("Cubemap", 8900000, NATIVE),
+    "mask": ("AvatarMask", 0, NATIVE),
+    "lighting": ("LightingSettings", 0, NATIVE),
+    "mixer": ("AudioMixerController", 24100000, NATIVE),
+    "playable": ("TimelineAsset", 11400000, NATIVE),
+    "signal": ("SignalAsset", 11400000, NATIVE),
+    "guiskin": ("GUISkin", 11400000, NATIVE),
+    "terrainlayer preset flare giparams spriteatlas fontsettings brush": ("Object", 0, NATIVE),
     "asset": ("Object", 11400000, NATIVE),
 }
 _BY_SUFFIX = {
     f".{suffix}": kind for suffixes, kind in _KINDS.items() for suffix in suffixes.split()
 }
-_BY_LEGACY_ID = {
-    43: "Mesh",
-    74: "AnimationClip",
-    90: "Avatar",
-    213: "Sprite",
-    21: "Material",
-    28: "Texture2D",
-}
+_OTHER_KIND = ("DefaultAsset", 0, IMPORTED)
 _UNSIGNED = (1 << 64) - 1
 
 
 class Asset(NamedTuple):
-    """An asset, or one object in it. `path` is None where only the GUID is known, and `type` is `Object` if unknown."""
+    """An asset, or one object that Unity imports from it."""
 
     path: str | None
+    """None where only the GUID is known."""
     ref: FileRef
     type: str
+    """`Object` if it is not known."""
+    name: str = ""
+    """A sub-asset's name, where the `.meta` gives it."""
 
 
 def asset_at(view: ProjectView, path: str, guid: str | None = None) -> Asset:
     """The main object of the asset at `path`."""
-    kind, id, storage = _BY_SUFFIX.get(
-        PurePosixPath(path).suffix.lower(), ("DefaultAsset", 0, IMPORTED)
-    )
+    kind, id, storage = _kind_of(path)
     guid = guid or view.guid(path) or ""
-    if storage == NATIVE and kind == "Object" and (main := main_object(view, path)):
+    is_open_ended = storage == NATIVE and (kind == "Object" or not id)
+    main = main_object(view, path) if is_open_ended else None
+    if main:
         kind, id = main.type, main.id
+    elif is_open_ended or kind in ("Texture2D", "Shader"):
+        id = _main_id(view, path) or id
+        kind = kind if type_of_id(id) == "Object" else type_of_id(id)
     return Asset(path, FileRef(id, guid, storage), kind)
+
+
+def _kind_of(path: str) -> tuple[str, int, int]:
+    return _BY_SUFFIX.get(PurePosixPath(path).suffix.lower(), _OTHER_KIND)
+
+
+def _main_id(view: ProjectView, path: str) -> int:
+    return view.derive(f"{path}.meta", read_main_id) or 0
+
+
+def _imported(view: ProjectView, path: str) -> Imported:
+    return view.derive(f"{path}.meta", read_imported) or Imported({})
+
+
+def sub_assets(view: ProjectView, path: str) -> list[Asset]:
+    """The sprites of a texture, or the objects of a model, as far as its `.meta` names them.
+
+    A model's root GameObject and Transform go by the name `MODEL_ROOT_NAME`.
+    """
+    guid = view.guid(path) or ""
+    return [
+        Asset(path, FileRef(each.id, guid, IMPORTED), each.type, each.name)
+        for each in _imported(view, path).sub_assets.values()
+    ]
+
+
+def model_root(view: ProjectView, path: str) -> dict[str, int]:
+    """The fileIDs of a model's root by class name, if its `.meta` lists them."""
+    parts = sub_assets(view, path)
+    return {each.type: each.ref.id for each in parts if each.name == MODEL_ROOT_NAME}
 
 
 def main_object(view: ProjectView, path: str) -> Object | None:
@@ -81,24 +126,24 @@ def main_object(view: ProjectView, path: str) -> Object | None:
 def main_of(scene: Scene) -> Object | None:
     if scene.is_prefab:
         return scene.roots[0] if scene.roots else None
-    usual = _BY_SUFFIX.get(PurePosixPath(scene.path).suffix.lower(), ("", 0))[1]
+    usual = scene.get(_kind_of(scene.path)[1]) or scene.get(_main_id(scene.view, scene.path))
     visible = (
         each for each in scene.objects.values() if each.peek("m_ObjectHideFlags") in ("0", None)
     )
-    return scene.get(usual) or next(visible, None)
+    return usual or next(visible, None)
 
 
 def follow(scene: Scene, target: FileRef) -> Object | Asset | None:
-    """What a reference in `scene` points at. None if it is null, or its target is certainly gone."""
-    view = scene.view
+    """What a reference in `scene` points at. None if it is null or its target is certainly gone."""
     if not target.id:
         return None
     if not target.guid:
         return scene.get(target.id) or scene.hidden.get(target.id)
-    return asset_by_ref(view, target)
+    return asset_by_ref(scene.view, target)
 
 
 def asset_by_ref(view: ProjectView, target: FileRef) -> Object | Asset | None:
+    """What a reference to another file points at. None if that file certainly lacks the object."""
     if target.guid in builtin_assets.BUILTIN_FILES:
         kind = builtin_assets.BUILTINS.get((target.guid, target.id), ("", "Object"))[1]
         return Asset(builtin_assets.BUILTIN_FILES[target.guid], target._replace(type=0), kind)
@@ -108,16 +153,18 @@ def asset_by_ref(view: ProjectView, target: FileRef) -> Object | Asset | None:
     main = asset_at(view, path, target.guid)
     if target.id in (main.ref.id, PREFAB_ASSET_ID):
         return main
-    if (main.ref.type == NATIVE or path.lower().endswith(".prefab")) and (
-        inside := main_object(view, path)
-    ):
+    is_text = main.ref.type == NATIVE or path.lower().endswith(".prefab")
+    inside = main_object(view, path) if is_text else None
+    if inside:
         found = inside.scene.get(target.id)
         if found or inside.scene.is_complete:
             return found
-    kind = (
-        "Sprite" if main.type == "Texture2D" else _BY_LEGACY_ID.get(target.id // 100000, "Object")
-    )
-    return Asset(path, main.ref._replace(id=target.id), kind)
+    ref, imported = main.ref._replace(id=target.id), _imported(view, path)
+    if named := imported.sub_assets.get(target.id):
+        return Asset(path, ref, named.type, named.name)
+    if imported.is_whole:
+        return None
+    return Asset(path, ref, "Sprite" if main.type == "Texture2D" else type_of_id(target.id))
 
 
 def identity(thing: Object | Asset) -> dict[str, Any]:
@@ -128,22 +175,17 @@ def identity(thing: Object | Asset) -> dict[str, Any]:
         return _identity(
             global_id, thing.path, guid or None, portable(id) or None, None, None, thing.type
         )
-    scene = thing.scene
-    path = node.path if (node := node_of(thing)) else None
+    scene, node = thing.scene, node_of(thing)
+    path = node.path if node else None
     if scene.path.lower().endswith(".unity"):
         ids = (thing.source_id, thing.instance.document.id) if thing.instance else (thing.id, 0)
         return _identity(
             _global_id(2, scene.guid, *ids), None, None, None, thing.handle, path, thing.type
         )
     global_id = _global_id(1 if scene.is_prefab else 3, scene.guid, thing.id, 0)
+    handle = thing.handle if path else None
     return _identity(
-        global_id,
-        scene.path,
-        scene.guid,
-        portable(thing.id),
-        thing.handle if path else None,
-        path,
-        thing.type,
+        global_id, scene.path, scene.guid, portable(thing.id), handle, path, thing.type
     )
 
 
@@ -153,6 +195,6 @@ def _identity(*values: Any) -> dict[str, Any]:
 
 
 def _global_id(kind: int, guid: str | None, id: int, instance: int) -> str | None:
-    return (
-        f"GlobalObjectId_V1-{kind}-{guid}-{id & _UNSIGNED}-{instance & _UNSIGNED}" if guid else None
-    )
+    if not guid:
+        return None
+    return f"GlobalObjectId_V1-{kind}-{guid}-{id & _UNSIGNED}-{instance & _UNSIGNED}"

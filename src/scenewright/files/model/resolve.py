@@ -9,18 +9,28 @@ from scenewright.core.errors import Failed, Refused
 from scenewright.core.locator import Locator, ambiguous
 from scenewright.core.objects import live_id, object_reference
 from scenewright.core.text import some
-from scenewright.files.model.assets import Asset, asset_at, asset_by_ref, main_of
+from scenewright.files.model.assets import (
+    NATIVE,
+    Asset,
+    asset_at,
+    asset_by_ref,
+    main_object,
+    main_of,
+    sub_assets,
+)
 from scenewright.files.model.graph import GameObject, Object, Scene, file_tag, node_of
 from scenewright.files.model.schema import is_a
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store import builtin_assets, settings
-from scenewright.files.store.asset_paths import asset_path
-from scenewright.files.text.fields import FileRef
+from scenewright.files.store.asset_paths import asset_path, require_sound_meta
+from scenewright.files.text.fields import FileRef, text
 
 _HANDLE = re.compile(r"file:([0-9a-f]{8}):(-?[0-9]{1,20})")
 _GLOBAL_ID = re.compile(r"GlobalObjectId_V1-(\d)-(\w+)-([0-9]{1,20})-([0-9]{1,20})")
 _GUID = re.compile(r"(?:guid:)?([0-9a-fA-F]{32})(?::(-?[0-9]{1,20}))?")
 _INSIDE = re.compile(r"(.+?\.(?:prefab|unity)):(.+)", re.IGNORECASE | re.DOTALL)
+_SUB_ASSET = re.compile(r"([^:]+\.\w+):(.+)", re.DOTALL)
+_MODEL_ASSETS = ("Mesh", "AnimationClip", "Material", "Avatar")
 _BUILTINS = {
     f"{builtin_assets.BUILTIN_FILES[guid]}:{name}": FileRef(id, guid)
     for (guid, id), (name, _) in builtin_assets.BUILTINS.items()
@@ -28,11 +38,15 @@ _BUILTINS = {
 
 
 class FileResolver:
-    """`scene` may name a scene or a prefab. With `writing` set, no scene is assumed where there are several."""
+    """Resolves names for one call or batch, and remembers which scenes it has open.
+
+    `scene` may name a scene or a prefab. With `writing` set, none is assumed among several.
+    """
 
     def __init__(self, view: ProjectView, scene: str | None = None) -> None:
         self._view, self._named = view, scene
         self._open: list[str] = []
+        self._is_assumed = False
         self._default: str | None = None
         self.writing = False
 
@@ -48,7 +62,7 @@ class FileResolver:
     def open(self, path: str, *, additive: bool) -> None:
         """Open a scene. It becomes the active one unless it joins others."""
         others = self.open_paths() if additive and (self._open or self._named) else []
-        self._open = list(dict.fromkeys([*others, path]))
+        self._open, self._is_assumed = list(dict.fromkeys([*others, path])), False
 
     def activate(self, path: str) -> None:
         self._open = list(dict.fromkeys([path, *self.open_paths()]))
@@ -64,7 +78,7 @@ class FileResolver:
         scenes = self._view.paths(".unity")
         own = [path for path in scenes if path.startswith("Assets/")]
         if len(own) == 1:
-            self._open = own
+            self._open, self._is_assumed = own, True
             return own
         built = (
             each.path
@@ -100,9 +114,12 @@ class FileResolver:
         path = asset_path(self._view, given, "" if given.lower().endswith(".prefab") else ".unity")
         if self._view.is_folder(path) is False:
             return path
-        scenes, name = self._view.paths(path[path.rindex(".") :].lower()), path.rpartition("/")[2]
-        same = [each for each in scenes if each.rpartition("/")[2] == name]
-        if len(same) == 1 and not re.search(r"[/\\]", given):
+        is_bare_name = not re.search(r"[/\\]", given)
+        scenes = self._view.paths(path[path.rindex(".") :].lower())
+        same = _named(scenes, path.rpartition("/")[2])
+        if is_bare_name and not same:
+            same = _named(self._view.paths(".prefab"), f"{given}.prefab")
+        if is_bare_name and len(same) == 1:
             return same[0]
         near = same or difflib.get_close_matches(path, scenes) or scenes
         fix = f"Use one of: {some(near)}." if near else "Make it with `scene create`."
@@ -200,10 +217,7 @@ class FileResolver:
 
     def asset(self, given: Any) -> Asset:
         """A whole asset. Here a string is always an asset's path or GUID."""
-        is_path = isinstance(given, str) and not any(
-            form.fullmatch(given) for form in (_GUID, _GLOBAL_ID, _HANDLE)
-        )
-        found = self._by_asset_path(given) if is_path else self.find(given)
+        found = self.in_assets(given)
         if isinstance(found, Asset):
             return found
         if found is not main_of(found.scene) or found.scene.path.lower().endswith(".unity"):
@@ -215,9 +229,17 @@ class FileResolver:
             )
         return asset_at(self._view, found.scene.path)
 
+    def in_assets(self, given: Any) -> Object | Asset:
+        """As `find`, but a string that is no id is always an asset's path."""
+        forms = (_GUID, _GLOBAL_ID, _HANDLE)
+        is_path = isinstance(given, str) and not any(form.fullmatch(given) for form in forms)
+        return self._by_asset_path(given) if is_path else self.find(given)
+
     def _by_handle(self, tag: str, id: int, given: str) -> Object:
         paths = [path for path in self._view.loaded_scenes if file_tag(path) == tag]
         paths = paths or [path for path in self._view.paths("") if file_tag(path) == tag]
+        if not paths and self._named:  # It may lie in a folder that Unity skips.
+            paths = [path for path in self.open_paths() if file_tag(path) == tag]
         return self._in_file(paths[0] if len(paths) == 1 else None, given, id)
 
     def _by_global_id(self, found: re.Match[str]) -> Object | Asset:
@@ -231,7 +253,9 @@ class FileResolver:
     def _in_file(self, path: str | None, given: str, id: int, instance: int = 0) -> Object:
         found = None
         if path:
-            if self.writing and path.lower().endswith(".unity") and path not in self.open_paths():
+            is_chosen = bool(self.active_scene) and not self._is_assumed
+            is_scene = path.lower().endswith(".unity")
+            if self.writing and is_chosen and is_scene and path not in self.open_paths():
                 message = (
                     f"{given} is in {path}, but the scene being edited is {self.open_paths()[0]}."
                 )
@@ -247,24 +271,20 @@ class FileResolver:
 
     def _by_guid(self, guid: str, id: int) -> Object | Asset:
         path = self._view.guids.path(guid) or builtin_assets.PACKAGE_ASSETS.get(guid)
-        found = (
-            asset_by_ref(self._view, FileRef(id, guid))
-            if id
-            else path and asset_at(self._view, path, guid)
-        )
-        if not found or (isinstance(found, Asset) and found.path is None):
-            what = (
-                f"{path} has no object {id}." if path else f"No asset on disk has the GUID {guid}."
-            )
-            raise Failed(
-                what,
-                fix="`asset find` lists assets. For a package's, open the Editor.",
-                code="not_found",
-            )
+        if not (path or (id and guid in builtin_assets.BUILTIN_FILES)):
+            fix = "`asset find` lists assets. For a package's, open the Editor."
+            raise Failed(f"No asset on disk has the GUID {guid}.", fix=fix, code="not_found")
+        if path and self.writing:
+            require_sound_meta(self._view, path)
+        if path and not id:
+            return asset_at(self._view, path, guid)
+        found = asset_by_ref(self._view, FileRef(id, guid))
+        if found is None:
+            raise _no_sub_asset(str(path), str(id), self._parts(str(path)))
         return found
 
     def _is_asset(self, given: str) -> bool:
-        inside = _INSIDE.fullmatch(given)
+        inside = _SUB_ASSET.fullmatch(given)
         return (
             self._view.is_folder(asset_path(self._view, inside[1] if inside else given)) is not None
         )
@@ -273,11 +293,9 @@ class FileResolver:
         if given in _BUILTINS:
             return self._by_guid(_BUILTINS[given].guid, _BUILTINS[given].id)
         if inside := _INSIDE.fullmatch(given):
-            scene, locator = self.scene(inside[1]), Locator(inside[2])
-            if scene.is_prefab and scene.roots:  # A path in a prefab may leave out its root.
-                below_root = Locator(scene.roots[0].path + locator.path)
-                locator = below_root if scene.at(below_root.text) else locator
-            return _only([scene], locator)
+            return _only([self.scene(inside[1])], Locator(inside[2]))
+        if inside := _SUB_ASSET.fullmatch(given):
+            return self._sub_asset(self.asset(inside[1]).path or "", inside[2])
         path = asset_path(self._view, given)
         guid = self._view.guid(path) or next(
             (key for key, each in builtin_assets.PACKAGE_ASSETS.items() if each == path), None
@@ -286,16 +304,54 @@ class FileResolver:
             raise Failed(
                 f"There is no asset at {path}.", fix="`asset find` lists assets.", code="not_found"
             )
+        if self.writing:
+            require_sound_meta(self._view, path)
         return asset_at(self._view, path, guid)
+
+    def _parts(self, path: str) -> list[tuple[str, Object | Asset]]:
+        """The named objects inside an asset, such as a sheet's sprites or a mixer's groups."""
+        main = asset_at(self._view, path)
+        inside = main_object(self._view, path) if main.ref.type == NATIVE else None
+        if inside is None:
+            return [(each.name, each) for each in sub_assets(self._view, path)]
+        objects = inside.scene.objects.values()
+        return [(text(each.peek("m_Name")), each) for each in objects if each.peek("m_Name")]
+
+    def _sub_asset(self, path: str, name: str) -> Object | Asset:
+        parts = self._parts(path)
+        matches = [each for each_name, each in parts if each_name == name]
+        # A model gives one name to a mesh, and to the GameObject and components that show it.
+        matches = [each for each in matches if each.type in _MODEL_ASSETS] or matches
+        if not matches:
+            raise _no_sub_asset(path, repr(name), parts)
+        if len(matches) > 1:
+            guid = self._view.guid(path)
+            ids = [each.ref.id if isinstance(each, Asset) else each.id for each in matches]
+            choices = zip(ids, matches, strict=True)
+            raise ambiguous(name, ((f"guid:{guid}:{id}", each.type) for id, each in choices))
+        return matches[0]
 
     def matches(self, locator: Locator) -> list[GameObject]:
         """Every GameObject of the open scenes that the locator describes."""
         return [node for scene in self.open_scenes() for node in _matches(scene, locator)]
 
 
+def _named(paths: list[str], name: str) -> list[str]:
+    return [each for each in paths if each.rpartition("/")[2] == name]
+
+
+def _no_sub_asset(path: str, wanted: str, parts: list[tuple[str, Object | Asset]]) -> Failed:
+    names = list(dict.fromkeys(name for name, _ in parts))
+    fix = f"Name one as {path}:NAME, of: {some(names)}." if names else "Open the Editor to see it."
+    return Failed(f"The files show no object {wanted} in {path}.", fix=fix, code="not_found")
+
+
 def _matches(scene: Scene, locator: Locator) -> list[GameObject]:
     if locator.from_root:
-        return scene.at(locator.text) or scene.at(locator.path)
+        found = scene.at(locator.text) or scene.at(locator.path)
+        if not found and scene.is_prefab and scene.roots:  # Such a path may leave out the root.
+            return scene.at(scene.roots[0].path + locator.path)
+        return found
     found = [node for node in scene.by_name.get(locator.name, ()) if locator.matches(node.path)]
     # A name may itself hold slashes.
     others = [*scene.by_name.get(locator.text, ()), *scene.at(locator.path)]

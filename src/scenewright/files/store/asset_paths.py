@@ -6,15 +6,17 @@ import re
 from scenewright.core.confine import asset_path as relative_path
 from scenewright.core.errors import Refused
 from scenewright.files.store.workspace import ProjectFiles, is_hidden
+from scenewright.files.text.document import Unreadable
 
 _FORBIDDEN = re.compile(
     r'[\x00-\x1f\ud800-\udfff<>:"|?*]|^ |[ .]$|^(?i:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)'
 )
+_CONFLICT = re.compile(rb"^(?:<{7}|>{7})\s", re.MULTILINE)
 _MAX_NAME_BYTES = 250  # Leaves room for `.meta`.
 
 
 def asset_path(files: ProjectFiles, given: str, suffix: str = "") -> str:
-    """A path under Assets or Packages, in its existing parts' case. `Assets/` and `suffix` are optional."""
+    """A path under Assets or Packages, spelt as on disk. `Assets/` and `suffix` are optional."""
     path = relative_path(given, files.workspace.root)
     if not path.strip() or "\0" in path:
         raise _outside(given)
@@ -39,7 +41,7 @@ def require_inside(files: ProjectFiles, path: str, folder: str = "Assets") -> No
     if not f"{path}/".startswith(f"{folder}/"):
         raise _outside(path)
     if not target.is_relative_to(root / folder):
-        message = f"{path} is a symbolic link, or lies behind one, that leads out of the project's {folder} folder."
+        message = f"A symbolic link leads {path} out of the project's {folder} folder."
         raise Refused(
             message,
             fix="Use a path that is really inside it, or open the Editor.",
@@ -48,7 +50,7 @@ def require_inside(files: ProjectFiles, path: str, folder: str = "Assets") -> No
 
 
 def require_valid_name(path: str) -> None:
-    """Refuse a new name that Unity would skip, or that would break a checkout on another system."""
+    """Refuse a new name that Unity would skip, or that would break a checkout elsewhere."""
     name = path.rpartition("/")[2]
     if (
         _FORBIDDEN.search(name)
@@ -56,12 +58,27 @@ def require_valid_name(path: str) -> None:
         or name.lower().endswith(".meta")
         or len(name.encode()) > _MAX_NAME_BYTES
     ):
-        fix = 'Choose a shorter, plain name: no < > : " | ? *, no leading dot, and not ending in .meta, .tmp or ~.'
+        fix = (
+            'Choose a shorter, plain name: no < > : " | ? *, no leading dot, '
+            "and not ending in .meta, .tmp or ~."
+        )
         raise Refused(
             f"{name!r} is not a name that Unity can import on every system.",
             fix=fix,
             code="invalid_path",
         )
+
+
+def require_sound_meta(files: ProjectFiles, path: str) -> None:
+    """Refuse an asset whose `.meta` is in a merge conflict, since its GUID is not settled."""
+    if line := files.derive(f"{path}.meta", _conflict_line):
+        problem, fix = "this is a merge-conflict marker", "Finish the merge."
+        raise Unreadable(f"{path}.meta", line, problem, code="merge_conflict", fix=fix)
+
+
+def _conflict_line(path: str, data: bytes) -> int:
+    marker = _CONFLICT.search(data)
+    return data.count(b"\n", 0, marker.start()) + 1 if marker else 0
 
 
 def _outside(path: str) -> Refused:

@@ -1,0 +1,58 @@
+"""New `.meta` files, in the forms that Unity writes."""
+
+import re
+from pathlib import PurePosixPath
+
+_NATIVE = "NativeFormatImporter"
+_IMPORTERS = {
+    "txt json xml csv md html htm yaml bytes fnt": "TextScriptImporter",
+    "mat asset anim controller overridecontroller playable": _NATIVE,
+    "physicmaterial physicsmaterial physicsmaterial2d": _NATIVE,
+    "prefab": "PrefabImporter",
+    "unity": "DefaultImporter",
+    "asmdef": "AssemblyDefinitionImporter",
+    "asmref": "AssemblyDefinitionReferenceImporter",
+    # These importers have settings of their own, which Unity fills in.
+    "cs shader compute hlsl cginc uxml uss tss inputactions": "",
+}
+_BY_SUFFIX = {
+    f".{suffix}": importer
+    for suffixes, importer in _IMPORTERS.items()
+    for suffix in suffixes.split()
+}
+_MAIN_IDS = {
+    ".mat": 2100000,
+    ".anim": 7400000,
+    ".controller": 9100000,
+    ".overridecontroller": 22100000,
+    ".physicmaterial": 13400000,
+    ".physicsmaterial": 13400000,
+    ".physicsmaterial2d": 6200000,
+}
+_SCRIPTABLE_OBJECT = 11400000
+_GUID_LINE = re.compile(rb"^((?:\xef\xbb\xbf)?guid: *)\S+", re.MULTILINE)
+
+
+def can_make_meta(path: str) -> bool:
+    """Whether this is a text file. The `.meta` of an image or a model is left to its importer."""
+    return PurePosixPath(path).suffix.lower() in _BY_SUFFIX
+
+
+def new_meta(path: str, guid: str, *, is_folder: bool = False) -> bytes:
+    """The `.meta` for a new asset or folder."""
+    suffix = PurePosixPath(path).suffix.lower()
+    importer = "DefaultImporter" if is_folder else _BY_SUFFIX.get(suffix)
+    lines = ["fileFormatVersion: 2", f"guid: {guid}"]
+    if is_folder:
+        lines.append("folderAsset: yes")
+    if importer:
+        lines += [f"{importer}:", "  externalObjects: {}"]
+        if importer == _NATIVE:
+            lines.append(f"  mainObjectFileID: {_MAIN_IDS.get(suffix, _SCRIPTABLE_OBJECT)}")
+        lines += ["  userData: ", "  assetBundleName: ", "  assetBundleVariant: ", ""]
+    return "\n".join(lines).encode()
+
+
+def with_guid(meta: bytes, guid: str) -> bytes:
+    """A copy of a `.meta` that gives its asset another GUID."""
+    return _GUID_LINE.sub(lambda line: line[1] + guid.encode(), meta, count=1)
