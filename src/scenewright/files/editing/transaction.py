@@ -1,7 +1,7 @@
 """A project with unsaved changes: what one call or batch reads and edits."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -60,6 +60,9 @@ class Transaction(ProjectView):
             self._settle(path)
             return self.file(path).render()
         return self.pending[path] if path in self.pending else super().read(path)
+
+    def changed_paths(self) -> Collection[str]:
+        return [*self.pending, *self.edited]
 
     def derive(self, path: str, work: Callable[[str, bytes], T]) -> T | None:
         if path not in self.pending and path not in self.edited:

@@ -48,6 +48,7 @@ class FileResolver:
         self._open: list[str] = []
         self._is_assumed = False
         self._default: str | None = None
+        self._tagged: dict[str, list[str]] = {}
         self.writing = False
 
     @property
@@ -236,11 +237,19 @@ class FileResolver:
         return self._by_asset_path(given) if is_path else self.find(given)
 
     def _by_handle(self, tag: str, id: int, given: str) -> Object:
-        paths = [path for path in self._view.loaded_scenes if file_tag(path) == tag]
-        paths = paths or [path for path in self._view.paths("") if file_tag(path) == tag]
-        if not paths and self._named:  # It may lie in a folder that Unity skips.
-            paths = [path for path in self.open_paths() if file_tag(path) == tag]
+        paths = [path for path in self._tagged.get(tag, ()) if self._view.is_folder(path) is False]
+        paths = paths or [path for path in self._view.loaded_scenes if file_tag(path) == tag]
+        if not paths:
+            self._tag_files()
+            paths = self._tagged.get(tag, [])
         return self._in_file(paths[0] if len(paths) == 1 else None, given, id)
+
+    def _tag_files(self) -> None:
+        # The named scene may lie in a folder that Unity skips.
+        named = self.open_paths() if self._named else []
+        self._tagged = {}
+        for path in {*self._view.paths(""), *named}:
+            self._tagged.setdefault(file_tag(path), []).append(path)
 
     def _by_global_id(self, found: re.Match[str]) -> Object | Asset:
         id, instance = (
