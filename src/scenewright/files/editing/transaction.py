@@ -64,6 +64,9 @@ class Transaction(ProjectView):
     def changed_paths(self) -> Collection[str]:
         return [*self.pending, *self.edited]
 
+    def release(self, path: str) -> None:
+        """Keep every file: a command may still hold its objects, and edit them."""
+
     def derive(self, path: str, work: Callable[[str, bytes], T]) -> T | None:
         if path not in self.pending and path not in self.edited:
             return super().derive(path, work)
