@@ -1,4 +1,4 @@
-"""Adds, moves and removes GameObjects, components and prefab instances. Links are always kept in both directions."""
+"""Adds, copies and moves GameObjects and components, keeping every link in both directions."""
 
 from typing import Any
 
@@ -42,16 +42,19 @@ _RECT = dict.fromkeys(
 def create(
     editor: FileEditor, name: str, parent: GameObject | None, parts: list[Part]
 ) -> GameObject:
+    """Make a GameObject. It gets a Transform, unless the first part is a RectTransform."""
     editor.require_modern()
-    own_id, *ids = editor.new_ids(len(parts) + 2)
-    class_id, values = defaults("GameObject", editor.version)
-    values = common_fields() | values | {"m_Name": Text(name)}
-    node = adopt(
-        editor.scene, GameObject, editor.add_document(class_id, own_id, "GameObject", values)
-    )
-    for part, id in zip([("Transform", {}), *parts], ids, strict=True):
+    if not parts or parts[0][0] != "RectTransform":
+        parts = [("Transform", {}), *parts]
+    own_id, *ids = editor.new_ids(len(parts) + 1)
+    class_id, values = defaults("GameObject", editor.version, common_fields())
+    values["m_Name"] = Text(name)
+    document = editor.add_document(class_id, own_id, "GameObject", values)
+    node = adopt(editor.scene, GameObject, document)
+    for part, id in zip(parts, ids, strict=True):
         add_component(editor, node, part, id)
-    del transform_of(node).fields["serializedVersion" if editor.numbers_siblings else "m_RootOrder"]
+    other_form = "serializedVersion" if editor.numbers_siblings else "m_RootOrder"
+    transform_of(node).fields.pop(other_form, None)
     _index(node)
     place(editor, node, parent)
     return node
@@ -80,13 +83,9 @@ def add_component(
     editor.require_modern()
     kind, changes = part
     id = id or editor.new_ids(1)[0]
-    class_id, values = defaults(kind, editor.version)
-    values = (
-        common_fields()
-        | {"m_GameObject": FileRef(editor.local_id(node)).written()}
-        | values
-        | changes
-    )
+    owner = {"m_GameObject": FileRef(editor.local_id(node)).written()}
+    class_id, values = defaults(kind, editor.version, common_fields() | owner)
+    values |= changes
     component = adopt(editor.scene, Component, editor.add_document(class_id, id, kind, values))
     attach(component, node)
     if node.document:
@@ -127,9 +126,8 @@ def instantiate(
 
 
 def duplicate(editor: FileEditor, node: GameObject, name: str) -> GameObject:
-    """Copy a node and all below it to the end of its siblings. References among the copies stay among them."""
+    """Copy an object and all below it. References among the copies stay among them."""
     editor.require_modern()
-    editor.settle()
     things = [thing for each in node.walk() for thing in (each, *each.components)]
     originals = dict.fromkeys(
         each.instance.document if each.instance else each.document for each in things
@@ -167,6 +165,8 @@ def duplicate(editor: FileEditor, node: GameObject, name: str) -> GameObject:
         )
     copy = add_objects(editor.scene, copies)[0]
     editor.note_stubs(copies)
+    pairs = zip(node.walk(), copy.walk(), strict=True)
+    editor.reordered |= {new for old, new in pairs if old in editor.reordered}
     _index(copy)
     editor.set(copy, ("m_Name",), Text(name))
     place(editor, copy, node.parent)
