@@ -14,13 +14,14 @@ if TYPE_CHECKING:
         Unreachable,
     )
     from scenewright.core.results import Result
-    from scenewright.library.assertions import LogWatch, expect
+    from scenewright.library.assertions import expect
+    from scenewright.library.log_watch import LogWatch
     from scenewright.library.project import Project, connect
 
 # Loaded on first use, so that the CLI and the pytest plugin start without them.
 _HOMES = {
     "Failed": "core.errors",
-    "LogWatch": "library.assertions",
+    "LogWatch": "library.log_watch",
     "OutcomeUnknown": "core.errors",
     "Project": "library.project",
     "Refused": "core.errors",

@@ -9,14 +9,18 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from scenewright.batch.document import bad_batch
+from scenewright.core.errors import Failed
 from scenewright.core.placeholders import ResultRef, Segments, dig, parse_references, rewrite
 from scenewright.core.results import dumps
 
 _VARIABLE = r"(?:index|item(?:\.[A-Za-z_][\w-]*|\[[0-9]{1,9}\])*)"
 _WHOLE = re.compile(rf"\$({_VARIABLE})|\$\{{({_VARIABLE})\}}")
 _INSIDE = re.compile(rf"(\$?)\$\{{({_VARIABLE})\}}")
+_EARLIER_STEP = re.compile(r"\$([A-Za-z_][\w-]*|\d+)", re.ASCII)
+_PAGED = (("matches",), ("assets",), ("faults",), ("changes",))
 _FORMS = (
-    'Give a list, {"range": [start, stop, step]} or {"grid": {"x": [start, stop, step], "z": ...}}.'
+    'Give a list, an earlier result such as "$found.matches", {"range": [start, stop, step]} '
+    'or {"grid": {"x": [start, stop, step], "z": ...}}.'
 )
 
 
@@ -25,6 +29,38 @@ class Items(NamedTuple):
 
     total: int
     make: Callable[[], Iterable[Any]]
+
+
+def earlier_result(spec: Any, position_of: Callable[[str], int]) -> ResultRef | None:
+    """The result that a `for_each` names, whole or in part, if it names one."""
+    if not isinstance(spec, str):
+        return None
+    if whole := _EARLIER_STEP.fullmatch(spec):
+        return ResultRef(position_of(whole[1]), ())
+    reference = parse_references(spec, position_of)
+    return reference if type(reference) is ResultRef else None
+
+
+def items_in(result: Any, path: Segments) -> list[Any]:
+    """The list at `path` of an earlier result. One that is only a page of its matches fails."""
+    holder = dig(result, path[:-1])
+    items = dig(result, path)
+    if not isinstance(items, list):
+        lists = (
+            [key for key, value in items.items() if isinstance(value, list)]
+            if isinstance(items, dict)
+            else []
+        )
+        fix = f"Name one of its lists: {', '.join(lists)}." if lists else _FORMS
+        raise Failed("The result that for_each names is no list.", fix=fix, code="bad_reference")
+    total = holder.get("total") if isinstance(holder, dict) else None
+    if path[-1:] in _PAGED and isinstance(total, int) and total > len(items):
+        raise Failed(
+            f"The result that for_each names holds only {len(items):,} of {total:,}.",
+            fix="Raise that step's limit, or narrow it.",
+            code="bad_reference",
+        )
+    return items
 
 
 def items_of(spec: Any) -> Items:

@@ -42,7 +42,7 @@ def batch_execute(
     """Run up to 10,000 steps in order, far faster than separate calls.
 
     A tool is a command, one of these tools, or MCP for Unity's (manage_gameobject...). "$id.instanceId" uses an
-    earlier result. for_each: a list, {"range":[0,9]} or {"grid":{"x":[0,9,2],"z":5}}; use "$item.x", "Tree${index}".
+    earlier result. for_each: a list, "$found.matches", {"range":[0,9]} or {"grid":{"x":[0,9,2],"z":5}}; use "$item.x", "Tree${index}".
     """
     from scenewright.batch.runner import StepRunner
     from scenewright.batch.steps import expand

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial, reduce
 from typing import Any
 
+from scenewright.batch.for_each import items_in
 from scenewright.batch.mcp_for_unity import TOOLS, is_delete, translate, translated_tool
 from scenewright.batch.plan import CONTEXT_OPERATIONS, Barrier, Later, Plan, Queue, judged
 from scenewright.batch.report import PLANNED, StepReport, label
-from scenewright.batch.steps import Step
+from scenewright.batch.steps import LateItems, Step
 from scenewright.core.backend import Mode, Outcome, Status, delete_skipped
 from scenewright.core.binding import takes_keys
 from scenewright.core.catalog import Effect, did_you_mean
@@ -46,9 +49,16 @@ class StepRunner:
     def run(self) -> list[StepReport]:
         """One report for each step."""
         self.ctx.deadline.report("Running the batch", 0, len(self.steps))
-        for step in self.steps:
+        while self.position < len(self.steps):
+            step = self.steps[self.position]
             plan = Plan(self.queue, self._memory, referenced=step.referenced)
-            if self.stopped_at is None:
+            if self.stopped_at is not None:
+                if step.late_items:
+                    step.late_items.supply([])
+            elif step.late_items:
+                if self._repeat(step, step.late_items, plan):
+                    continue
+            else:
                 self._plan(step, plan)
             self._plans.append(plan)
             self._waiting.append(plan)
@@ -90,11 +100,30 @@ class StepRunner:
         lost_touch = status in (Status.UNKNOWN, Status.NOT_RUN)
         return lost_touch or (not self.mode.dry_run and (self.mode.fail_fast or plan.sets_context))
 
+    def _repeat(self, step: Step, late: LateItems, plan: Plan) -> bool:
+        """Give a `for_each` its items. False if it has none, so that the step stands for itself."""
+        items: list[Any] = []
+        with self._planning(step, plan):
+            self.linked(step, plan, {})
+            plan.wait()
+            source = self.reports[late.source.index]
+            items = items_in(source.result, late.source.path)
+            plan.result = []
+        late.supply(items)
+        return bool(items)
+
     def _plan(self, step: Step, plan: Plan) -> None:
+        with self._planning(step, plan), self.ctx.granting(self.grants(step)):
+            if step.error:
+                raise step.error
+            self.plan_step(step, plan)
+            plan.submit()
+
+    @contextmanager
+    def _planning(self, step: Step, plan: Plan) -> Iterator[None]:
+        """Keep what goes wrong in the plan. In an atomic batch it refuses the whole."""
         try:
-            with self.ctx.granting(self.grants(step)):
-                self.plan_step(step, plan)
-                plan.submit()
+            yield
         except Barrier:
             plan.unchecked = True
             self.ctx.note(

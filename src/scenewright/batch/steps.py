@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, NamedTuple
 
 from msgspec import Struct
 
 from scenewright.batch.document import MAX_BYTES, bad_batch, too_large
-from scenewright.batch.for_each import fill, items_of
+from scenewright.batch.for_each import Items, earlier_result, fill, items_of
 from scenewright.core.catalog import did_you_mean, spelling
 from scenewright.core.errors import Refused, ScenewrightError
 from scenewright.core.placeholders import ResultRef, parse_references, rewrite
@@ -17,7 +20,17 @@ _KEYS = {"tool": "tool", "command": "tool", "params": "params", "id": "id", "for
 _SHAPE = 'A step is {"tool": name, "params": {...}}, and may have an "id" and a "for_each".'
 
 
+class LateItems(NamedTuple):
+    """A `for_each` over an earlier result, whose items are known only once that step has run."""
+
+    source: ResultRef
+    supply: Callable[[list[Any]], None]
+    """Puts a step for each item in this one's place in the list. With none, this one stays."""
+
+
 class Step(Struct):
+    """One tool call of a batch, after `for_each` has been expanded."""
+
     tool: str
     params: dict[str, Any]
     """A ResultRef in them counts steps after expansion."""
@@ -27,13 +40,17 @@ class Step(Struct):
     item: int | None = None
     needs: tuple[int, ...] = ()
     referenced: bool = False
+    late_items: LateItems | None = None
+    error: ScenewrightError | None = None
+    """Why it cannot run, if that showed only once a `for_each` had its items."""
 
 
 class _Span(NamedTuple):
     """The steps that one entry became. Only a repeated one has a `total`."""
 
     first: int
-    total: int | None
+    total: float | None
+    """Infinite while its items are not known."""
 
 
 def expand(entries: list[Any], limit: int) -> list[Step]:
@@ -83,10 +100,13 @@ def _checked(entry: Any) -> dict[str, Any]:
 
 
 class _Expansion:
+    """The steps of the entries so far."""
+
     def __init__(self, limit: int) -> None:
         self.steps: list[Step] = []
         self._limit = limit
         self._size = 0
+        self._entries: list[dict[str, Any]] = []
         self._spans: list[_Span] = []
         self._ids: dict[str, int] = {}
         self._refers = False
@@ -100,22 +120,65 @@ class _Expansion:
 
     def add(self, index: int, entry: dict[str, Any]) -> None:
         name = self._new_id(entry.get("id"))
-        spec, params, first = entry.get("for_each"), entry["params"], len(self.steps)
-        items = None if spec is None else items_of(spec)
-        self._make_room(1 if items is None else items.total, text := dumps(params), spec)
-        self._refers = False
-        if items is None:
-            parsed = parse_references(params, self._position_of) if '"$' in text else params
-            self._append(Step(entry["tool"], parsed, index, name))
-        else:
-            for count, item in enumerate(items.make()):
-                filled = fill(
-                    params, parse_references(item, self._position_of), count, self._position_of
-                )
-                self._append(Step(entry["tool"], filled, index, name, count))
-        self._spans.append(_Span(first, items and items.total))
+        self._entries.append(entry)
+        self._expand(index, None)
         if name:
             self._ids[name] = index
+
+    def _expand(self, index: int, supplied: list[Any] | None) -> None:
+        """Add the steps of an entry. `supplied` are the items of its `for_each`, if they came late."""
+        entry, first = self._entries[index], len(self.steps)
+        spec, params = entry.get("for_each"), entry["params"]
+        step = partial(Step, entry["tool"], index=index, id=entry.get("id"))
+        total: float | None = None
+        self._refers = False
+        if spec is None:
+            self._make_room(1, text := dumps(params), None)
+            self._append(
+                step(parse_references(params, self._position_of) if '"$' in text else params)
+            )
+        elif supplied is None and (source := earlier_result(spec, self._position_of)):
+            self._make_room(1, dumps(params), None)
+            source, total = self._to_step(source), math.inf
+            late = LateItems(source, partial(self._supply, index))
+            self.steps.append(step({}, needs=(source.index,), late_items=late))
+        else:
+            items = items_of(spec) if supplied is None else Items(len(supplied), lambda: supplied)
+            self._make_room(items.total, dumps(params), supplied or spec)
+            values: Iterable[Any] = items.make()
+            if supplied is None:  # What a step returned is data, whatever it starts with.
+                values = (parse_references(item, self._position_of) for item in values)
+            for count, item in enumerate(values):
+                self._append(step(fill(params, item, count, self._position_of), item=count))
+            total = items.total
+        self._spans.append(_Span(first, total))
+
+    def _supply(self, index: int, items: list[Any]) -> None:
+        """Expand from this entry on, as far as the next one whose items come late."""
+        first = self._spans[index].first
+        del self._spans[index:]
+        self._size = 0
+        if items:
+            del self.steps[first:]
+            self._expand_or_fail(index, items)
+        else:
+            del self.steps[first + 1 :]
+            self.steps[first].late_items = None
+            self._spans.append(_Span(first, 0))
+        for later in range(index + 1, len(self._entries)):
+            self._expand_or_fail(later, None)
+            if self.steps[-1].late_items:
+                break
+
+    def _expand_or_fail(self, index: int, supplied: list[Any] | None) -> None:
+        """The batch is under way, so an entry that cannot be expanded becomes a failing step."""
+        entry, first = self._entries[index], len(self.steps)
+        try:
+            self._expand(index, supplied)
+        except ScenewrightError as error:
+            failure = error.reworded(message=f"Step {index}: {error.message}")
+            self.steps[first:] = [Step(entry["tool"], {}, index, entry.get("id"), error=failure)]
+            self._spans.append(_Span(first, None))
 
     def _new_id(self, name: Any) -> str | None:
         if name is None:
@@ -177,10 +240,13 @@ class _Expansion:
         first, total = self._spans[reference.index]
         if total is None:
             return ResultRef(first, reference.path)
-        if not isinstance(item := reference.path[0], int) or item >= total:
+        if total == math.inf:
+            return ResultRef(first, reference.path[1:])
+        item = reference.path[0] if reference.path else None
+        if not isinstance(item, int) or item >= total:
             raise Refused(
                 f"it refers to step {reference.index}, whose for_each gives a list of {total} results.",
-                fix=f"Pick one, from [0] to [{total - 1}].",
+                fix=f"Pick one, from [0] to [{total - 1}]." if total else "Leave the step out.",
                 code="bad_reference",
             )
         return ResultRef(first + item, reference.path[1:])

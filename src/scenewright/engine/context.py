@@ -195,7 +195,7 @@ class Context:
             catalog = self.backend.catalog(self.deadline, refresh=True)
         command = catalog.find(name)
         if not command:
-            raise self.backend.explain_missing(name, self.deadline)
+            raise self.target.needs_files(name) or self.backend.explain_missing(name, self.deadline)
         if self.options.review:
             self.options.review(self, command, catalog)
         return command

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from scenewright.core.backend import Backend, Call
+from scenewright.core.catalog import Catalog
+from scenewright.core.command_table import known_commands
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Refused, ScenewrightError
 from scenewright.core.objects import names_asset
@@ -104,6 +106,21 @@ class CallTarget:
         error = self._obstacle.error() if self._obstacle else self.state.reconnector.absence()
         message = f"{work} needs an Editor. {error.message}"
         return type(error)(message, fix=f"{error.fix} {alternative}".strip(), code=error.code)
+
+    def needs_files(self, name: str) -> Refused | None:
+        """The error for a command that only the files have, while an Editor has the project."""
+        if self._transaction() or name in known_commands():
+            return None
+        from scenewright.files.commands import HANDLERS
+
+        command = Catalog(handler.command for handler in HANDLERS.values()).find(name)
+        if command is None or command.known:
+            return None
+        return Refused(
+            f"'{command.name}' edits the project's files, which an open Editor would overwrite.",
+            fix="`close` the Editor, run it with --edit-files, and `open` the Editor again.",
+            code="editor_open",
+        )
 
     def _require_own(self, work: str, root: Path) -> None:
         if given := self._projects.given_instead_of(root):

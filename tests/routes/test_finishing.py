@@ -1,0 +1,165 @@
+"""A command is judged alike by every route, and a batch sees the project as its steps leave it."""
+
+import subprocess
+
+import pytest
+
+import scenewright
+from scenewright.engine.engine import Engine
+from scenewright.engine.options import Options
+from tests.cli_runner import cli
+from tests.routes.routes import ROUTES, codes, fate_of, step
+
+MATERIAL = "Assets/Red.mat"
+BROKEN = ["Assets/A.cs(3,9): error CS1002: ; expected"]
+BAD_STEP = step("component add", target="/Level", type="NoSuchComponent")
+
+
+def results(game, *steps, **options):
+    try:
+        return game.batch(list(steps), **options).data.results
+    except scenewright.Failed as failure:
+        return failure.result.data.results
+
+
+def statuses(game, *steps, **options):
+    return [each.status for each in results(game, *steps, **options)]
+
+
+def test_a_recompile_of_broken_code_fails_by_every_route(in_editor):
+    for route in ROUTES:
+        in_editor.editor.edit_scripts(BROKEN)
+        assert route(in_editor, "script recompile", {}).code == "compile_failed", route
+
+
+def test_a_console_with_errors_fails_by_every_route(in_editor):
+    in_editor.editor.log("Boom", "error")
+    assert codes(in_editor, "console get", {}) == {"console_errors"}
+
+
+def test_a_turn_comes_out_the_same_everywhere(stage):
+    """Unity turns about z, then x, then y."""
+    game = stage.connect()
+    game.run("gameobject set_transform", target="Ball", rotation=[30, 60, 90])
+    expected = {"x": 0.5, "y": 0.1830127, "z": 0.5, "w": 0.6830127}
+    rotation = game.inspect("Ball", "Transform", "m_LocalRotation").components[0].fields
+    assert rotation["m_LocalRotation"] == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "delete",
+    [
+        step("gameobject delete", target="Ball"),
+        step("manage_gameobject", action="delete", target="Ball"),
+        step("run", command="delete_gameobject", params={"target": "Ball"}),
+    ],
+    ids=lambda each: each["tool"],
+)
+def test_a_delete_waits_on_the_steps_before_it(stage, delete):
+    game, create = stage.connect(), step("gameobject create")
+    for failing in (BAD_STEP, step("no_such_command"), step("inspect", target="/Nowhere")):
+        assert statuses(game, failing, delete, create) == ["failed", "skipped", "done"]
+    scenewright.expect(game, "Ball").to_exist()
+    assert statuses(game, BAD_STEP, delete, fail_fast=False) == ["failed", "done"]
+
+
+def test_a_failed_delete_holds_back_no_other(stage):
+    deletes = [step("gameobject delete", target=name) for name in ("Nowhere", "Ball")]
+    assert statuses(stage.connect(), *deletes) == ["failed", "done"]
+
+
+def test_the_command_line_can_say_not_to_fail_fast(on_files):
+    steps = '[{"tool": "nothing"}, {"tool": "gameobject delete", "params": {"target": "Ball"}}]'
+    for flags, status in (([], "skipped"), (["--no-fail-fast"], "done")):
+        done = cli("batch", "inline", steps, "--json", *flags, *on_files.words())
+        assert done.json["data"]["results"][1]["status"] == status
+
+
+def test_for_each_takes_an_earlier_result(stage):
+    game = stage.connect()
+    find = step("gameobject find", name="Lamp") | {"id": "lamps"}
+    rename = step("gameobject rename", target="$item", name="Lamp${index}")
+    tag = step("gameobject set_tag", target="$named[1].instanceId", tag="Player")
+    done = results(game, find, rename | {"id": "named", "for_each": "$lamps"}, tag)
+    assert [(each.index, each.item, each.status) for each in done] == [
+        (0, None, "done"),
+        (1, 0, "done"),
+        (1, 1, "done"),
+        (2, None, "done"),
+    ]
+    assert done[3].result["hierarchyPath"].endswith("/Lamp1")
+    nothing_left = statuses(game, find, rename | {"id": "named", "for_each": "$lamps"}, tag)
+    assert nothing_left == ["done", "done", "failed"]
+    failed = statuses(game, BAD_STEP, rename | {"for_each": "$0.matches"}, find)
+    assert failed == ["failed", "skipped", "done"]
+
+
+def test_a_playtest_is_a_batch(in_editor):
+    watch = {"component": "Transform", "field": "m_LocalPosition.x", "equals": 1}
+    played = in_editor.connect().playtest(
+        [
+            step("gameobject find", name="Ball") | {"id": "ball"},
+            {"expect": {"target": "$ball[0].instanceId", **watch}},
+            {"delay": "$item", "for_each": [0, 0]},
+            step("manage_scene", action="get_active"),
+            step("status"),
+        ]
+    )
+    assert [each.status for each in played.steps] == ["done"] * 6
+    assert (played.steps[0].id, played.steps[5].value["playMode"]) == ("ball", "playing")
+
+
+def test_the_library_gives_the_circumstances_of_an_answer(in_editor, on_files):
+    live, saved = in_editor.connect(), scenewright.connect(on_files.root)
+    live.run("gameobject create")
+    assert (live.last.backend, live.last.unsaved) == ("editor", True)
+    assert live.batch([step("gameobject create")]).unsaved
+    tree = saved.hierarchy()
+    assert (tree.backend, "saved files" in tree.notes[0]) == ("files", True)
+
+
+def test_a_batch_sees_its_own_edits(on_files):
+    game = on_files.connect()
+    slot = {"component": "MeshRenderer", "field": "m_Materials.Array.data[0]"}
+    made = results(
+        game,
+        step("asset create", path=MATERIAL, type="UnityEngine.Material"),
+        step("gameobject create", name="Cube", primitive="cube"),
+        step("component set_field", target="Cube", value=MATERIAL, **slot),
+        step("references", target=MATERIAL),
+    )
+    assert made[3].result["usedByTotal"] == 1
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    for words in (["init"], ["add", "."], [*identity, "commit", "-m", "Start"]):
+        subprocess.run(["git", *words], cwd=on_files.root, check=True, capture_output=True)
+    delete = step("asset delete", asset=MATERIAL, confirm=True)
+    rename = step("gameobject rename", target="Ball", name="Orb")
+    _, _, changes, faults = results(game, delete, rename, step("diff"), step("check"))
+    assert {each["kind"] for each in changes.result["changes"]} == {"removed", "renamed"}
+    assert faults.result["data"]["counts"] == {"broken_reference": 1}
+
+
+def test_an_operation_has_its_own_timeout_through_query(on_files):
+    engine = Engine(Options(project=str(on_files.root)))
+    context = engine.context(60)
+    context.perform("query", {"command": "check"})
+    assert context.deadline.seconds == 600
+    context = engine.context(60, timeout=7)
+    context.perform("query", {"command": "check"})
+    assert context.deadline.seconds == 7
+
+
+def test_a_server_writes_no_other_projects_files(on_files, in_editor, tmp_path):
+    assert cli("demo", tmp_path / "Other").code == 0
+    folder = {"command": "asset create_folder", "params": {"path": "Assets/New"}}
+    with on_files.serve() as server:
+        assert (
+            "[other_project]" in server.call("run", **folder, project=str(tmp_path / "Other")).text
+        )
+    with on_files.serve(offline=False, scene=None) as server:
+        other = str(in_editor.root)
+        assert "[other_project]" in server.call("run", **folder, project=other).text
+        assert not server.call("hierarchy", project=other).failed
+    report = tmp_path / "Other/Assets/report.txt"
+    assert fate_of(lambda: on_files.connect().doctor(report=str(report))).code == "other_project"
+    assert not list(tmp_path.glob("*/Assets/New")) + list(tmp_path.glob("*/Assets/report.txt"))
