@@ -15,7 +15,7 @@ MAIN_VERSIONS = ("0.4", "0.7", "0.9", "0.10", "1.0")
 
 @pytest.fixture(autouse=True)
 def _own_processes(monkeypatch, tmp_path):
-    """No test finds an Editor that it did not start: only our children are listed, and home is an empty folder."""
+    """Tests see only the Editors that they started, an empty home and a cache of their own."""
     monkeypatch.setattr(psutil, "process_iter", lambda: psutil.Process().children())
     home = tmp_path / "home"
     for name, folder in {
@@ -25,7 +25,8 @@ def _own_processes(monkeypatch, tmp_path):
         "LOCALAPPDATA": "Local",
     }.items():
         monkeypatch.setenv(name, str(home / folder))
-    for name in ("SCENEWRIGHT_PROJECT", "WSL_DISTRO_NAME"):
+    monkeypatch.setenv("SCENEWRIGHT_CACHE", str(home / "cache"))
+    for name in ("SCENEWRIGHT_PROJECT", "WSL_DISTRO_NAME", "UNITY_PATH", "XDG_CONFIG_HOME"):
         monkeypatch.delenv(name, raising=False)
 
 

@@ -4,7 +4,8 @@ sh       lines that start with `scenewright` must exit 0, or as a closing `# exi
 python   is executed, or run by pytest if it defines tests
 json     must parse
 
-A fence with `title="name"` is first saved under that name. A block under `<!-- not run: why -->` is left alone.
+A fence with `title="name"` is first saved under that name.
+A block under `<!-- not run: why -->` is left alone.
 A simulated Editor has the project open, except for `--offline` and `offline=True`.
 """
 

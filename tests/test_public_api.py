@@ -11,7 +11,10 @@ def public(cls):
 
 
 def test_exported_names():
-    names = "Failed LogWatch OutcomeUnknown Project Refused Result ScenewrightError Unreachable connect expect"
+    names = (
+        "Failed LogWatch OutcomeUnknown Project Refused "
+        "Result ScenewrightError Unreachable connect expect"
+    )
     assert " ".join(getattr(scenewright, name).__name__ for name in scenewright.__all__) == names
     assert not hasattr(scenewright, "Engine")
 
@@ -29,7 +32,8 @@ def test_methods():
     )
     assert set(released.split()) <= set(dir(scenewright.Project))
     assert public(ObjectAssertions) == (
-        "not_to_be_active not_to_exist not_to_have_component to_be_active to_exist to_have_component to_have_count "
+        "not_to_be_active not_to_exist not_to_have_component "
+        "to_be_active to_exist to_have_component to_have_count "
         "to_have_value"
     )
     assert public(ValueAssertions) == "to_be"

@@ -25,7 +25,7 @@ REFUSED = [
     (step("batch_execute"), "nested"),
     (step("run", command="batch_execute"), "nested"),
     (step("x", for_each=[]), "no items"),
-    (step("x", for_each="$made.items"), "not a list, a range or a grid"),
+    (step("x", for_each="items"), "not a list, a range or a grid"),
     (step("x", for_each={"range": [0, 5, 0]}), "step of zero"),
     (step("x", for_each={"range": 10**12}), "limit is 10,000"),
     (step("x", for_each={"grid": [10**9, 10**9]}), "limit is 10,000"),

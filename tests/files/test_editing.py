@@ -434,7 +434,10 @@ def test_assets_move_and_are_copied_and_deleted_with_their_meta(garage, level):
 
 
 def test_materials_take_what_their_shader_declares(garage, level):
-    source = 'Shader "My/Glow" { Properties { [HDR] _Tint ("Tint", Color) = (1,1,0,1) _Gain ("G", Range(0, 4)) = 2 } }'
+    source = (
+        'Shader "My/Glow" { Properties { [HDR] _Tint ("Tint", '
+        'Color) = (1,1,0,1) _Gain ("G", Range(0, 4)) = 2 } }'
+    )
     put(garage, "Assets/Glow.shader", source, "5" * 32)
     level.run("asset create", path="Glow.mat", type="Material", shader="My/Glow")
     level.run(

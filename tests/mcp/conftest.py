@@ -7,7 +7,7 @@ from tests.mcp.client import connect
 
 @pytest.fixture
 def serve(monkeypatch):
-    """`serve(tools, project=..., ...)` gives a client that is connected to a server with those options."""
+    """`serve(tools, project=...)` gives a client of a server with those options."""
     monkeypatch.delenv("CONTEXTFORGE_UNITY_PROJECT_ROOT", raising=False)
     with contextlib.ExitStack() as stack:
         yield lambda *arguments, **options: stack.enter_context(connect(*arguments, **options))

@@ -1,6 +1,6 @@
 """List and call tools on every surface with the official Inspector CLI and both TypeScript SDKs.
 
-Run `python -m tests.mcp.interop`. It needs npm and a Node.js that the Inspector supports, so pytest leaves it out.
+Run `python -m tests.mcp.interop`. It needs npm and a recent Node.js, so pytest leaves it out.
 """
 
 import json

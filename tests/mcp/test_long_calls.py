@@ -100,7 +100,7 @@ def test_cancelling_stops_the_rest_of_a_batch_and_frees_the_project(server, edit
     while "script recompile" not in [request["command"] for request in editor.requests()]:
         assert not call.done(), call.result()
     call.cancel()
-    # This needs the project's lock and no main thread, so it ends only once the cancelled batch has.
+    # This needs the project's lock, so it ends only once the cancelled batch has.
     assert not server.call("batch_execute", commands=[{"tool": "status"}]).failed
     editor.resume()
     assert not server.call("compile").failed

@@ -1,4 +1,4 @@
-"""After a deliberate change to a tool, `python -m tests.mcp.test_tool_list` rewrites the snapshot."""
+"""After a deliberate change to a tool, `python scripts/regenerate.py` rewrites the snapshot."""
 
 import json
 import re

@@ -91,7 +91,7 @@ def test_denying_an_operation_denies_the_commands_that_do_the_same(in_editor):
 
 
 def test_a_denied_console_is_not_quoted_by_other_operations(in_editor):
-    in_editor.editor.react("editor.playmode start", logs=[{"message": "The secret", "level": "error"}])
+    in_editor.editor.react("editor.playmode start", logs=[("error", "The secret")])
     (entry,) = in_editor.connect(deny="console *").play().logged_errors
     assert "secret" not in entry.text()
 

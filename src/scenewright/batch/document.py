@@ -34,7 +34,7 @@ def template() -> str:
 
 
 def read_batch(source: BinaryIO | str, name: str) -> dict[str, Any]:
-    """The arguments of `batch_execute` that a document holds: a bare array, or an object with `commands`."""
+    """The arguments of `batch_execute` in a document: an array, or an object with `commands`."""
     data = source if isinstance(source, str) else source.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise too_large(name)
@@ -42,7 +42,8 @@ def read_batch(source: BinaryIO | str, name: str) -> dict[str, Any]:
         document = json.loads(data)
     except json.JSONDecodeError as problem:
         raise bad_batch(
-            f"{name} is not valid JSON: {problem.msg} at line {problem.lineno}, column {problem.colno}.",
+            f"{name} is not valid JSON: "
+            f"{problem.msg} at line {problem.lineno}, column {problem.colno}.",
             "Correct it. JSON has no comments and no trailing commas.",
         ) from None
     except (ValueError, RecursionError) as problem:

@@ -98,7 +98,7 @@ def _range(spec: Any) -> Items:
 
 
 def fill(params: dict[str, Any], item: Any, index: int, position_of: Callable[[str], int]) -> Any:
-    """The parameters for one item, with references parsed. An item's own text is never read as a reference here."""
+    """The parameters for one item, with references parsed. The item's own text stays text."""
 
     def value_of(variable: str) -> Any:
         if variable == "index":

@@ -41,8 +41,9 @@ def batch_execute(
 ) -> BatchResult:
     """Run up to 10,000 steps in order, far faster than separate calls.
 
-    A tool is a command, one of these tools, or MCP for Unity's (manage_gameobject...). "$id.instanceId" uses an
-    earlier result. for_each: a list, "$found.matches", {"range":[0,9]} or {"grid":{"x":[0,9,2],"z":5}}; use "$item.x", "Tree${index}".
+    A tool is a command, one of these tools, or MCP for Unity's (manage_gameobject...).
+    "$id.instanceId" uses an earlier result. for_each: a list, "$found.matches", {"range":[0,9]}
+    or {"grid":{"x":[0,9,2],"z":5}}; use "$item.x", "Tree${index}".
     """
     from scenewright.batch.runner import StepRunner
     from scenewright.batch.steps import expand
@@ -108,7 +109,7 @@ def _read_file(ctx: Context, file: str) -> dict[str, Any]:
 def _saved(ctx: Context, result: BatchResult) -> BatchResult:
     try:
         saved = [scene["path"] for scene in ctx.peek("scene list_open") if scene["isDirty"]]
-        # `editor save_all` would ask where to put an untitled scene, in a dialog that blocks the Editor.
+        # `editor save_all` would block the Editor with a dialog about an untitled scene.
         for path in filter(None, saved):
             ctx.call("scene save", {"path": path})
         if not all(saved):

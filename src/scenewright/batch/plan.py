@@ -1,4 +1,4 @@
-"""The calls of a batch. They wait here as long as they can, since the backend fuses what it gets as one list."""
+"""The calls of a batch. They are held back, so that the backend can fuse them as one list."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class Later(Struct):
 
 
 class Queue:
-    """The calls so far, and their outcomes. A ResultRef here counts calls from the start of the batch."""
+    """A batch's calls and their outcomes. A ResultRef here counts calls from the first."""
 
     def __init__(self, ctx: Context, mode: Mode, on_flush: Callable[[], None]) -> None:
         self.ctx = ctx
@@ -69,7 +69,7 @@ class Queue:
         raise self._missing[name].with_traceback(None)
 
     def prepare(self, name: str, params: Mapping[str, Any], needs: list[int]) -> Call:
-        """A call for the waiting list: results that are in are filled in, and the others are counted from its start."""
+        """A call for the waiting list. Known results are filled in; others count from its start."""
         start = len(self.outcomes)
 
         def localise(leaf: Any) -> Any:
@@ -100,7 +100,7 @@ class Queue:
 
 
 class Plan:
-    """What one step comes to: its calls, each needing the one before, and its result in terms of theirs."""
+    """The calls of one step, each needing the one before, and its result in terms of theirs."""
 
     def __init__(self, queue: Queue, memory: dict[str, Any], *, referenced: bool) -> None:
         self.queue = queue
@@ -150,7 +150,7 @@ class Plan:
         return not (self.queue.single_list and (self._drafts or self.queue.calls))
 
     def wait(self) -> None:
-        """Let everything before this point run. It ends a fused run, so a translation avoids it where it can."""
+        """Run everything before this point. That ends a fused run, so avoid it if possible."""
         if not self.can_wait:
             raise Barrier
         needs = self.needs
@@ -206,7 +206,7 @@ class Plan:
         return judged(result)
 
     def outcome(self) -> Outcome:
-        """The first of its calls that is not done decides. One that went wrong outranks those rolled back."""
+        """The step's outcome: that of its first call that went wrong, or else was not done."""
         bad = [outcome for number in self.numbers if (outcome := self.queue.outcomes[number]).error]
         if bad:
             return next(

@@ -95,7 +95,10 @@ class BatchResult(Result, omit_defaults=True):
         counts = self.data.counts
         total = sum(counts.values())
         if self.data.dry_run:
-            return f"Dry run of {total} steps: {counts.get('failed', 0)} would fail. Nothing was changed."
+            return (
+                f"Dry run of {total} steps: "
+                f"{counts.get('failed', 0)} would fail. Nothing was changed."
+            )
         if counts.keys() == {"done"}:
             return f"All {total} commands completed successfully"
         shown = {"done": 0, "failed": 0} | counts
@@ -107,7 +110,8 @@ class BatchResult(Result, omit_defaults=True):
         steps = self.data.results
         if unknown := [step for step in steps if step.status == Status.UNKNOWN]:
             return OutcomeUnknown(
-                f"{self.headline}. The outcome is unknown from {label(unknown[0])} to {label(unknown[-1])}.",
+                f"{self.headline}. "
+                f"The outcome is unknown from {label(unknown[0])} to {label(unknown[-1])}.",
                 fix="Look at the project before repeating those steps.",
             )
         first = next((step for step in steps if step.result and not step.call_succeeded), None)
@@ -115,7 +119,7 @@ class BatchResult(Result, omit_defaults=True):
         return Failed(f"{self.headline.rstrip('.')}. {reason}".rstrip(), code="batch_failed")
 
     def shortened(self, budget: int) -> BatchResult:
-        """Within about `budget` characters of JSON: every step, or else the failures and the steps with an id."""
+        """A copy in about `budget` characters, which keeps failures and steps with an id first."""
         steps = self.data.results
         room = budget - 500 - len(dumps(self.spans))
         if len(steps) * 50 < room and len(dumps(steps)) <= room:

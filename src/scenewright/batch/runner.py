@@ -127,7 +127,8 @@ class StepRunner:
         except Barrier:
             plan.unchecked = True
             self.ctx.note(
-                "A dry run does not know what the steps that it could not check would do to later ones."
+                "A dry run does not know what the steps that "
+                "it could not check would do to later ones."
             )
             if self.mode.atomic:
                 plan.error = Refused(
@@ -202,7 +203,7 @@ class StepRunner:
         return command is not None and command.traits.deletes
 
     def _require_no_failure(self, plan: Plan) -> None:
-        """Hold a delete back after a failure. One among the waiting calls is the backend's to see."""
+        """Hold a delete back after a failure. The backend sees those among the waiting calls."""
         if self._judged_late:
             plan.wait()
         if self._holds_deletes:
@@ -234,7 +235,7 @@ class StepRunner:
             raise Refused(missing.message, fix=hint.strip(), code=missing.code) from None
 
     def linked(self, step: Step, plan: Plan, params: dict[str, Any]) -> Any:
-        """The parameters with each reference to a step turned into its value, or into a reference to a call."""
+        """The parameters, with each reference to a step made a value or a reference to a call."""
         for position in step.needs:
             earlier = self._plans[position]
             if earlier.unchecked:
@@ -332,14 +333,20 @@ class StepRunner:
                 Status.SKIPPED,
             )
             if skipped and not self.mode.fail_fast:
-                why = f"Skipped, because what follows {label(blocker)} relies on it, and it did not succeed."
+                why = (
+                    f"Skipped, because what follows {label(blocker)} relies on it, "
+                    "and it did not succeed."
+                )
                 return StepReport.unsent(step, Status.SKIPPED, why)
             return StepReport.unsent(
                 step, Status.NOT_RUN, f"Not run: the batch stopped at {label(blocker)}."
             )
         for position in step.needs:
             if not self.reports[position].call_succeeded:
-                why = f"Skipped, because it refers to {label(self.steps[position])}, which did not succeed."
+                why = (
+                    f"Skipped, because it refers to {label(self.steps[position])}, "
+                    "which did not succeed."
+                )
                 return StepReport.unsent(step, Status.SKIPPED, why)
         return None
 

@@ -77,11 +77,10 @@ def _checked(entry: Any) -> dict[str, Any]:
         raise bad_batch("it is not an object.", _SHAPE)
     checked: dict[str, Any] = {}
     for key, value in entry.items():
-        if (name := _KEYS.get(spelling(key))) is None or name in checked:
-            raise bad_batch(
-                f"it cannot have the key {key!r}.",
-                did_you_mean(key, _KEYS.values()) * (not name) + _SHAPE,
-            )
+        name = _KEYS.get(spelling(key))
+        if name is None or name in checked:
+            suggestion = "" if name else did_you_mean(key, _KEYS.values())
+            raise bad_batch(f"it cannot have the key {key!r}.", suggestion + _SHAPE)
         if value is not None:
             checked[name] = value
     tool, params = checked.get("tool"), checked.setdefault("params", {})
@@ -126,7 +125,7 @@ class _Expansion:
             self._ids[name] = index
 
     def _expand(self, index: int, supplied: list[Any] | None) -> None:
-        """Add the steps of an entry. `supplied` are the items of its `for_each`, if they came late."""
+        """Add an entry's steps. `supplied` are its `for_each` items, if they came late."""
         entry, first = self._entries[index], len(self.steps)
         spec, params = entry.get("for_each"), entry["params"]
         step = partial(Step, entry["tool"], index=index, id=entry.get("id"))
@@ -214,7 +213,8 @@ class _Expansion:
         if position is None or position >= len(self._spans):
             raise Refused(
                 f"it refers to ${name}, which is no earlier step.",
-                fix=f"{did_you_mean(name, self._ids)}Refer to an earlier id or index, or write $$ for a leading $.",
+                fix=f"{did_you_mean(name, self._ids)}Refer to an "
+                "earlier id or index, or write $$ for a leading $.",
                 code="bad_reference",
             )
         self._refers = True
@@ -245,7 +245,8 @@ class _Expansion:
         item = reference.path[0] if reference.path else None
         if not isinstance(item, int) or item >= total:
             raise Refused(
-                f"it refers to step {reference.index}, whose for_each gives a list of {total} results.",
+                f"it refers to step {reference.index}, "
+                f"whose for_each gives a list of {total} results.",
                 fix=f"Pick one, from [0] to [{total - 1}]." if total else "Leave the step out.",
                 code="bad_reference",
             )

@@ -1,4 +1,4 @@
-"""Making a command from declared parameters. Values stay text here: binding checks them, as for every face."""
+"""Making a CLI command from declared parameters. Values stay text until they are bound."""
 
 from __future__ import annotations
 
@@ -89,8 +89,10 @@ def option(
             kind, "TEXT"
         )
         settings |= {"metavar": placeholder, "multiple": parameter.type == "array"}
-        notes += ["Can be repeated."] * (parameter.type == "array")
-        notes += [f"Default: {parameter.default}."] * (parameter.default not in (None, "", (), []))
+        if parameter.type == "array":
+            notes.append("Can be repeated.")
+        if parameter.default not in (None, "", (), []):
+            notes.append(f"Default: {parameter.default}.")
     return click.Option(
         [names, *short, parameter.name], help=" ".join(filter(None, notes)), **settings
     )
@@ -215,7 +217,7 @@ class CliCommand(_WithCommonOptions):
                 )
 
     def take_words(self, ctx: click.Context, words: list[str], literal: list[str]) -> None:
-        """Give the bare words, and the `literal` ones that followed `--`, to the positional parameters."""
+        """Give the bare words, and the `literal` ones after `--`, to the positional parameters."""
         usage = f"See `{ctx.command_path} --help`."
         if unknown := next(
             (word.partition("=")[0] for word in words if _OPTION.fullmatch(word)), None
@@ -265,7 +267,7 @@ class CliCommand(_WithCommonOptions):
 
 
 def declared(operation: Operation, action: Action | None = None, *extra: Parameter) -> CliCommand:
-    """The command for an operation. An `action` takes the place of performing it, and reads the `extra` options."""
+    """The CLI command for an operation. An `action` replaces it, and gets the `extra` options."""
 
     def perform(invocation: Invocation, params: dict[str, Any]) -> int:
         return invocation.show(invocation.perform(operation.name, params))

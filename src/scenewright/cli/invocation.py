@@ -1,4 +1,4 @@
-"""One run of the command line: its common options, its calls to the engine, and what it prints of them."""
+"""One run of the command line: its common options, its calls, and what it prints."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ class Invocation:
         return Engine(self.options)
 
     def perform(self, name: str, params: Mapping[str, Any], **overrides: Any) -> Reply:
-        """Run an operation in a thread, so that Ctrl-C cancels it instead of tearing it apart mid-write."""
+        """Run an operation in a thread, so that Ctrl-C cancels it and never cuts a write short."""
         engine, ended = self.engine, threading.Event()
         self._started = True
         outcome: list[Reply | ScenewrightError] = []
@@ -76,7 +76,8 @@ class Invocation:
         if not outcome:
             raise OutcomeUnknown(
                 "Scenewright stopped on a fault of its own.",
-                fix="Check the project's state before repeating the call, and report the traceback.",
+                fix="Check the project's state before repeating the call, "
+                "and report the traceback.",
                 code="internal_error",
             )
         if isinstance(outcome[0], ScenewrightError):

@@ -17,7 +17,7 @@ from scenewright.engine.registry import MODULES, get_operation
 
 HAND_WRITTEN = {name: name for name in ("batch", "console", "demo", "run", "serve")}
 HAND_WRITTEN |= {"query": "run", "eval": "input_files", "playtest": "input_files"}
-"""Commands that need more than a declaration can say, and the modules of this package that define them."""
+"""The commands that need more than a declaration, and the modules that define them."""
 
 _DESCRIPTION = """Drive Unity, in a live Editor or in a project's files.
 

@@ -1,4 +1,4 @@
-"""`run` and `query`: a Unity command of several words, followed by that command's own parameters."""
+"""`run` and `query`: a Unity command of several words, then that command's own parameters."""
 
 from __future__ import annotations
 
@@ -17,9 +17,9 @@ from scenewright.engine.registry import get_operation
 _KEY = re.compile(r"--([^\W\d][\w.-]*)(?:=(.*))?", re.DOTALL)
 _SYNTAX = """
 
-The command's parameters follow it: `--key value`, `--key=value`, a bare `--flag`, or several words for an array
-(`--position 0 -1 2`). One that has the name of an option below goes after `--` or in `--params`. `--help` after the
-command lists its parameters."""
+The command's parameters follow it: `--key value`, `--key=value`, a bare `--flag`, or several words
+for an array (`--position 0 -1 2`). One that has the name of an option below goes after `--` or in
+`--params`. `--help` after the command lists its parameters."""
 
 
 class UnityCommand(CliCommand):
@@ -78,9 +78,8 @@ def read_pairs(words: list[str]) -> dict[str, Any]:
             groups[-1][1].append(Word(word))
     pairs: dict[str, Any] = {}
     for name, values in groups:
-        pairs = _merged(
-            pairs, {name: values if len(values) > 1 else values[0] if values else BARE_FLAG}
-        )
+        words_given = values or [BARE_FLAG]
+        pairs = _merged(pairs, {name: words_given if len(values) > 1 else words_given[0]})
     return pairs
 
 

@@ -13,7 +13,8 @@ from scenewright.mcp.stdio import HANDLE_AFTER, Tools, serve
 _PARAMETERS = (
     Parameter(
         "tools",
-        description="`full` adds a tool for each Unity command; `contextforge` stands in for that adapter.",
+        description="`full` adds a tool for each Unity command; "
+        "`contextforge` stands in for that adapter.",
         values=get_args(Tools),
     ),
     Parameter(

@@ -1,4 +1,4 @@
-"""The standard streams. Whatever Unity or a user wrote reaches the terminal as text, never as an instruction to it."""
+"""The standard streams. Text from Unity or a user is never an instruction to the terminal."""
 
 from __future__ import annotations
 
@@ -98,7 +98,7 @@ def input_name(name: str) -> str:
 
 
 class ProgressDisplay:
-    """On stderr: a bar on a terminal, and elsewhere a line now and then, so that quick calls print none."""
+    """Progress on stderr: a bar on a terminal, and elsewhere a line every few seconds."""
 
     def __init__(self) -> None:
         self._bar: rich.progress.Progress | None = None

@@ -51,7 +51,7 @@ class Outcome(Struct, frozen=True):
     status: Status
     value: Any = None
     error: ScenewrightError | None = None
-    """Why it is not done. For a call that was skipped, not run or reverted, the error that caused that."""
+    """Why it is not done. If it was skipped, not run or reverted, the error that caused that."""
     unsaved: bool = False
     """It changed an open scene, which only the Editor's memory holds so far."""
     note: str = ""
@@ -100,7 +100,7 @@ class Backend(Protocol):
         """Why the catalog lacks a command."""
 
     def commit(self) -> list[str]:
-        """End the call or batch. Returns the project-relative paths of the files that this wrote."""
+        """End the call or batch. Returns the paths, in the project, of the files that it wrote."""
 
 
 class LoadedCode(NamedTuple):
@@ -201,9 +201,8 @@ class Ledger:
             outcomes = [
                 undone if outcome.status is Status.DONE else outcome for outcome in outcomes
             ]
-        return outcomes + [Outcome(Status.NOT_RUN, error=self._stopped_by)] * (
-            len(self.calls) - len(outcomes)
-        )
+        not_run = Outcome(Status.NOT_RUN, error=self._stopped_by)
+        return outcomes + [not_run for _ in self.calls[len(outcomes) :]]
 
 
 def out_of_time(deadline: Deadline) -> Unreachable:
@@ -215,7 +214,7 @@ def out_of_time(deadline: Deadline) -> Unreachable:
 def run_in_order(
     calls: Sequence[Call], perform: Callable[[Call], Any], deadline: Deadline, mode: Mode
 ) -> Ledger:
-    """Run calls one by one. `perform` gets each with its references resolved, and returns its result or raises."""
+    """Run calls one by one. `perform` gets each, resolved, and returns its result or raises."""
     ledger = Ledger(calls, mode)
     while not ledger.finished:
         call = calls[len(ledger.outcomes)]

@@ -49,7 +49,7 @@ class Command(Struct, frozen=True, dict=True):
     wire: str = ""
     """The Editor's own name for it. Empty for a command that we serve ourselves."""
     schema: str = ""
-    """The Editor's JSON Schema for it, as text. It changes whenever the command's signature does."""
+    """The Editor's JSON Schema for it, as text. It changes with the command's signature."""
     idempotent: bool = False
 
     @cached_property
@@ -71,7 +71,7 @@ class Command(Struct, frozen=True, dict=True):
         return tuple(dict.fromkeys((self.name, *flat_names, self.wire or self.name, ungrouped)))
 
     def tool_name(self, *, clashes: bool = False) -> str:
-        """Its name as an MCP tool. One that `clashes` with another's, or is too long, gets a hash."""
+        """Its name as an MCP tool. One that `clashes` or is too long gets a hash."""
         flat_names = self.traits.flat_names
         own = self.wire if self.wire in flat_names else next(iter(flat_names), self.name)
         name = as_tool_name(own)
@@ -91,7 +91,7 @@ class Command(Struct, frozen=True, dict=True):
         )
 
     def effect_of(self, args: Mapping[str, Any]) -> Effect:
-        """A capture or a menu listing is a read until it is given the parameter that makes it write."""
+        """The effect of one call. Some commands only read without a certain parameter."""
         if self.traits.read_unless and not args.get(self.traits.read_unless):
             return Effect.READ
         return self.effect
@@ -157,7 +157,7 @@ class Catalog:
         return self._commands[name]
 
     def find(self, name: str) -> Command | None:
-        """The command with this name, a flat name of it, or another spelling that fits no other command."""
+        """The command with this name or alias, in any spelling that fits no other command."""
         return self._exact.get(name) or self._loose.get(spelling(name))
 
     def suggest(self, name: str) -> str:

@@ -25,7 +25,7 @@ _KEYS = frozenset(
 
 
 def confine_paths(command: Command, args: dict[str, Any], root: Path) -> dict[str, Any]:
-    """The arguments with each asset path written as Unity writes it: relative, with forward slashes."""
+    """The arguments, with each asset path relative and with forward slashes."""
     if command.name == "gameobject find" and isinstance(args.get("hierarchy-path"), str):
         args["hierarchy-path"] = undo_git_bash(args["hierarchy-path"])
     if command.traits.asset_paths:

@@ -69,7 +69,7 @@ class Deadline:
         self._cancel.wait(min(seconds, self.remaining))
 
     def polls(self, interval: float = 0.05) -> Iterator[None]:
-        """Yield at once, then after every pause that leaves time. Code after the loop handles the expiry."""
+        """Yield at once, then after each pause, until the time is over."""
         pause = interval / 8
         while True:
             yield

@@ -87,7 +87,10 @@ def unreadable(what: str, problem: Exception, *, wrote: bool) -> ScenewrightErro
     message = (
         f"The Editor's answer for {what} could not be read ({type(problem).__name__}: {problem})."
     )
-    fix = "`scenewright doctor --self-test` shows where this Pipeline version differs from those we know."
+    fix = (
+        "`scenewright doctor --self-test` shows where "
+        "this Pipeline version differs from those we know."
+    )
     if wrote:
         return OutcomeUnknown(
             message, fix=f"Look at the project before repeating it. {fix}", code="bad_reply"

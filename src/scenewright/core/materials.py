@@ -1,4 +1,4 @@
-"""Judging `material set_properties`, which reports success although some values were not applied."""
+"""Judging `material set_properties`, which reports success when it drops values."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import Any
 
 from scenewright.core.errors import Failed
 
-# The built-in and the scriptable pipelines name these differently, so callers send both and one is left over.
+# The render pipelines name these differently, so callers send both and one is left over.
 _PAIRS = {"_Color": "_BaseColor", "_MainTex": "_BaseMap", "_Glossiness": "_Smoothness"}
 TWINS = _PAIRS | {second: first for first, second in _PAIRS.items()}
 
@@ -20,7 +20,8 @@ def require_applied(result: dict[str, Any]) -> None:
     ]
     if lost:
         raise Failed(
-            f"The material did not take: {'; '.join(lost)}. It took: {', '.join(applied) or 'nothing'}.",
+            f"The material did not take: {'; '.join(lost)}. "
+            f"It took: {', '.join(applied) or 'nothing'}.",
             fix="List its properties with `material get_properties`.",
             code="not_applied",
             result=result,

@@ -26,9 +26,11 @@ from scenewright.core.results import Result
 DEFAULT_TIMEOUT = 60.0
 _KINDS: dict[Any, Kind] = {
     str: "string",
+    Literal: "string",
     int: "integer",
     float: "number",
     bool: "boolean",
+    list: "array",
     dict: "object",
 }
 _Function = TypeVar("_Function", bound=Callable[..., Result])
@@ -137,9 +139,7 @@ def _parameter(name: str, hint: Any, default: Any = None) -> Parameter:
     if get_origin(hint) in (Union, UnionType):
         (hint,) = (member for member in get_args(hint) if member is not NoneType)
     origin = get_origin(hint) or hint
-    kind: Kind = (
-        "string" if origin is Literal else "array" if origin is list else _KINDS.get(origin, "any")
-    )
+    kind = _KINDS.get(origin, "any")
     required = default is inspect.Parameter.empty
     return Parameter(
         name,

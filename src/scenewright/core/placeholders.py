@@ -81,12 +81,13 @@ def member(value: Any, segment: str | int) -> Any:
 
 
 def dig(result: Any, path: Segments) -> Any:
-    """The part of a result that a reference names. A null fails, since it would read as "omitted"."""
+    """The part of a result at a path. A null fails, since it would read as "omitted"."""
     value = result
     for depth, segment in enumerate(path):
         if (found := member(value, segment)) is None:
             raise Failed(
-                f"The earlier result has nothing at {path_text(path[: depth + 1])}: {_contents(value)}.",
+                f"The earlier result has nothing at {path_text(path[: depth + 1])}: "
+                f"{_contents(value)}.",
                 fix="Correct the reference.",
                 code="bad_reference",
             )

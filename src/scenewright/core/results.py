@@ -63,7 +63,7 @@ class Result(Record, dict=True):
         return self.circumstances.backend
 
     def text(self, budget: int) -> str:
-        """For a person or a model, in about `budget` characters. Says what it cut and how to get the rest."""
+        """The result as text, in about `budget` characters. It says how to get what it cut."""
         return dumps(self)
 
     def compact(self, budget: int) -> str:
@@ -71,7 +71,7 @@ class Result(Record, dict=True):
         return self.text(budget)
 
     def failure(self) -> ScenewrightError | None:
-        """Set when the work ran and its verdict is bad. It decides the exit code and MCP's `isError`."""
+        """The error for a bad verdict, if any. It decides the exit code and MCP's `isError`."""
         return None
 
 
@@ -102,12 +102,12 @@ _ENCODER = json.JSONEncoder(
 
 
 def dumps(value: Any) -> str:
-    """Compact JSON. A lone surrogate, which Unity's strings can hold and UTF-8 cannot, is escaped."""
+    """Compact JSON. Lone surrogates, which Unity allows and UTF-8 does not, are escaped."""
     return _ENCODER.encode(value).encode(errors="backslashreplace").decode()
 
 
 def plain(value: Any) -> Any:
-    """Records as dicts, at any depth. Unlike a trip through JSON, it keeps what an object id knows of its origin."""
+    """Records as dicts, at any depth. Unlike JSON, it keeps what an id knows of its object."""
     if isinstance(value, msgspec.Struct | ScenewrightError):
         value = _members(value)
     if isinstance(value, dict):

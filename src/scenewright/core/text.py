@@ -38,7 +38,7 @@ def fit(blocks: Iterable[str], budget: int) -> tuple[list[str], bool]:
 
 
 def listing(blocks: list[str], budget: int, rest: str) -> list[str]:
-    """As `fitting`, with a last line that counts what was left out and says how to get the `rest`."""
+    """As `fitting`, with a last line that counts the `rest` and says how to get it."""
     kept = fitting(
         (clipped(block, max(budget // 3, 200)) for block in blocks), budget - len(rest) - 30
     )

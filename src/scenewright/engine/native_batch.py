@@ -30,7 +30,8 @@ def nested_calls(operations: list[Any], prepare: Callable[[str, Any], Call]) -> 
     def position_of(name: str) -> int:
         if name not in positions:
             raise Refused(
-                f"Operation {len(calls)} of 'job batch' refers to ${name}, which is no earlier operation.",
+                f"Operation {len(calls)} of 'job batch' refers to ${name}, "
+                "which is no earlier operation.",
                 fix="Correct the reference, or write $$ for a leading dollar sign.",
                 code="bad_reference",
             )

@@ -57,7 +57,8 @@ def _named(given: str, port: int | None) -> Path:
             return _only(namesakes, port, f"Several running projects are named {given!r}")
         if not exists:
             raise Unreachable(
-                f"{given!r} is neither a folder here nor a running project. Running: {_listed(running) or 'none'}.",
+                f"{given!r} is neither a folder here nor a running project. "
+                f"Running: {_listed(running) or 'none'}.",
                 fix="Give the project's path, or open it in Unity.",
                 code="no_editor",
             )
@@ -122,7 +123,7 @@ def _worktree(folder: Path) -> Path | None:
 
 
 def _worktree_projects(here: Path, running: Sequence[Path]) -> list[Path]:
-    """Git's own list spares a crawl. The top level is looked at too, since that list leaves out submodules."""
+    """The git worktree's projects: those that git lists, and submodules at the top level."""
     top = _worktree(here)
     if top is None:
         return []

@@ -48,7 +48,7 @@ class Descriptor(msgspec.Struct, frozen=True, rename="camel"):
 
 
 def read_descriptor(root: Path, deadline: Deadline) -> Descriptor | None:
-    """None if there is none. The Editor rewrites it in place, so a torn one is read again for a moment."""
+    """The project's descriptor, if any. Unity rewrites it in place, so a torn one is retried."""
     for _ in deadline.within(_TORN_SECONDS).polls(0.02):
         try:
             return msgspec.convert(

@@ -1,4 +1,4 @@
-"""Why an Editor did not load its packages, from Editor.log. The log holds tokens, so only compile errors leave here."""
+"""Why an Editor did not load its packages. Its log holds tokens, so only errors leave here."""
 
 from __future__ import annotations
 

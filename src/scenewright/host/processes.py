@@ -1,4 +1,4 @@
-"""What the operating system knows about Editor processes. Their command lines hold tokens and never leave here."""
+"""The running Editor processes. Their command lines hold tokens, and never leave here."""
 
 from __future__ import annotations
 
@@ -81,7 +81,7 @@ def _value(arguments: Sequence[str], flag: str) -> str | None:
             text = attached or " ".join(pieces)
             if len(text) > 1 and text[0] == text[-1] == "'":
                 return text[1:-1]
-            # Windows reads the end of "C:\Game\" as an escaped quote, and appends the rest of the line.
+            # Windows takes the end of "C:\Game\" for an escaped quote, and reads on.
             return text.removeprefix('"').partition('"')[0] or None
     return None
 

@@ -52,7 +52,10 @@ class Project(Methods):
         follow: bool = False,
         **more: Any,
     ) -> Any:
-        """Run any command and return its result, which can be passed on as a target. `follow` awaits long work."""
+        """Run any command and return its result. `follow` awaits long work.
+
+        A result that names an object can be passed on as a target.
+        """
         return self._command(
             "run", {"command": command, "params": {**(params or {}), **more}, "follow": follow}
         )

@@ -1,4 +1,4 @@
-"""Saved PNGs as image content, scaled down to what clients accept. The files keep their full size."""
+"""Saved PNGs as image content, scaled down to what clients accept."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from scenewright.core.results import Image
 MAX_EDGE = 1_999
 MAX_IMAGES = 8
 _MAX_PNG_BYTES = 720_000
-"""For all the images of one reply. Base64 adds a third, and with the text a reply must stay under 1 MB."""
+"""For all images of one reply, which with base64 and the text must stay under 1 MB."""
 
 
 def attach(images: Sequence[Image]) -> tuple[list[ImageContent], list[str]]:

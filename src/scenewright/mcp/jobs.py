@@ -1,4 +1,4 @@
-"""Calls in worker threads: their progress, their cancellation, and handles for those that outlast a request."""
+"""Calls in worker threads: progress, cancellation, and handles for the slow ones."""
 
 from __future__ import annotations
 
@@ -62,8 +62,10 @@ class Job:
             return self.future.result()
         logging.getLogger(__name__).error("'%s' crashed", self.tool, exc_info=problem)
         raise OutcomeUnknown(
-            f"'{self.tool}' ended on a fault in Scenewright ({type(problem).__name__}), perhaps after it had run.",
-            fix="Check the project before repeating it, and report the traceback in the server's log.",
+            f"'{self.tool}' ended on a fault in Scenewright "
+            f"({type(problem).__name__}), perhaps after it had run.",
+            fix="Check the project before repeating it, "
+            "and report the traceback in the server's log.",
             code="internal_error",
         )
 
@@ -77,7 +79,7 @@ class Job:
 
 
 class _ProgressStream:
-    """One request's progress. MCP wants each value above the last, while work has phases that each count from 0."""
+    """One request's progress. MCP wants rising values, but each phase of work counts from 0."""
 
     def __init__(self, send: SendProgress) -> None:
         self._send = send
@@ -110,13 +112,15 @@ class Jobs:
         if job := self._handles.get(handle):
             return job
         raise Refused(
-            f"There is no handle {handle!r}. Its result was collected, or dropped as too old, or the server restarted.",
-            fix=f"Open handles: {', '.join(self._handles) or 'none'}. Check the project before repeating the work.",
+            f"There is no handle {handle!r}. Its result was collected, "
+            "or dropped as too old, or the server restarted.",
+            fix=f"Open handles: {', '.join(self._handles) or 'none'}. "
+            "Check the project before repeating the work.",
             code="unknown_handle",
         )
 
     async def follow(self, job: Job, send: SendProgress) -> CallToolResult:
-        """The job's result, or an error with its handle if it takes too long. Cancelling this cancels the job."""
+        """The job's result, or an error with its handle if it is slow. Cancelling cancels it."""
         give_up = time.monotonic() + self._handle_after
         progress = _ProgressStream(send)
         try:
@@ -153,7 +157,8 @@ class Jobs:
         for handle in finished[:-KEPT_RESULTS]:
             del self._handles[handle]
         return OutcomeUnknown(
-            f"NOT FINISHED: '{job.tool}' is still running after {time.monotonic() - job.started:.0f} s"
+            "NOT FINISHED: "
+            f"'{job.tool}' is still running after {time.monotonic() - job.started:.0f} s"
             f" ({job.progress.message}). It has neither passed nor failed.",
             fix=f'Do not repeat it. Call wait with {{"handle": "{job.handle}"}} for its result.',
             code="not_finished",

@@ -16,7 +16,7 @@ _MARGIN = 500  # A result keeps to its budget only roughly.
 
 
 def render(reply: Reply) -> CallToolResult:
-    """The result in a block of its own, so that JSON stays JSON; then what else the caller must know."""
+    """A reply: the result in a block of its own, so that JSON stays JSON, then the notes."""
     images, image_lines = attach(reply.circumstances.images)
     footer = _cut("\n".join([*image_lines, *reply.circumstances.lines()]), _MAX_FOOTER_BYTES)
     failure = reply.failure
@@ -52,7 +52,7 @@ def _verdict(error: ScenewrightError, limit: int, told: str = "") -> str:
 
 
 def _fit(result: Result, limit: int) -> str:
-    """Results count characters and clients count bytes, so wide text is asked for again, shorter."""
+    """The result in `limit` bytes. Results count characters, so wide text takes more tries."""
     budget = limit - _MARGIN
     for _ in range(3):
         text = result.compact(budget)
@@ -67,7 +67,10 @@ def _cut(text: str, limit: int) -> str:
     data = text.encode(errors="replace")
     if len(data) <= limit:
         return data.decode()
-    notice = f"\n[Cut: the whole is {len(data):,} bytes. Ask for less, or use the command line with --json.]"
+    notice = (
+        f"\n[Cut: the whole is {len(data):,} bytes. "
+        "Ask for less, or use the command line with --json.]"
+    )
     return data[: limit - len(notice)].decode(errors="ignore") + notice
 
 

@@ -1,4 +1,4 @@
-"""The MCP server: it lists a surface's tools, runs their calls as jobs, and says when the list has changed."""
+"""The MCP server: it lists a surface's tools, runs calls as jobs, and announces changes."""
 
 from __future__ import annotations
 
@@ -37,18 +37,18 @@ SURFACES: dict[str, type[Surface]] = {
 }
 _WATCH_INTERVAL = 1.0
 _EXIT_GRACE = 1.5
-"""Seconds for cancelled work to tidy up. Clients kill a server about two seconds after closing its stdin."""
+"""Seconds for cancelled work to tidy up. Clients kill a server 2 s after closing its stdin."""
 
 
 class _Wire(anyio.AsyncFile[str]):
-    """Stdout, kept for the protocol alone: whatever else the process or its children print goes to stderr."""
+    """Stdout, kept for the protocol. Whatever else is printed goes to stderr."""
 
     def __init__(self) -> None:
         super().__init__(open(os.dup(1), "w", encoding="utf-8", newline="\n", buffering=1))  # noqa: SIM115
         os.dup2(2, 1)
 
     async def flush(self) -> None:
-        """Each line is flushed as it is written, which saves the SDK a second trip to a thread for every reply."""
+        """Nothing: each line is flushed as it is written, which saves a trip to a thread."""
 
 
 class McpServer:
@@ -103,7 +103,7 @@ class McpServer:
             if not self._session:  # Nothing was listed yet.
                 continue
             if await self._jobs.in_background(self._surface.has_news):
-                # Each reaches the clients of one protocol era, and is dropped for those of the other.
+                # Each reaches only the clients of one version of the protocol.
                 await self._session.send_tool_list_changed()
                 await self._changes.publish(ToolsListChanged())
             took = time.monotonic() - started

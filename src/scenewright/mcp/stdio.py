@@ -15,9 +15,9 @@ HANDLE_AFTER = 45
 
 def serve(options: Options, tools: Tools = "default", handle_after: float = HANDLE_AFTER) -> None:
     """Speak MCP on stdin and stdout until stdin closes."""
-    # A thread that waits on stdin cannot be interrupted, so KeyboardInterrupt would hang until the next line.
+    # A thread that waits on stdin cannot be interrupted, so KeyboardInterrupt would hang.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # Importing the SDK makes only long-lived objects: collecting among them slows the start and frees nothing.
+    # The SDK's imports make only long-lived objects, so collecting would only slow the start.
     gc.disable()
     from scenewright.mcp.server import McpServer
 

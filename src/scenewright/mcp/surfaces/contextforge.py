@@ -74,8 +74,10 @@ _TABLE = {
 
 class ContextForgeSurface(FullSurface):
     instructions = (
-        "Drives the Unity Editor: each Unity_ tool is one of its commands. When several Editors run, take a path from "
-        "ContextForgeUnity.ListEditors and pass _contextforgeUnity: {projectPath}. After NOT FINISHED, call wait."
+        "Drives the Unity Editor: each Unity_ tool is one of its commands. "
+        "When several Editors run, take a path from "
+        "ContextForgeUnity.ListEditors and pass _contextforgeUnity: "
+        "{projectPath}. After NOT FINISHED, call wait."
     )
 
     def __init__(self, engine: Engine) -> None:
@@ -125,7 +127,7 @@ class ContextForgeSurface(FullSurface):
             return Request(
                 "editors", {"under": under}, {"project": self.engine.options.project or under}
             )
-        # A project has one descriptor, so its path settles the Editor. A port can go stale at any reload.
+        # The path alone settles the Editor. A port can go stale at any reload.
         given = {route.get("projectPath") or None, self.project_in(tool, arguments)} - {None}
         if len(given) > 1:
             raise Refused(
@@ -153,7 +155,7 @@ class ContextForgeSurface(FullSurface):
         return candidates[0]
 
     def _eligible(self) -> list[Path]:
-        """Never empty: with no Editor it is the project that the call would be for, whose diagnosis then shows."""
+        """The projects that a call may mean. With no Editor, the one to diagnose."""
         root, options = self._root, self.engine.options
         if options.project or os.environ.get("SCENEWRIGHT_PROJECT"):
             return [self._inside_root(choose_project(options.project, options.port))]

@@ -1,4 +1,4 @@
-"""The default tools, one for each operation, and how a tool call becomes a request to the engine."""
+"""The default tools, and how a tool call becomes a request to the engine."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ PORT = Parameter("port", "integer", "Picks among running Editors.", bounds=(1, 6
 _ROUTING = Command("this tool", parameters=(PROJECT, UNITY_INSTANCE, SCENE, TIMEOUT, PORT))
 
 
-# Clients run a read-only tool without asking, so it must not write where the model says. A batch step may.
+# Clients run a read-only tool without asking, so it must not write where the model says.
 _WITHHELD = {"capture": ("output", "overwrite")}
 
 WAIT = Command(
@@ -35,11 +35,15 @@ WAIT = Command(
 
 _INSTRUCTIONS = """\
 Drives the Unity Editor, or reads a project's saved files when no Editor has it open.
-Look with hierarchy, inspect, console and capture. For anything else, find_commands gives a command's name and \
-parameters; query runs those that only read, and run runs any. Make several changes in one batch_execute.
-After editing C#, call compile, then test or playtest. Scene changes stay unsaved until `scene save`.
+Look with hierarchy, inspect, search, console and capture. For anything else, find_commands \
+gives a command's name and \
+parameters; query runs those that only read, and run runs any. \
+Make several changes in one batch_execute.
+After editing C#, call compile and check, then test or playtest. \
+Scene changes stay unsaved until `scene save`.
 Every tool takes project (needed only when several Editors run), port, scene and timeout (seconds).
-An error says what to do next. After NOT FINISHED, call wait. If an outcome is unknown, look before repeating it."""
+An error says what to do next. After NOT FINISHED, call wait. \
+If an outcome is unknown, look before repeating it."""
 
 
 class Request(NamedTuple):
@@ -52,7 +56,7 @@ class Request(NamedTuple):
 def split_routing(
     command: Command, arguments: Mapping[str, Any]
 ) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The command's own arguments, and the options that route the call. The command wins a name that both have."""
+    """The command's own arguments, and the routing options. The command wins a shared name."""
     params, routing = {}, {}
     for key, value in arguments.items():
         if spelling(key) in command.by_spelling or spelling(key) not in _ROUTING.by_spelling:
@@ -108,7 +112,7 @@ class Surface:
         return False
 
     def translate(self, tool: str, arguments: dict[str, Any]) -> Request:
-        """A tool that policy keeps off the list is still passed on, so that the engine says why it is refused."""
+        """The request for a call. A tool that is denied is passed on, for the engine to refuse."""
         if tool not in self._operations:
             advice = "Whatever find_commands lists goes through query or run."
             raise unknown_tool(tool, [*self._operations, WAIT.name], advice)

@@ -1,4 +1,4 @@
-"""A tool for each command of a live Editor, and the check that only a schema which the client has seen is run."""
+"""A tool for each command of a live Editor. Only a schema that the client has seen is run."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class FullSurface(Surface):
         """The commands as the client last saw them, by tool name."""
         self._announced: dict[str, Command] | None = None
         self._wanted: str | None = None
-        """The project whose call was last refused for want of its list. The next list comes from it."""
+        """The project that the next list comes from: the last one refused for want of a list."""
 
     def list_tools(self) -> list[Json]:
         self.listed = self._announced = listed = self._current()
@@ -124,7 +124,8 @@ class FullSurface(Surface):
         ):
             self._wanted = str(context.root)
             raise Refused(
-                f"The Editor's catalog differs from the listed tools, in {some(changed, 5)}. Nothing ran.",
+                "The Editor's catalog differs from the listed tools, "
+                f"in {some(changed, 5)}. Nothing ran.",
                 fix=RELIST,
                 code="catalog_changed",
             )
@@ -142,7 +143,7 @@ class FullSurface(Surface):
 
 
 def name_tools(catalog: Catalog) -> dict[str, Command]:
-    """Pipeline's commands by tool name. Where names would clash, a built-in command keeps its own."""
+    """Pipeline's commands by tool name. In a clash, a built-in command keeps its own."""
     commands = [command for command in catalog if command.wire or command.known]
     uses = Counter(command.tool_name() for command in commands)
     tools = {
