@@ -7,18 +7,19 @@ from typing import Any
 from msgspec import structs
 
 from scenewright.core.deadline import Deadline
-from scenewright.core.errors import Refused
 from scenewright.files.analysis.check.missing_targets import History, Presence
 from scenewright.files.analysis.references_result import ReferencesResult, Use
 from scenewright.files.analysis.results import window
 from scenewright.files.index import file_references as ln
 from scenewright.files.index.place import Place
+from scenewright.files.index.usage import Usage
 from scenewright.files.model.assets import Asset
 from scenewright.files.model.graph import PREFAB_ASSET_ID, GameObject, Object, Scene
 from scenewright.files.model.resolve import FileResolver
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store.git import Repository
 from scenewright.files.text import fields as f
+from scenewright.files.text.document import UnityFile
 from scenewright.files.text.fields import FileRef
 
 _BARE_GUID = re.compile(r"(?:guid:)?([0-9a-fA-F]{32})")
@@ -52,7 +53,12 @@ def references(
 class _Search:
     def __init__(self, presence: Presence, deadline: Deadline) -> None:
         self._presence, self._view, self._deadline = presence, presence.view, deadline
-        self.unchecked: list[str] = []
+        self._usage = Usage(self._view, deadline)
+
+    @property
+    def unchecked(self) -> list[str]:
+        unread = sorted(self._usage.unread.items())
+        return [why if why.startswith(path) else f"{path}: {why}" for path, why in unread]
 
     def asset(self, asset: Asset) -> tuple[str, list[Use], list[Use]]:
         target = asset.ref
@@ -97,43 +103,18 @@ class _Search:
         return f"{scene.path}:{ln.object_name(found)}", used_by, uses
 
     def _users(self, guid: str, ids: set[int] | None, own: str | None) -> list[Use]:
-        """Only the files that name the GUID are parsed."""
-        found: list[Use] = []
-        paths = [*ln.text_assets(self._view), *self._view.paths(*ln.OTHER_TEXT)]
-        for path in ln.in_time(paths, self._deadline):
-            named = self._view.derive(path, ln.named_guids) or frozenset()
-            if isinstance(named, str):
-                self.unchecked.append(f"{path}: {named}")
-            elif guid in named and path.removesuffix(".meta") != own:
-                found += self._in_file(path, guid, ids)
-        return found
+        return [
+            use
+            for path in self._usage.files_naming([guid])
+            if path.removesuffix(".meta") != own
+            for use in self._in_file(path, guid, ids)
+        ]
 
     def _in_file(self, path: str, guid: str | None, ids: set[int] | None = None) -> list[Use]:
         """A file's references to one asset, or to any other."""
-        own = self._view.guid(path.removesuffix(".meta"))
-
-        def wanted(target: FileRef) -> bool:
-            is_other = target.guid not in ("", own)
-            return target.guid == guid and (ids is None or target.id in ids) if guid else is_other
-
-        if path.lower().endswith(ln.TEXT_ASSETS):
-            try:
-                scene = self._view.scene(path)
-                written = (*ln.links(scene), *_guid_strings(scene))
-                return [
-                    self._use(scene, link.place, link.target)
-                    for link in written
-                    if wanted(link.target)
-                ]
-            except Refused as error:
-                self.unchecked.append(error.message.rstrip("."))
-            finally:
-                self._view.forget(path)
-        elif not path.lower().endswith(ln.OTHER_TEXT):
-            return []
-        lines = self._view.derive(path, _mention_lines) or ()
-        mentions = ((line, FileRef(0, each)) for line, each in lines)
-        return [Use(path, line, target=self._label(to)) for line, to in mentions if wanted(to)]
+        mentions = self._usage.mentions_in(path, [guid] if guid else None)
+        outside = Scene(self._view, UnityFile(path, "", {}))
+        return [self._use(outside, *each) for each in mentions if not ids or each.target.id in ids]
 
     def _label(self, target: FileRef) -> str:
         return self._view.guids.label(target) or f"guid:{target.guid}"
@@ -155,16 +136,6 @@ class _Search:
         return Use(**structs.asdict(place), target=name, problem=problem)
 
 
-def _mention_lines(path: str, data: bytes) -> list[tuple[int, str]]:
-    rows = enumerate(data.split(b"\n"), 1)
-    return [
-        (line, guid.decode().lower())
-        for line, row in rows
-        for guid in ln.NAMED_GUID.findall(row)
-        if guid.strip(b"0")
-    ]
-
-
 def _inherited(scene: Scene) -> Iterator[ln.FileReference]:
     """The references that instances take from their prefabs unchanged."""
     for holder in scene.objects.values():
@@ -176,18 +147,3 @@ def _inherited(scene: Scene) -> Iterator[ln.FileReference]:
                     yield ln.FileReference(
                         scene, document, keys, holder, ln.field_name(values, keys), f.ref(written)
                     )
-
-
-def _guid_strings(scene: Scene) -> Iterator[ln.FileReference]:
-    """The build's scenes and Addressables name an asset by its GUID as text."""
-    for document in scene.file.documents.values():
-        if "  guid: " in document.text or "GUID" in document.text:
-            for keys, value in f.walk(document.fields):
-                if len(guid := f.text(value).lower()) == 32 and str(keys[-1]).lower().endswith(
-                    "guid"
-                ):
-                    holder = scene.objects.get(document.id)
-                    if holder and scene.view.guids.path(guid):
-                        yield ln.FileReference(
-                            scene, document, keys, holder, f.join_path(keys), FileRef(0, guid)
-                        )

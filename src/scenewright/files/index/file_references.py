@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed
+from scenewright.files.index.mentions import guid_offsets
 from scenewright.files.index.place import Place
 from scenewright.files.model.graph import (
     MODIFICATIONS,
@@ -71,6 +72,9 @@ CODE = (".cs", ".shader", ".hlsl", ".cginc", ".compute", ".inputactions")
 READ_AT_REVISION = (*TEXT_ASSETS, *OTHER_TEXT, *CODE)
 SETTINGS = "ProjectSettings"
 NAMED_GUID = re.compile(rb"""(?:guid|GUID|Guid)\\?"?[:=] ?\\?"?([0-9a-fA-F]{32})""")
+
+_REFERENCE_GUID = re.compile(rb"guid: \w+,\s+type: ")
+_ID_BEFORE_GUID = re.compile(rb"fileID\W+?(-?\d{1,20})(?:\W|amp;|\\n)+guid\W+$")
 
 PREFAB_KEYS = ("m_SourcePrefab", "m_ParentPrefab")
 STRUCTURE = frozenset(
@@ -146,6 +150,38 @@ def links(scene: Scene) -> Iterator[FileReference]:
             target = f.ref(written)
             if target.id or keys == ("m_Script",):
                 yield FileReference(scene, document, keys, holder, field_name(values, keys), target)
+
+
+def guids_as_text(scene: Scene) -> Iterator[FileReference]:
+    """The GUIDs in a file's strings: the build's scenes, Addressables, and JSON inside a field."""
+    for document in scene.file.documents.values():
+        if document.stripped or not _holds_loose_guid(document.text):
+            continue
+        instance = scene.instances.get(document.id)
+        for keys, value in f.walk(document.fields):
+            if not isinstance(value, str) or len(value) < 32:
+                continue
+            holder, field = scene.objects.get(document.id), f.join_path(keys)
+            if instance and keys[:2] == MODIFICATIONS:
+                entry = f.mapping(f.lookup(document.fields, keys[:3]))
+                holder = _overridden(scene, instance, f.ref(entry.get("target")).id)
+                field = f.text(entry.get("propertyPath"))
+            data = value.encode(errors="replace")
+            for offset, guid in guid_offsets(data):
+                if holder and scene.view.guids.path(guid):
+                    target = FileRef(id_before(data, offset), guid)
+                    yield FileReference(scene, document, keys, holder, field, target)
+
+
+def _holds_loose_guid(text: str) -> bool:
+    data = text.encode(errors="replace")
+    return not text or sum(1 for _ in guid_offsets(data)) > len(_REFERENCE_GUID.findall(data))
+
+
+def id_before(data: bytes, offset: int) -> int:
+    """The fileID that is written just before a GUID in YAML, JSON or a URL; 0 if there is none."""
+    found = _ID_BEFORE_GUID.search(data, max(0, offset - 80), offset)
+    return int(found[1]) if found else 0
 
 
 def _instance_links(scene: Scene, document: Document) -> Iterator[FileReference]:

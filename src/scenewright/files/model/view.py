@@ -8,6 +8,7 @@ from scenewright.files.store.workspace import ProjectFiles, Workspace
 from scenewright.files.types.scripts import Scripts
 
 MAX_NESTING = 64
+_KEPT_OBJECTS = 5000
 
 
 class ProjectView(ProjectFiles):
@@ -18,9 +19,11 @@ class ProjectView(ProjectFiles):
         self.scripts = Scripts(self)
         self.loaded_scenes: dict[str, Scene] = {}
         self._expanding: list[str] = []
+        self._released: dict[str, int] = {}
+        self._released_objects = 0
 
     def scene(self, path: str) -> Scene:
-        """The objects of a scene, a prefab or any other text asset, with prefab instances expanded."""
+        """The objects of a scene, a prefab or another text asset, with instances expanded."""
         if path not in self.loaded_scenes:
             if path in self._expanding:
                 chain = " -> ".join([*self._expanding[self._expanding.index(path) :], path])
@@ -39,11 +42,23 @@ class ProjectView(ProjectFiles):
                 self._expanding.pop()
         return self.loaded_scenes[path]
 
-    def forget(self, path: str) -> None:
-        """Let go of a file that was only read, so that a pass over the project never holds all of it.
+    def release(self, path: str) -> None:
+        """Let go of a file that was only read, so that a pass never holds the whole project.
 
-        Prefabs stay, since other files are built from them.
+        The prefabs that were used last stay, since other files are built from them.
         """
         if not path.lower().endswith(".prefab"):
-            self._files.pop(path, None)
-            self.loaded_scenes.pop(path, None)
+            self._drop(path)
+        elif path in self.loaded_scenes and path not in self._released:
+            self._released[path] = len(self.loaded_scenes[path].objects)
+            self._released_objects += self._released[path]
+        while self._released_objects > _KEPT_OBJECTS:
+            oldest = next(iter(self._released))
+            self._released_objects -= self._released.pop(oldest)
+            self._drop(oldest)
+
+    forget = release
+
+    def _drop(self, path: str) -> None:
+        self._files.pop(path, None)
+        self.loaded_scenes.pop(path, None)

@@ -23,7 +23,7 @@ def digest(data: bytes) -> bytes:
 
 
 class FileCache:
-    """Thread-safe. Forgets the least recently used entries once their weights pass `capacity`."""
+    """A thread-safe cache that forgets its oldest entries once their weights pass `capacity`."""
 
     def __init__(self, capacity: int, weigh: Callable[[bytes], int]) -> None:
         self.loads = 0
@@ -35,7 +35,7 @@ class FileCache:
         self, source: Source, location: str, key: Hashable, load: Callable[[bytes], T]
     ) -> tuple[T, bytes] | None:
         """`load` of the file's bytes, and their digest; None if there is no such file."""
-        key = source.name, location, key
+        key = location, key
         stamp = source.stamp(location)
         with self._lock:
             entry = self._entries.get(key)

@@ -180,7 +180,7 @@ class Revision:
         self, repository: Repository, ref: str, disk: Source, suffixes: tuple[str, ...]
     ) -> None:
         self._repository, self._disk, self._suffixes = repository, disk, suffixes
-        self.name = disk.name
+        self.disk = disk.disk
         self.unsaved = ()
         self.commit = repository.commit(ref)
         folders = repository.folders(self.commit)

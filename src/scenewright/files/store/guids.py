@@ -1,16 +1,21 @@
 """Finds assets by GUID."""
 
 import re
+import unicodedata
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from msgspec import msgpack
+
 from scenewright.files.store import builtin_assets
+from scenewright.files.store.facts import Fact, suffixes
 from scenewright.files.text.fields import FileRef
 
 if TYPE_CHECKING:
     from scenewright.files.store.workspace import ProjectFiles
 
 _GUID = re.compile(rb"""^(?:\xef\xbb\xbf)?guid: *["']?([!#-&(-~]+)""", re.MULTILINE)
+_SINGLE_LOOKUPS = 100
 
 
 def read_guid(path: str, meta: bytes) -> str | None:
@@ -18,52 +23,115 @@ def read_guid(path: str, meta: bytes) -> str | None:
     return found[1].decode("ascii").lower() if found else None
 
 
+META_GUIDS = Fact("guid", suffixes(".meta"), str, read_guid)
+
+
+def folded(name: str) -> str:
+    """A name as Unity compares it: whatever its letter case and Unicode form."""
+    return unicodedata.normalize("NFC", name).lower()
+
+
 class GuidIndex:
-    """Built from `.meta` files, so a path in it may lack its asset."""
+    """Assets by GUID. It is built from `.meta` files, so a path in it may lack its asset."""
 
     def __init__(self, files: "ProjectFiles") -> None:
         self._files = files
-        self.own: dict[str, list[str]] = {}
-        """The paths in `ProjectFiles.own_folders` that claim each GUID; more than one is a fault."""
-        for meta in files.paths(".meta"):
-            if guid := files.guid(meta[:-5]):
-                self.own.setdefault(guid, []).append(meta[:-5])
+        self._confirmed: dict[str, str] = {}
+
+    @cached_property
+    def own(self) -> dict[str, list[str]]:
+        """The paths in the project's own folders that claim each GUID. More than one is a fault."""
+        own: dict[str, list[str]] = {}
+        for path, guid in self.by_path.items():
+            if guid in own:
+                own[guid] = sorted([*own[guid], path])
+            else:
+                own[guid] = [path]
+        return own
+
+    @cached_property
+    def by_path(self) -> dict[str, str]:
+        """The GUID of each asset and folder in the project's own folders."""
+        files, found = self._files, {}
+        scans, changed = files.index.scans, set(files.changed_paths())
+        for meta, guid in files.facts(META_GUIDS).items():
+            path = meta[:-5]
+            folder, _, name = path.rpartition("/")
+            scan = scans.get(folder)
+            if scan is None or name not in scan.stamps or path in changed:
+                path = self._asset_of(meta)
+            found[path] = guid
+        return found
+
+    def _asset_of(self, meta: str) -> str:
+        """The asset of a `.meta`, whose own name may be in another letter case."""
+        folder, _, name = meta[:-5].rpartition("/")
+        return f"{folder}/{self._files.real_name(folder, name)}"
 
     def path(self, guid: str) -> str | None:
         """The asset with this GUID, if its `.meta` is on disk."""
+        if not guid or guid in builtin_assets.BUILTIN_FILES:
+            return None
+        if "own" not in vars(self) and self._confirm(guid):
+            return self._confirmed[guid]
         if paths := self.own.get(guid):
             return paths[0]
-        if guid in builtin_assets.BUILTIN_FILES:
-            return None
         return next((guids[guid] for guids in self._downloaded if guid in guids), None)
 
+    def _confirm(self, guid: str) -> bool:
+        """Whether a GUID is still where the index last saw it, which spares a small scene a scan."""
+        if guid in self._confirmed:
+            return True
+        if len(self._confirmed) >= _SINGLE_LOOKUPS or not guid.isascii():
+            return False
+        files = self._files
+        rows = files.workspace.database.read(META_GUIDS.name, holding=guid.encode())
+        stored = (pair for row in rows.values() for pair in msgpack.decode(row.facts).items())
+        metas = [meta for meta, each in stored if each == guid]
+        if len(metas) != 1 or files.index.path_of(files.location(metas[0])) != metas[0]:
+            return False
+        # Where the file system ignores case, a renamed folder still opens by its old name.
+        if not files.is_spelt_so(metas[0]) or files.derive(metas[0], read_guid) != guid:
+            return False
+        self._confirmed[guid] = self._asset_of(metas[0])
+        return True
+
     def label(self, target: FileRef) -> str | None:
-        """What to call another file's asset: its path, a built-in's name, or a well-known package asset's path."""
+        """What to call another file's asset: its path, or a built-in asset's name."""
         if target.guid in builtin_assets.BUILTIN_FILES:
             name = builtin_assets.BUILTINS.get((target.guid, target.id), (str(target.id),))[0]
             return f"{builtin_assets.BUILTIN_FILES[target.guid]}:{name}"
         return self.path(target.guid) or builtin_assets.PACKAGE_ASSETS.get(target.guid)
 
     def note(self, guid: str, path: str, *, exists: bool) -> None:
-        """Keep up with an asset that an edit adds or removes."""
-        others = [each for each in self.own.pop(guid, []) if each != path]
-        if paths := [*others, path] if exists else others:
-            self.own[guid] = paths
+        """Keep up with an asset that an edit is about to add or remove."""
+        self._confirmed.pop(guid, None)
+        if "by_path" not in vars(self):
+            return
+        others = [each for each in self.own.pop(guid, []) if folded(each) != folded(path)]
+        self.by_path.pop(path, None)
+        if exists:
+            others.append(path)
+            self.by_path[path] = guid
+        if others:
+            self.own[guid] = others
 
     @cached_property
     def _downloaded(self) -> list[dict[str, str]]:
-        # A downloaded package's folder is named for its version and never changes, so it is indexed once.
-        files, indexes = self._files, self._files.workspace.package_guids
+        """The GUIDs of each package in Unity's cache."""
+        files = self._files
         own = files.own_folders
-        folders = {
-            folder: f"Packages/{name}"
-            for name, folder in files.packages.items()
-            if f"Packages/{name}" not in own
-        }
-        for folder, package in folders.items():
-            if folder not in indexes:
-                metas = (path for path, _ in files.walk(package) if path.endswith(".meta"))
-                indexes[folder] = {
-                    read_guid(meta, files.read(meta) or b"") or "": meta[:-5] for meta in metas
-                }
-        return [indexes[folder] for folder in folders]
+        packages = [f"Packages/{name}" for name in files.packages]
+        return [self._package_guids(each) for each in packages if each not in own]
+
+    def _package_guids(self, package: str) -> dict[str, str]:
+        # A downloaded package never changes, so its manifest's stamp stands for all of its files.
+        files = self._files
+
+        def read(manifest: str) -> dict[str, str]:
+            metas = (path for path, _ in files.walk(package) if path.endswith(".meta"))
+            return {read_guid(meta, files.read(meta) or b"") or "": meta[:-5] for meta in metas}
+
+        manifest = f"{files.location(package)}/package.json"
+        stamps = {manifest: files.source.disk.stamp(manifest)}
+        return files.remember(package, dict[str, str], stamps, read).get(manifest, {})

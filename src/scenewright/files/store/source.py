@@ -3,85 +3,146 @@
 import json
 import os
 import time
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Collection, Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from operator import attrgetter
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from scenewright.core.errors import Refused
 
 MAX_FILE_BYTES = 1 << 30
+_HEAD_BYTES = 1 << 20
 _CLOCK_STEP_NS = 2_000_000_000  # The coarsest file systems keep times to two seconds.
+_state = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
 
 
 class Source(Protocol):
+    """One state of a project's files: the disk, or the disk with some files replaced."""
+
     @property
-    def name(self) -> str:
-        """Keeps this source's cached files apart from another's."""
+    def disk(self) -> "DiskSource":
+        """The saved files that lie under this source."""
 
-    def list(self, folder: str) -> Mapping[str, bool]:
-        """The names in a folder, each with whether it is a folder. Empty if there is no such folder."""
-
-    def read(self, path: str) -> bytes | None:
-        """A file's bytes, or None if there is no such file."""
+    @property
+    def changed(self) -> Collection[str]:
+        """The files that may differ from the disk, added and removed ones included."""
 
     @property
     def unsaved(self) -> Collection[str]:
         """The files whose edits are not on disk yet, so that git cannot know of them."""
 
+    def list(self, folder: str) -> Mapping[str, bool]:
+        """The names in a folder, each with whether it is a folder. Empty if there is none."""
+
+    def read(self, path: str) -> bytes | None:
+        """A file's bytes, or None if there is no such file."""
+
     def stamp(self, path: str) -> Hashable | None:
         """A value that changes whenever the file does, or None if only its bytes can tell."""
 
 
+class FolderScan(NamedTuple):
+    """What Unity would see in one folder: each file's stamp and size, and the subfolders."""
+
+    stamps: dict[str, int | None]
+    sizes: dict[str, int]
+    folders: list[str]
+
+
 class DiskSource:
-    name = "disk"
-    unsaved = ()
+    """The saved files. It scans each folder only once, so each call needs one of its own."""
+
+    changed = unsaved = ()
 
     def __init__(self, root: Path) -> None:
         self._root = str(root)
+        self._scans: dict[str, FolderScan] = {}
+
+    @property
+    def disk(self) -> "DiskSource":
+        return self
 
     def list(self, folder: str) -> dict[str, bool]:
+        with self._entries(folder) as entries:
+            return {entry.name: entry.is_dir() for entry in entries}
+
+    def scan(self, folder: str) -> FolderScan:
+        if folder not in self._scans:
+            self._scans[folder] = self._scan(folder)
+        return self._scans[folder]
+
+    def _scan(self, folder: str) -> FolderScan:
+        found, now = FolderScan({}, {}, []), time.time_ns()
+        stamps, sizes, folders = found
+        with self._entries(folder) as entries:
+            for entry in entries:
+                name = entry.name
+                if is_hidden(name):
+                    continue
+                if entry.is_dir():
+                    folders.append(name)
+                    continue
+                try:
+                    state = _state(entry.stat())
+                except OSError:  # Reading the file will tell what is wrong.
+                    stamps[name], sizes[name] = None, 0
+                else:
+                    stamps[name], sizes[name] = _stamp(state, now), state[2]
+        return found
+
+    @contextmanager
+    def _entries(self, folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
+        path = os.path.join(self._root, folder)
+        if not os.path.isdir(path):
+            yield iter(())
+            return
         try:
-            with os.scandir(os.path.join(self._root, folder)) as entries:
-                return {entry.name: entry.is_dir() for entry in entries if not _is_loop(entry)}
-        except (FileNotFoundError, NotADirectoryError):
-            return {}
+            with _opened(path) as opened, os.scandir(opened) as entries:
+                yield (
+                    entry
+                    for entry in entries
+                    if not (entry.is_symlink() and _leads_nowhere(Path(path, entry.name)))
+                )
         except OSError as error:
             raise _unreadable(folder, error) from None
 
-    def read(self, path: str) -> bytes | None:
+    def read(self, path: str, *, whole_binary: bool = True) -> bytes | None:
+        """Without `whole_binary`, only the first MiB of a binary file is read."""
         file = os.path.join(self._root, path)
         if not os.path.isfile(file):
             return None
         try:
-            if os.path.getsize(file) > MAX_FILE_BYTES:
-                raise Refused(
-                    f"{path} is larger than 1 GiB.", fix="Open the Editor.", code="file_too_large"
-                )
             with open(file, "rb") as stream:
+                size = os.fstat(stream.fileno()).st_size
+                if size > _HEAD_BYTES and not whole_binary:
+                    head = stream.read(_HEAD_BYTES)
+                    if is_binary(head):
+                        return head
+                    stream.seek(0)
+                if size > MAX_FILE_BYTES:
+                    message = f"{path} is larger than 1 GiB."
+                    raise Refused(message, fix="Open the Editor.", code="file_too_large")
                 return stream.read()
         except OSError as error:
             raise _unreadable(path, error) from None
 
-    def stamp(self, path: str) -> Hashable | None:
+    def stamp(self, path: str) -> int | None:
         try:
-            status = os.stat(os.path.join(self._root, path))
+            return _stamp(_state(os.stat(os.path.join(self._root, path))), time.time_ns())
         except (OSError, ValueError):
             return None
-        # A file written just now could be written again without its time changing.
-        if abs(time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns)) < _CLOCK_STEP_NS:
-            return None
-        return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
 class EditedSource:
     """The disk with a batch's pending edits on top. `files` holds None for a deleted file."""
 
     def __init__(
-        self, disk: Source, files: Mapping[str, bytes | None], folders: Mapping[str, bool]
+        self, saved: Source, files: Mapping[str, bytes | None], folders: Mapping[str, bool]
     ) -> None:
-        self.name = disk.name
-        self.unsaved = files
-        self._disk = disk
+        self._saved, self._files = saved, files
+        self.disk = saved.disk
+        self.changed = self.unsaved = {*files, *saved.unsaved}
         self._entries: dict[str, dict[str, bool | None]] = {}
         kinds = {path: None if data is None else False for path, data in files.items()}
         kinds |= {path: exists or kinds.get(path) for path, exists in folders.items()}
@@ -90,14 +151,14 @@ class EditedSource:
             self._entries.setdefault(folder, {})[name] = is_folder
 
     def list(self, folder: str) -> dict[str, bool]:
-        entries = {**self._disk.list(folder), **self._entries.get(folder, {})}
+        entries = {**self._saved.list(folder), **self._entries.get(folder, {})}
         return {name: is_folder for name, is_folder in entries.items() if is_folder is not None}
 
     def read(self, path: str) -> bytes | None:
-        return self.unsaved[path] if path in self.unsaved else self._disk.read(path)
+        return self._files[path] if path in self._files else self._saved.read(path)
 
     def stamp(self, path: str) -> Hashable | None:
-        return None if path in self.unsaved else self._disk.stamp(path)
+        return None if path in self._files else self._saved.stamp(path)
 
 
 def decode(data: bytes) -> str:
@@ -105,12 +166,40 @@ def decode(data: bytes) -> str:
     return data.decode(json.detect_encoding(data), "replace")
 
 
-def _is_loop(entry: os.DirEntry[str]) -> bool:
-    if not entry.is_symlink():
-        return False
-    target = Path(os.path.realpath(entry.path))
+def is_binary(data: bytes) -> bool:
+    return b"\0" in data[:8000]
+
+
+def is_hidden(name: str) -> bool:
+    """Whether Unity skips a file or folder of this name."""
+    return name.startswith(".") or name.endswith(("~", ".tmp")) or name.lower() == "cvs"
+
+
+def _stamp(state: tuple[int, ...], now: int) -> int | None:
+    # A file written just now could be written again without its times changing.
+    if abs(now - state[0]) < _CLOCK_STEP_NS or abs(now - state[1]) < _CLOCK_STEP_NS:
+        return None
+    return hash(state)
+
+
+@contextmanager
+def _opened(folder: str) -> Iterator[int | str]:
+    """A folder's descriptor where the system has them, which spares a path lookup for each file."""
+    if os.scandir not in os.supports_fd:
+        yield folder
+        return
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def _leads_nowhere(link: Path) -> bool:
+    """Whether a symbolic link is broken, or leads back to a folder above it."""
+    target = Path(os.path.realpath(link))
     return not target.exists() or any(
-        above.resolve().is_relative_to(target) for above in Path(entry.path).parents
+        above.resolve().is_relative_to(target) for above in link.parents
     )
 
 

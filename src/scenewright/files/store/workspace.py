@@ -2,14 +2,20 @@
 
 import json
 import posixpath
-from collections.abc import Callable, Iterator
+import zlib
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
+from scenewright.core.deadline import Deadline
+from scenewright.core.errors import Refused
 from scenewright.files.store.cache import FileCache
-from scenewright.files.store.guids import GuidIndex, read_guid
+from scenewright.files.store.database import Database
+from scenewright.files.store.facts import Fact, FactIndex, Stamps
+from scenewright.files.store.guids import GuidIndex, folded, read_guid
 from scenewright.files.store.source import DiskSource, Source
+from scenewright.files.store.source import is_hidden as is_hidden
 from scenewright.files.text.document import UnityFile, Unreadable
 
 T = TypeVar("T")
@@ -19,14 +25,19 @@ MANIFEST = "Packages/manifest.json"
 
 
 class Workspace:
-    """Keep one for as long as the project is in use; threads may share it. It parses no unchanged file twice."""
+    """What is kept of a project between calls. Threads may share it."""
 
     def __init__(self, root: Path | str) -> None:
         self.root = Path(root).resolve()
-        self.disk = DiskSource(self.root)
-        self.parsed = FileCache(64 << 20, len)
-        self.derived = FileCache(256 << 20, lambda data: 500 + len(data) // 20)
-        self.package_guids: dict[str, dict[str, str]] = {}
+        # Parsed values take about ten times the room of their text.
+        self.parsed = FileCache(96 << 20, lambda data: 2000 + 10 * len(data))
+        self.derived = FileCache(64 << 20, lambda data: 500 + len(data) // 20)
+        self.kept: dict[str, Any] = {}
+        """The graph of a large scene, which one call leaves for the next."""
+
+    @cached_property
+    def database(self) -> Database:
+        return Database(self.root)
 
 
 class ProjectFiles:
@@ -37,7 +48,9 @@ class ProjectFiles:
 
     def __init__(self, workspace: Workspace, source: Source | None = None) -> None:
         self.workspace = workspace
-        self.source = source or workspace.disk
+        self.source = source or DiskSource(workspace.root)
+        self.unreadable: dict[str, Refused] = {}
+        """The files that `facts` and `remember` had to leave out, each with its error."""
         self._files: dict[str, UnityFile] = {}
         self._listings: dict[str, dict[str, bool]] = {}
         self._folded: dict[str, dict[str, str]] = {}
@@ -66,26 +79,67 @@ class ProjectFiles:
     def real_name(self, folder: str, name: str) -> str:
         """The name as the folder spells it. Unity ignores the case of paths, on every system."""
         location = self.location(folder)
+        if name in self.listing(location):
+            return name
         if location not in self._folded:
-            self._folded[location] = {each.lower(): each for each in self.listing(location)}
-        return (
-            name
-            if name in self.listing(location)
-            else self._folded[location].get(name.lower(), name)
-        )
+            self._folded[location] = {folded(each): each for each in self.listing(location)}
+        return self._folded[location].get(folded(name), name)
+
+    def is_spelt_so(self, path: str) -> bool:
+        """Whether a path exists in exactly this letter case."""
+        while path.count("/") > 1 or path.startswith("Assets/"):
+            if self.is_folder(path) is None:
+                return False
+            path = path.rpartition("/")[0]
+        return True
 
     def derive(self, path: str, work: Callable[[str, bytes], T]) -> T | None:
-        """`work(path, bytes)`, remembered across calls until the file changes; None if there is no such file.
+        """`work(path, bytes)` of one file, kept in memory until it changes. None if it is absent.
 
-        `work` is part of the key, so it must be the same function each time. Its result should be small.
+        `work` is part of the key, so it must be the same function each time.
         """
         found = self.workspace.derived.get(
             self.source, self.location(path), work, lambda data: work(path, data)
         )
         return found[0] if found else None
 
+    @cached_property
+    def index(self) -> FactIndex:
+        return FactIndex(self)
+
+    def changed_paths(self) -> Collection[str]:
+        """The indexed files that this view may see otherwise than they are on disk."""
+        return [path for path in map(self.index.path_of, self.source.changed) if path]
+
+    def facts(self, fact: Fact[T], deadline: Deadline | None = None) -> dict[str, T]:
+        """A fact about every file of `own_folders` and the settings, by path. Do not change it."""
+        return self.index.facts(fact, deadline)
+
+    def remember(
+        self,
+        name: str,
+        type: Any,
+        stamps: Stamps,
+        work: Callable[[str], T | None],
+        deadline: Deadline | None = None,
+    ) -> dict[str, T]:
+        """`work(path)` for each path of `stamps`, kept in the index until its stamp changes.
+
+        A stamp must cover all that the result depends on. With None, the work is always done.
+        """
+        return self.index.remember(name, type, stamps, work, deadline)
+
+    def stamp(self, paths: Iterable[str], salt: str = "") -> int | None:
+        """One number for the state of some files; None if one is unsaved or was just written."""
+        paths = list(paths)
+        stamps = tuple(self.index.stamps(paths))
+        if None in stamps:
+            return None
+        names = "\n".join([salt, *paths]).encode(errors="backslashreplace")
+        return hash((zlib.crc32(names), *stamps))
+
     def file(self, path: str) -> UnityFile:
-        """A text asset's documents. Raises `Unreadable`, with code `file_not_found` if it is absent."""
+        """A text asset's documents. Raises `Unreadable`, also if the file is absent."""
         if path not in self._files:
             self._files[path] = self._load(path)[0]
         return self._files[path]
@@ -106,37 +160,29 @@ class ProjectFiles:
     def settings(self, name: str) -> dict[str, Any]:
         """The values of `ProjectSettings/<name>.asset`; empty if the project lacks it."""
         try:
-            return next(
-                (
-                    each.fields
-                    for each in self.file(f"ProjectSettings/{name}.asset").documents.values()
-                ),
-                {},
-            )
+            documents = self.file(f"ProjectSettings/{name}.asset").documents
         except Unreadable as error:
             if error.code != "file_not_found":
                 raise
             return {}
+        return next((each.fields for each in documents.values()), {})
 
     def json(self, location: str) -> dict[str, Any]:
         """A JSON object such as the package manifest; empty if the file is absent."""
         try:
             value = json.loads(self.source.read(location) or b"{}")
         except (ValueError, RecursionError) as error:
-            raise Unreadable(
-                location, getattr(error, "lineno", 1), "this is not valid JSON"
-            ) from None
+            line = getattr(error, "lineno", 1)
+            raise Unreadable(location, line, "this is not valid JSON") from None
         return value if isinstance(value, dict) else {}
 
     @cached_property
     def dependencies(self) -> dict[str, str]:
         """The manifest's packages, each with its version or address."""
         listed = self.json(MANIFEST).get("dependencies")
-        return (
-            {name: str(version) for name, version in listed.items()}
-            if isinstance(listed, dict)
-            else {}
-        )
+        if not isinstance(listed, dict):
+            return {}
+        return {name: str(version) for name, version in listed.items()}
 
     @cached_property
     def packages(self) -> dict[str, str]:
@@ -149,25 +195,22 @@ class ProjectFiles:
         }
         for name, version in self.dependencies.items():
             if version.startswith("file:"):
-                folder = posixpath.normpath(
-                    posixpath.join("Packages", version[5:].replace("\\", "/"))
-                )
+                written = version.removeprefix("file:").replace("\\", "/")
+                folder = posixpath.normpath(posixpath.join("Packages", written))
                 if self.source.list(folder):
                     found[name] = folder
         for name, is_folder in self.source.list("Packages").items():
             if is_folder and not is_hidden(name):
-                found[str(self.json(f"Packages/{name}/package.json").get("name", name))] = (
-                    f"Packages/{name}"
-                )
+                declared = self.json(f"Packages/{name}/package.json").get("name", name)
+                found[str(declared)] = f"Packages/{name}"
         return found
 
     @cached_property
     def absent_packages(self) -> list[str]:
-        """The manifest's packages that hold assets and are not on disk. An unknown GUID may be one of theirs."""
-        names = self.dependencies
+        """The manifest's packages that hold assets and are not on disk."""
         return [
             name
-            for name in names
+            for name in self.dependencies
             if name not in self.packages and not name.startswith("com.unity.modules.")
         ]
 
@@ -180,7 +223,7 @@ class ProjectFiles:
         return ["Assets", *(f"Packages/{name}" for name in sorted(own))]
 
     def walk(self, folder: str) -> Iterator[tuple[str, bool]]:
-        """Each path under a folder that Unity would see, `.meta` files included, with whether it is a folder."""
+        """Each path that Unity sees under a folder, with whether it is a folder. `.meta` too."""
         pending = [folder]
         while pending:
             current = pending.pop()
@@ -192,19 +235,24 @@ class ProjectFiles:
 
     def paths(self, *suffixes: str) -> list[str]:
         """The files of `own_folders` whose lower-cased names end in one of `suffixes`."""
-        entries = (entry for folder in self.own_folders for entry in self.walk(folder))
-        return sorted(
-            path for path, is_folder in entries if not is_folder and path.lower().endswith(suffixes)
-        )
+        found, pending = [], self.own_folders
+        while pending:
+            folder = pending.pop()
+            for name, is_folder in self.listing(self.location(folder)).items():
+                if is_folder and not is_hidden(name):
+                    pending.append(f"{folder}/{name}")
+                elif name.lower().endswith(suffixes) and not is_hidden(name):
+                    found.append(f"{folder}/{name}")
+        return sorted(found)
+
+    def meta_of(self, path: str) -> str:
+        """The path of an asset's `.meta`, whose name may be in another letter case."""
+        folder, slash, name = path.rpartition("/")
+        return folder + slash + self.real_name(folder, f"{name}.meta")
 
     def guid(self, path: str) -> str | None:
-        return self.derive(f"{path}.meta", read_guid)
+        return self.derive(f"{path}.meta", read_guid) or self.derive(self.meta_of(path), read_guid)
 
     @cached_property
     def guids(self) -> GuidIndex:
         return GuidIndex(self)
-
-
-def is_hidden(name: str) -> bool:
-    """Whether Unity skips a file or folder of this name."""
-    return name.startswith(".") or name.endswith(("~", ".tmp")) or name.lower() == "cvs"

@@ -1,0 +1,149 @@
+"""Which files use an asset, and where in them."""
+
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from scenewright.core.deadline import Deadline
+from scenewright.core.errors import Refused
+from scenewright.files.index import file_references as ln
+from scenewright.files.index.mentions import MENTIONS, as_utf8, guid_offsets, named_paths
+from scenewright.files.index.nesting import Nesting
+from scenewright.files.index.place import Place
+from scenewright.files.model.graph import Scene
+from scenewright.files.model.view import ProjectView
+from scenewright.files.store.facts import keep_time
+from scenewright.files.store.guids import META_GUIDS, folded
+from scenewright.files.store.source import is_binary
+from scenewright.files.text.fields import FileRef
+
+_PROBLEMS = {"lfs_pointer": "it is a Git LFS pointer", "binary_file": "it is a binary file"}
+_FEW = 4
+
+
+class Mention(NamedTuple):
+    """A place that names another asset. The target's id is 0 where it names the whole file."""
+
+    place: Place
+    target: FileRef
+
+
+class Usage:
+    """What refers to what in a project, as it is now. Make a new one after an edit."""
+
+    def __init__(self, view: ProjectView, deadline: Deadline | None = None) -> None:
+        self.view, self.deadline = view, deadline
+        view.facts(META_GUIDS, deadline)
+        self.mentions = view.facts(MENTIONS, deadline)
+        self.unread = {
+            path: _PROBLEMS[each.problem] for path, each in self.mentions.items() if each.problem
+        }
+        """The files that could not be searched, each with the reason."""
+        self.unread |= {path: reason(error) for path, error in view.unreadable.items()}
+
+    @cached_property
+    def nesting(self) -> Nesting:
+        return Nesting(self.view, self.deadline)
+
+    def named_by(self, path: str) -> list[str]:
+        """The GUIDs that a file may hold, and those of the assets that it names by path."""
+        found = self.mentions.get(path)
+        if found is None:
+            return []
+        return [*found.guids.split(), *filter(None, map(self._guid_at, found.paths))]
+
+    def files_naming(self, guids: Collection[str]) -> list[str]:
+        """The files that name any of these assets. No file is read."""
+        wanted, found = set(guids), set()
+        if len(wanted) > _FEW:
+            everything = self.mentions.items()
+            found = {path for path, each in everything if not wanted.isdisjoint(each.guids.split())}
+        else:
+            for guid in filter(None, wanted):
+                found |= {path for path, each in self.mentions.items() if guid in each.guids}
+        found |= {
+            path
+            for path, each in self.mentions.items()
+            if each.paths and not wanted.isdisjoint(map(self._guid_at, each.paths))
+        }
+        return sorted(found)
+
+    def instances_of(self, prefabs: Iterable[str]) -> set[str]:
+        """The scenes and prefabs that hold an instance of these prefabs, at any depth."""
+        return self.nesting.instances_of(prefabs)
+
+    def stamps(self, paths: Iterable[str], salt: str = "") -> dict[str, int | None]:
+        """A stamp for each file that also covers the prefabs which it is built from."""
+        return self.nesting.stamps(paths, salt)
+
+    def uses(self, guids: Collection[str]) -> list[Mention]:
+        """Every place that uses one of these assets. Only the files that name one are parsed."""
+        wanted, paths = set(guids), self.files_naming(guids)
+        found: list[Mention] = []
+        for done, path in enumerate(paths):
+            keep_time(self.deadline, "Reading the files that use it", done, len(paths))
+            found += self.mentions_in(path, wanted)
+        return found
+
+    def mentions_in(self, path: str, guids: Collection[str] | None = None) -> list[Mention]:
+        """Where a file uses these assets; without `guids`, where it uses any other."""
+        own = self.view.guid(path.removesuffix(".meta"))
+
+        def is_wanted(guid: str) -> bool:
+            return guid not in ("", own) if guids is None else guid in guids
+
+        try:
+            data = as_utf8(self.view.read(path) or b"")
+        except Refused as error:
+            self.unread[path] = reason(error)
+            return []
+        if data.startswith((b"%YAML", b"\xef\xbb\xbf%YAML")):
+            try:
+                links = self._links(self.view.scene(path))
+                return [
+                    Mention(each.place, each.target)
+                    for each in links
+                    if is_wanted(each.target.guid)
+                ]
+            except Refused as error:
+                self.unread[path] = reason(error)
+            finally:
+                self.view.release(path)
+        return [
+            Mention(Place(path, line), target)
+            for line, target in self._in_text(path, data)
+            if is_wanted(target.guid)
+            and (guids is not None or target.id or self.view.guids.path(target.guid))
+            and not (target.guid == own and path.endswith(".meta"))
+        ]
+
+    def _links(self, scene: Scene) -> Iterator[ln.FileReference]:
+        yield from ln.links(scene)
+        yield from ln.guids_as_text(scene)
+
+    def _in_text(self, path: str, data: bytes) -> Iterator[tuple[int, FileRef]]:
+        """What a file names that is not made of Unity objects, with the line."""
+        if is_binary(data):
+            yield from ((1, FileRef(0, guid)) for guid in self.named_by(path))
+            return
+        line, position, seen = 1, 0, set()
+        for offset, guid in sorted(guid_offsets(data)):
+            line += data.count(b"\n", position, offset)
+            position = offset
+            seen.add((line, guid))
+            yield line, FileRef(ln.id_before(data, offset), guid)
+        for line, named in named_paths(path, data):
+            guid = self._guid_at(named)
+            if guid and (line, guid) not in seen:
+                yield line, FileRef(0, guid)
+
+    @cached_property
+    def _by_folded_path(self) -> dict[str, str]:
+        return {folded(path): guid for path, guid in self.view.guids.by_path.items()}
+
+    def _guid_at(self, path: str) -> str:
+        return self.view.guids.by_path.get(path) or self._by_folded_path.get(folded(path), "")
+
+
+def reason(error: Refused) -> str:
+    return error.message.rstrip(".")

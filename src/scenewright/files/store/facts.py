@@ -1,0 +1,254 @@
+"""The index: facts about each file of a project, worked out once and kept until the file changes.
+
+Only facts about the disk are stored. Those of an edited or an older file are laid over them.
+"""
+
+import hashlib
+import marshal
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from msgspec import MsgspecError, msgpack
+
+from scenewright.core.deadline import Deadline
+from scenewright.core.errors import Failed, Refused
+from scenewright.files.store.database import StoredFolder
+from scenewright.files.store.source import FolderScan, is_hidden
+
+if TYPE_CHECKING:
+    from scenewright.files.store.workspace import ProjectFiles
+
+T = TypeVar("T")
+Stamps = Mapping[str, int | None]
+
+SETTINGS = "ProjectSettings"
+
+
+@dataclass(frozen=True, eq=False)
+class Fact(Generic[T]):
+    """Something to know of each file that it `wants`, going by the file's lower-cased name.
+
+    `read` may depend only on the path and the bytes, which for a binary file may be only the
+    first MiB. It gives a value of the msgspec `type`, or None if there is nothing to keep.
+    """
+
+    name: str
+    wants: Callable[[str], bool]
+    type: Any
+    read: Callable[[str, bytes], T | None]
+
+
+def suffixes(*endings: str) -> Callable[[str], bool]:
+    return lambda name: name.endswith(endings)
+
+
+class FactIndex:
+    """The index as one call sees it."""
+
+    def __init__(self, files: "ProjectFiles") -> None:
+        self._files = files
+        self._disk = files.source.disk
+        self._saved: dict[Fact[Any], dict[str, Any]] = {}
+        self._overlaid: dict[tuple[Fact[Any], str], tuple[bytes, Any]] = {}
+
+    @cached_property
+    def _tops(self) -> dict[str, str]:
+        """The indexed folders, with where each lies."""
+        return {top: self._files.location(top) for top in (*self._files.own_folders, SETTINGS)}
+
+    @cached_property
+    def scans(self) -> dict[str, FolderScan]:
+        """Every indexed folder that is on disk, by its path."""
+        scans, pending = {}, list(self._tops.items())
+        while pending:
+            path, location = pending.pop()
+            scan = scans[path] = self._disk.scan(location)
+            pending += [(f"{path}/{name}", f"{location}/{name}") for name in scan.folders]
+        return dict(sorted(scans.items()))
+
+    @cached_property
+    def _signatures(self) -> dict[str, bytes]:
+        return {folder: _signature(scan.stamps) for folder, scan in self.scans.items()}
+
+    def path_of(self, location: str) -> str | None:
+        """The asset path of a file, if it is in an indexed folder and Unity would see it."""
+        for top, place in self._tops.items():
+            if location.startswith(f"{place}/"):
+                inner = location[len(place) + 1 :]
+                return None if any(map(is_hidden, inner.split("/"))) else f"{top}/{inner}"
+        return None
+
+    def facts(self, fact: Fact[T], deadline: Deadline | None) -> dict[str, T]:
+        if fact not in self._saved:
+            self._saved[fact] = self._of_disk(fact, deadline)
+        changed = [
+            path
+            for path in self._files.changed_paths()
+            if fact.wants(path.rpartition("/")[2].lower())
+        ]
+        if not changed:
+            return self._saved[fact]
+        found = dict(self._saved[fact])
+        for path in changed:
+            found.pop(path, None)
+            value = self._of_changed(fact, path)
+            if value is not None:
+                found[path] = value
+        return found
+
+    def _of_disk(self, fact: Fact[T], deadline: Deadline | None) -> dict[str, T]:
+        def work(path: str) -> T | None:
+            data = self._disk.read(self._files.location(path), whole_binary=False)
+            return None if data is None else fact.read(path, data)
+
+        stamps = {folder: scan.stamps for folder, scan in self.scans.items()}
+        update = _Update(self._files, fact.name, fact.type, work, deadline)
+        return update.run(stamps, self._signatures, fact.wants)
+
+    def _of_changed(self, fact: Fact[T], path: str) -> Any:
+        self._files.unreadable.pop(path, None)
+        try:
+            data = self._files.read(path)
+            if data is None:
+                return None
+            known = self._overlaid.get((fact, path))
+            if known is None or known[0] != data:
+                known = self._overlaid[fact, path] = data, fact.read(path, data)
+        except Refused as error:
+            self._files.unreadable[path] = error
+            return None
+        return known[1]
+
+    def remember(
+        self,
+        name: str,
+        type: Any,
+        stamps: Stamps,
+        work: Callable[[str], T | None],
+        deadline: Deadline | None,
+    ) -> dict[str, T]:
+        folders: dict[str, dict[str, int | None]] = {}
+        for path in sorted(stamps):
+            folder, _, file = path.rpartition("/")
+            folders.setdefault(folder, {})[file] = stamps[path]
+        signatures = {folder: _signature(each) for folder, each in folders.items()}
+        update = _Update(self._files, name, type, work, deadline)
+        return update.run(folders, signatures, lambda name: True)
+
+    def stamps(self, paths: Iterable[str]) -> Iterator[int | None]:
+        """Each file's stamp: 0 if it is absent, and None if only its bytes can tell."""
+        changed, scans = set(self._files.changed_paths()), self.scans
+        for path in paths:
+            folder, _, name = path.rpartition("/")
+            if path in changed:
+                yield None
+            elif folder in scans:
+                yield scans[folder].stamps.get(name, 0)
+            else:
+                yield self._stamp_elsewhere(self._files.location(path))
+
+    def _stamp_elsewhere(self, location: str) -> int | None:
+        folder, _, name = location.rpartition("/")
+        if location in self._files.source.changed:
+            return None
+        return self._disk.scan(folder).stamps.get(name, 0)
+
+
+class _Update(Generic[T]):
+    """Brings one kind of fact up to date, folder by folder, and stores what is new."""
+
+    def __init__(
+        self,
+        files: "ProjectFiles",
+        kind: str,
+        type: Any,
+        work: Callable[[str], T | None],
+        deadline: Deadline | None,
+    ) -> None:
+        self._files, self._kind, self._work, self._deadline = files, kind, work, deadline
+        self._decoder = msgpack.Decoder(dict[str, type])
+        self._done = self._total = 0
+
+    def run(
+        self,
+        folders: Mapping[str, Stamps],
+        signatures: Mapping[str, bytes],
+        wants: Callable[[str], bool],
+    ) -> dict[str, T]:
+        database = self._files.workspace.database
+        stored = database.read(self._kind)
+        found: dict[str, T] = {}
+        outdated = {}
+        for folder, stamps in folders.items():
+            row = stored.pop(folder, None)
+            facts = self._decoder.decode(row.facts) if row else {}
+            if row and row.signature and row.signature == signatures[folder]:
+                found |= facts
+                continue
+            wanted = {name: stamps[name] for name in sorted(stamps) if wants(name.lower())}
+            before = msgpack.decode(row.stamps) if row else {}
+            stale = {name for name, now in wanted.items() if now is None or now != before.get(name)}
+            outdated[folder] = wanted, stale, facts
+            self._total += len(stale)
+        rows = {}
+        try:
+            for folder, (wanted, stale, former) in outdated.items():
+                facts, settled = self._refresh(folder, wanted, stale, former)
+                found |= facts
+                signature = signatures[folder] if len(settled) == len(wanted) else b""
+                try:
+                    kept = {path: facts[path] for path in facts if _name(path) in settled}
+                    encoded = msgpack.encode(settled), msgpack.encode(kept)
+                except (UnicodeError, OverflowError, MsgspecError):
+                    continue  # Text that is not UTF-8 cannot be stored, so it is read each time.
+                rows[folder] = StoredFolder(signature, *encoded)
+        finally:  # A call that ran out of time leaves less for the next one to do.
+            database.write(self._kind, rows, gone=stored)
+        return found
+
+    def _refresh(
+        self, folder: str, stamps: Stamps, stale: set[str], former: dict[str, T]
+    ) -> tuple[dict[str, T], dict[str, int]]:
+        """A folder's facts, and the stamps of the files whose facts may be kept."""
+        facts, settled = {}, {}
+        for name, stamp in stamps.items():
+            path = f"{folder}/{name}"
+            try:
+                value = self._work_out(path) if name in stale else former.get(path)
+            except Refused as error:
+                self._files.unreadable[path] = error
+                continue
+            if value is not None:
+                facts[path] = value
+            if stamp is not None:
+                settled[name] = stamp
+        return facts, settled
+
+    def _work_out(self, path: str) -> T | None:
+        keep_time(self._deadline, "Indexing the project's files", self._done, self._total)
+        self._done += 1
+        return self._work(path)
+
+
+def keep_time(deadline: Deadline | None, work: str, done: int, total: int) -> None:
+    """Report the progress of a pass over files, and end it if the time is up."""
+    if deadline is None:
+        return
+    if deadline.over:
+        message = f"Only {done} of {total} files were read {deadline.ending}."
+        raise Failed(message, fix="Raise the timeout.", code="timeout")
+    if done % 200 == 199:
+        deadline.report(work, done, total)
+
+
+def _signature(stamps: Stamps) -> bytes:
+    """One value for all of a folder's stamps. Empty if one of them cannot be trusted."""
+    if None in stamps.values():
+        return b""
+    return hashlib.sha256(marshal.dumps(dict(stamps), 2)).digest()
+
+
+def _name(path: str) -> str:
+    return path.rpartition("/")[2]
