@@ -49,6 +49,14 @@ BARE_FLAG = Word("true")
 """A `--key` typed with no value, which only a boolean can be."""
 
 
+def typed_for(value: Any, *, is_text: bool) -> Any:
+    """A field's value, once it is known whether the field holds text. Only a Word depends on it."""
+    if not isinstance(value, Word):
+        return value
+    parsed = _any(Parameter(""), value, "")
+    return str(value) if is_text and not isinstance(parsed, str) else parsed
+
+
 def bind(command: Command, given: Mapping[str, Any]) -> dict[str, Any]:
     """Arguments under their canonical keys. Null means omitted; a ResultRef is checked once it is resolved."""
     return _bind(command.by_spelling, given, command.name)

@@ -11,25 +11,24 @@ from scenewright.pipeline import extras
 from scenewright.pipeline.extras.snippets import ExtraCommand
 
 # Before 0.8 an Editor runs these, but leaves them out of its catalog.
-_ACTION = Parameter("action", wire="action")
-_UNLISTED_INPUT = (
+_UNLISTED = (
     Command(
-        "runtime simulate_key",
-        "Send a key to the running game. Needs the Input System package.",
-        (Parameter("key", required=True, wire="key"), _ACTION),
+        "runtime set_time_scale",
+        "Set how fast the game's time passes.",
+        (Parameter("scale", "number", "0 pauses, and 1 is normal.", required=True, wire="scale"),),
         Effect.WRITE,
-        "simulate_key",
+        "set_timescale",
     ),
     Command(
-        "runtime simulate_pointer",
-        "Send a mouse event to the running game. Needs the Input System package.",
+        "runtime set_target_frame_rate",
+        "Set the frame rate that the game aims for.",
         (
-            *(Parameter(axis, "number", required=True, wire=axis) for axis in "xy"),
-            _ACTION,
-            Parameter("button", wire="button"),
+            Parameter(
+                "frame-rate", "integer", "-1 is the default.", required=True, wire="frameRate"
+            ),
         ),
         Effect.WRITE,
-        "simulate_pointer",
+        "set_target_framerate",
     ),
 )
 
@@ -45,9 +44,11 @@ def extra_commands() -> dict[str, ExtraCommand]:
 
 def with_extra_commands(commands: list[Command]) -> list[Command]:
     """The Editor's commands, and ours where it lacks them and has what they need."""
+    replaced = {name for name, each in extra_commands().items() if each.replaces}
+    commands = [command for command in commands if command.name not in replaced]
     names = {command.name for command in commands}
     if any(command.wire == "editor_play" for command in commands) and "runtime status" not in names:
-        commands = commands + [command for command in _UNLISTED_INPUT if command.name not in names]
+        commands = commands + [command for command in _UNLISTED if command.name not in names]
     return commands + [
         each.command
         for name, each in extra_commands().items()
