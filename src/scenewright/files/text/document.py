@@ -1,13 +1,14 @@
-"""A Unity text file as a list of documents. Each is parsed when first asked for, and keeps its own text."""
+"""A Unity text file as documents, each of which keeps its text and is parsed on demand."""
 
 import bisect
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, Self
 
 from scenewright.core.errors import Failed, Refused
 from scenewright.files.text import writer
-from scenewright.files.text.parser import ParseError, Parser, Span
+from scenewright.files.text.parser import ParseError, Parser, Spans
 
 PREAMBLE = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
 LFS_POINTER = b"version https://git-lfs"
@@ -18,7 +19,7 @@ _RESTORE = "Mend that line, or restore the file from version control."
 
 
 class Unreadable(Refused):
-    """A file that is not well-formed Unity text. `code` tells why; `line` is 1 when the whole file is at fault."""
+    """A file that is not well-formed Unity text. `line` is 1 if the whole file is at fault."""
 
     def __init__(
         self,
@@ -34,7 +35,7 @@ class Unreadable(Refused):
 
 
 class Document:
-    """One object of a file. `fields` is shared between threads: only `edit()` gives values that may be changed."""
+    """One object of a file. Threads share `fields`, so change only what `edit()` returns."""
 
     __slots__ = (
         "_edited",
@@ -56,9 +57,7 @@ class Document:
         self.path, self.line, self.text = path, line, text
         self.class_id, self.id, self.kind, self.stripped = class_id, id, kind, stripped
         self._fields: dict[str, Any] | None = None
-        self._spans: tuple[dict[str, Any], dict[tuple[int, str | int], Span], list[int]] | None = (
-            None
-        )
+        self._spans: tuple[dict[str, Any], Spans, list[int]] | None = None
         self._edited = False
         self._original: Document | None = None
 
@@ -79,16 +78,14 @@ class Document:
 
     @property
     def fields(self) -> dict[str, Any]:
+        if self._fields is None and self._original:
+            self._fields = self._original.fields
         if self._fields is None:
-            self._fields = (
-                self._original.fields
-                if self._original
-                else self._parse(Parser(self.text))[self.kind] or {}
-            )
+            self._fields = self._parse(Parser(self.text))[self.kind] or {}
         return self._fields
 
     def peek(self, key: str) -> Any:
-        """One top-level value, or None, without parsing the rest of what may be a huge document."""
+        """One top-level value, or None. The rest of the document, which may be huge, is skipped."""
         if self._fields is not None:
             return self._fields.get(key)
         start = self.text.find(f"\n  {key}:")
@@ -98,7 +95,7 @@ class Document:
             raise self._unreadable(error) from None
 
     def line_of(self, keys: Sequence[str | int]) -> int:
-        """The line of the value at `keys`, or of the nearest one above it that the saved text has."""
+        """The line of the value at `keys`, or of its nearest parent that the saved text has."""
         if not self.text:
             return self.line
         if self._spans is None:
@@ -118,7 +115,7 @@ class Document:
         return self.line + bisect.bisect_left(line_ends, offset)
 
     def draft(self) -> "Document":
-        """A copy that can be edited. Until then it shares this one's values, so they are parsed only once."""
+        """A copy that can be edited. Until it is, the two share their parsed values."""
         document = Document(
             self.path, self.line, self.text, self.class_id, self.id, self.kind, self.stripped
         )
@@ -146,11 +143,20 @@ class Document:
             text = header + newline + writer.entry(self.kind, self.fields, 0, newline) + newline
         if self._parse(Parser(text)) != content:
             raise Failed(
-                f"{self.path}: the edited {self.kind} would not read back as written, so nothing was saved.",
+                f"{self.path}: the edited {self.kind} would not read back as written, "
+                "so nothing was saved.",
                 fix="Make this change in the Editor, and report it as a Scenewright bug.",
                 code="unsafe_edit",
             )
         return text
+
+    def accept(self, text: str, line: int) -> None:
+        """Take the rendered text and its first line as the saved ones. The values stay."""
+        if self._edited:
+            self._edited, self._original = False, None
+        if text is not self.text:
+            self._spans = None
+        self.text, self.line = text, line
 
     def _parse(self, parser: Parser) -> dict[str, Any]:
         try:
@@ -168,7 +174,7 @@ class Document:
 
 
 class UnityFile:
-    """The documents of one scene, prefab, material or settings file, by fileID and in the file's order."""
+    """The documents of one scene, prefab or other text asset, by fileID and in file order."""
 
     def __init__(self, path: str, preamble: str, documents: dict[int, Document]) -> None:
         self.path, self.preamble, self.documents = path, preamble, documents
@@ -176,36 +182,13 @@ class UnityFile:
 
     @classmethod
     def parse(cls, path: str, data: bytes) -> Self:
-        text = _decode(path, data)
-        if not text.startswith(("%YAML", "\ufeff%YAML")):
-            raise Unreadable(
-                path,
-                1,
-                "this is not a Unity YAML file",
-                code="not_unity_yaml",
-                fix="Check the path.",
-            )
-        starts = [found.start() + 1 for found in re.finditer(r"\n---", text)]
-        preamble = text[: starts[0]] if starts else text
-        for number, row in enumerate(preamble.splitlines()[1:], 2):
-            if row.strip() and not row.startswith(("%", "#")):
-                raise Unreadable(path, number, "expected a header such as `--- !u!1 &100`")
+        preamble, found = split_documents(path, _decode(path, data))
         documents: dict[int, Document] = {}
-        line = preamble.count("\n") + 1
-        for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
-            header = _HEADER.match(text, start, end)
-            if header is None:
-                raise Unreadable(
-                    path, line, "expected a header such as `--- !u!1 &100`, then a class name"
-                )
-            id = int(header[2])
-            if id in documents:
-                problem = f"fileID {id} is already used on line {documents[id].line}"
-                raise Unreadable(path, line, problem, code="duplicate_file_id")
-            documents[id] = Document(
-                path, line, text[start:end], int(header[1]), id, header[4], bool(header[3])
-            )
-            line += text.count("\n", start, end)
+        for document in found:
+            first = documents.setdefault(document.id, document)
+            if first is not document:
+                problem = f"fileID {document.id} is already used on line {first.line}"
+                raise Unreadable(path, document.line, problem, code="duplicate_file_id")
         return cls(path, preamble, documents)
 
     def first(self, kind: str) -> Document | None:
@@ -226,21 +209,69 @@ class UnityFile:
 
     def render(self) -> bytes:
         """The file's bytes. New documents go in by id, as in the scenes that Unity saves."""
-        added = sorted(
-            (each for each in self.documents.values() if not each.text), key=lambda each: -each.id
-        )
-        parts, last = [self.preamble], self.preamble
+        return _encode(self._texts(self._in_file_order()))
+
+    def accept_edits(self) -> bytes:
+        """Turn this draft into the file that `render` gives, without parsing it. Returns that."""
+        documents = self._in_file_order()
+        texts = self._texts(documents)
+        self.preamble = texts[0]
+        self.documents.clear()
+        line = self.preamble.count("\n") + 1
+        for document, text in zip(documents, texts[1:], strict=True):
+            document.accept(text, line)
+            self.documents[document.id] = document
+            line += text.count("\n")
+        return _encode(texts)
+
+    def _in_file_order(self) -> list[Document]:
+        added = [each for each in self.documents.values() if not each.text]
+        added.sort(key=lambda each: -each.id)
+        ordered = []
         for document in self.documents.values():
             if document.text:
                 while added and added[-1].id < document.id:
-                    parts.append(added.pop().render(self.newline))
-                parts.append(document.render(self.newline))
-                last = document.text
-        parts += [document.render(self.newline) for document in reversed(added)]
-        text = "".join(part if part.endswith("\n") else part + self.newline for part in parts)
-        return (text if last.endswith("\n") else text.removesuffix(self.newline)).encode(
-            "utf-8", "surrogateescape"
+                    ordered.append(added.pop())
+                ordered.append(document)
+        return [*ordered, *reversed(added)]
+
+    def _texts(self, documents: list[Document]) -> list[str]:
+        """The preamble and each document's text. The file ends with a line break if it did."""
+        last = next((each.text for each in reversed(documents) if each.text), self.preamble)
+        texts = [self.preamble, *(each.render(self.newline) for each in documents)]
+        texts = [text if text.endswith("\n") else text + self.newline for text in texts]
+        if not last.endswith("\n"):
+            texts[-1] = texts[-1].removesuffix(self.newline)
+        return texts
+
+
+def _encode(texts: list[str]) -> bytes:
+    return "".join(texts).encode("utf-8", "surrogateescape")
+
+
+def split_documents(path: str, text: str) -> tuple[str, list[Document]]:
+    """The lines before a file's first document, and its documents in order."""
+    if not text.startswith(("%YAML", "\ufeff%YAML")):
+        problem = "this is not a Unity YAML file"
+        raise Unreadable(path, 1, problem, code="not_unity_yaml", fix="Check the path.")
+    starts = [found.start() + 1 for found in re.finditer(r"\n---", text)]
+    preamble = text[: starts[0]] if starts else text
+    for number, row in enumerate(preamble.splitlines()[1:], 2):
+        if row.strip() and not row.startswith(("%", "#")):
+            raise Unreadable(path, number, "expected a header such as `--- !u!1 &100`")
+    documents = []
+    line = preamble.count("\n") + 1
+    for start, end in pairwise([*starts, len(text)]):
+        header = _HEADER.match(text, start, end)
+        if header is None:
+            problem = "expected a header such as `--- !u!1 &100`, then a class name"
+            raise Unreadable(path, line, problem)
+        class_id, id, stripped, kind = header.groups()
+        documents.append(
+            Document(path, line, text[start:end], int(class_id), int(id), kind, bool(stripped))
         )
+        line += text.count("\n", start, end)
+    return preamble, documents
 
 
 def parse_meta(path: str, data: bytes) -> dict[str, Any]:
@@ -270,7 +301,10 @@ def require_text(path: str, data: bytes) -> None:
             path, 1, "this is a Git LFS pointer, not the asset", code="lfs_pointer", fix=fix
         )
     if b"\0" in data[:8000]:
-        fix = "Open the Editor. For scenes and prefabs, set Asset Serialization to Force Text in its settings."
+        fix = (
+            "Open the Editor. For scenes and prefabs, "
+            "set Asset Serialization to Force Text in its settings."
+        )
         raise Unreadable(path, 1, "this is a binary file", code="binary_file", fix=fix)
 
 

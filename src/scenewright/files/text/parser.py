@@ -1,6 +1,7 @@
 """Parses Unity's subset of YAML into dicts, lists and strings.
 
-Scalars stay strings, because the text does not tell their type, and `#` is data, because Unity has no comments.
+Scalars stay strings, because the text does not tell their type. `#` is data, because Unity has no
+comments.
 """
 
 import re
@@ -11,9 +12,8 @@ MAX_DEPTH = 100
 
 _QUOTED = r"""'(?:[^']++|'')*+'|"(?:[^"\\]++|\\[\s\S])*+\""""
 _LINE_END = r"(?:\n(?:[ \t\r]*+\n)*+( *+)|\Z)"
-_ENTRY = re.compile(
-    rf"""({_QUOTED}|(?![{{\['"])(?:[^:\n]++|:(?![ \r\n]|\Z))*+):(?: ++|(?=[\r\n]|\Z))([^\n]*+){_LINE_END}"""
-)
+_PLAIN_KEY = r"""(?![{\['"])(?:[^:\n]++|:(?![ \r\n]|\Z))*+"""
+_ENTRY = re.compile(rf"({_QUOTED}|{_PLAIN_KEY}):(?: ++|(?=[\r\n]|\Z))([^\n]*+){_LINE_END}")
 _DASH = re.compile(r"-(?: ++|(?=[\r\n]|\Z))")
 _REST = re.compile(rf"([^\n]*+){_LINE_END}")
 _QUOTED_SCALAR = re.compile(_QUOTED)
@@ -22,10 +22,10 @@ _FLOW_PLAIN = re.compile(
     r"(?:[^,{}\[\]:\n]++|:(?![ \r\n]))*+(?:\n *+(?:[^,{}\[\]:\n]++|:(?![ \r\n]))*+)*+"
 )
 _SPACE = re.compile(r"\s*+")
-_ESCAPE = re.compile(
-    r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|\r?\n *|.)|(?<![ \t])[ \t]*+(?:\r?\n[ \t]*+)++"
-)
 _FOLD = re.compile(r"(?<![ \t])[ \t]*+(?:\r?\n[ \t]*+)++")
+_ESCAPE = re.compile(
+    r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|\r?\n *|.)|" + _FOLD.pattern
+)
 _ESCAPES = dict(
     zip("0abtnvfre \"/\\N_LP'", "\0\a\b\t\n\v\f\r\x1b \"/\\\x85\xa0\u2028\u2029'", strict=True)
 )
@@ -38,9 +38,16 @@ class Flow(dict[str, Any]):
 
 
 class RepeatedKey(str):
-    """`name (7)` for a map's seventh entry, if an earlier one has that name, as in old materials and after merges."""
+    """A key that its map already has, as in old materials and after merges.
+
+    It is made unique by its position: `name (7)` is the seventh entry.
+    """
 
     __slots__ = ()
+
+    @property
+    def name(self) -> str:
+        return self.rpartition(" (")[0]
 
 
 class Span(NamedTuple):
@@ -51,18 +58,24 @@ class Span(NamedTuple):
     end: int
 
 
+Spans = dict[tuple[int, str | int], Span]
+"""The place of each entry, by `(id(container), key)`."""
+
+
 class ParseError(Exception):
+    """Text that is not Unity's YAML, and the offset at which that shows."""
+
     def __init__(self, problem: str, offset: int) -> None:
         super().__init__(problem)
         self.offset = offset
 
 
 class Parser:
-    """Parses one text. With `track`, `spans` gives the place of every entry by `(id(container), key)`."""
+    """Parses one text. With `track`, it records where every entry lies, in `spans`."""
 
     def __init__(self, text: str, *, track: bool = False) -> None:
         self.text = text
-        self.spans: dict[tuple[int, str | int], Span] = {}
+        self.spans: Spans = {}
         self._track = track
         self._position = 0  # The first character of the next line to read.
         self._indent = 0  # That line's indent; -1 at the end of the text.
@@ -141,7 +154,7 @@ class Parser:
         return self._value(line[1], line.start(), outer, depth + 1, under_key=False)
 
     def _value(self, rest: str, start: int, indent: int, depth: int, *, under_key: bool) -> Any:
-        """Read the value that starts with `rest`, the remainder of a line that has been stepped over."""
+        """Read the value that starts with `rest`, the end of the line that was just passed."""
         rest = rest.rstrip(" \r")
         self._end = start + len(rest)
         if not rest:

@@ -10,14 +10,15 @@ from scenewright.files.text.parser import Flow, Parser, RepeatedKey, Span
 _NEEDS_QUOTES = re.compile(r"""^[\s,\[\]{}#&*!|>'"%@`]|^[-?:](?: |$)|: | #|[: ]$""")
 _UNPRINTABLE = re.compile(r"[^ -~]")
 _LOOKS_TYPED = re.compile(
-    r"(?i:on|off|yes|no|true|false|null|~|=|<<|[-+]?\.(?:inf|nan)|[-+]?0[xob][\da-f_]+|\d{4}-\d\d?-\d\d?(?:[t ].*)?"
+    r"(?i:on|off|yes|no|true|false|null|~|=|<<|[-+]?\.(?:inf|nan)|[-+]?0[xob][\da-f_]+"
+    r"|\d{4}-\d\d?-\d\d?(?:[t ].*)?"
     r"|(?!(?:0|-?[1-9]\d*)$)[-+]?[\d.][\d_.:]*(?:e[-+]?\d+)?)"
 )
 _SHORT_ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
 
 class Text(str):
-    """A user's text. It is quoted wherever any YAML reader could take it for a number, a date or a boolean."""
+    """A user's text, quoted wherever a YAML reader could take it for a number, date or boolean."""
 
     __slots__ = ()
 
@@ -48,22 +49,20 @@ def _inline(value: Any, *, in_flow: bool = False) -> str:
         return scalar(value, in_flow=in_flow)
     if isinstance(value, list):
         return "[" + ", ".join(_inline(item, in_flow=True) for item in value) + "]"
-    return (
-        "{"
-        + ", ".join(f"{key}: {_inline(item, in_flow=True)}" for key, item in value.items())
-        + "}"
-    )
+    entries = (f"{key}: {_inline(item, in_flow=True)}" for key, item in value.items())
+    return "{" + ", ".join(entries) + "}"
 
 
-def _is_block(value: Any) -> bool:
+def is_block(value: Any) -> bool:
+    """Whether a value is written on lines of its own."""
     return bool(value) and not isinstance(value, str | Flow)
 
 
 def entry(key: str | int, value: Any, indent: int, newline: str) -> str:
     """Write `key: value`, or `- value` for an index, as if the cursor stood at column `indent`."""
-    key = key.rpartition(" (")[0] if isinstance(key, RepeatedKey) else key
+    key = key.name if isinstance(key, RepeatedKey) else key
     head = "-" if isinstance(key, int) else f"{scalar(key)}:"
-    if not _is_block(value):
+    if not is_block(value):
         return f"{head} {_inline(value)}"
     inner = indent if isinstance(value, list) and isinstance(key, str) else indent + 2
     separator = newline + " " * inner
@@ -73,7 +72,7 @@ def entry(key: str | int, value: Any, indent: int, newline: str) -> str:
 
 
 def patch(text: str, start: int, new: dict[str, Any], newline: str) -> str:
-    """Make the map at `start` of `text` hold `new`, keeping the bytes of every entry that is the same."""
+    """Make the map at `start` of `text` hold `new`. Unchanged entries keep their bytes."""
     parser = Parser(text, track=True)
     old = parser.parse(start)
     first, last = parser.spans[id(old), next(iter(old))], parser.spans[id(old), next(reversed(old))]
@@ -112,7 +111,7 @@ class _Patch:
             return self._text[span.start : span.end]
         if isinstance(old, Flow) and isinstance(new, dict) and list(old) == list(new):
             return self._flow(old, new, span)
-        if _is_block(old) and _is_block(new) and type(old) is type(new):
+        if is_block(old) and is_block(new) and type(old) is type(new):
             first = self._spans.get((id(old), 0 if isinstance(old, list) else next(iter(old))))
             if first:  # A list in brackets has no spans, and is written anew.
                 return self._text[span.start : first.start] + self.entries(old, new)
@@ -135,7 +134,8 @@ def _pair_items(old: list[Any], new: list[Any]) -> list[tuple[Any, Any]]:
     places: defaultdict[str, deque[int]] = defaultdict(deque)
     for index, item in enumerate(old):
         places[repr(item)].append(index)
-    return [
-        (index, found.popleft() if (found := places[repr(item)]) else None)
-        for index, item in enumerate(new)
-    ]
+    pairs: list[tuple[Any, Any]] = []
+    for index, item in enumerate(new):
+        found = places[repr(item)]
+        pairs.append((index, found.popleft() if found else None))
+    return pairs
