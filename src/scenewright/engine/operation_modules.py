@@ -21,6 +21,7 @@ MODULES = {
     "query": "operations.run",
     "references": "operations.references",
     "run": "operations.run",
+    "search": "operations.search",
     "status": "operations.status",
     "test": "operations.test",
 }

@@ -18,6 +18,7 @@ from scenewright.operations.inspect import inspect
 from scenewright.operations.performance import performance
 from scenewright.operations.play import play
 from scenewright.operations.references import references
+from scenewright.operations.search import search
 from scenewright.operations.status import status
 from scenewright.operations.test import test
 from scenewright.playtest.operation import playtest
@@ -44,5 +45,6 @@ class Methods(Caller):
     play = method(play)
     playtest = method(playtest)
     references = method(references)
+    search = method(search)
     status = method(status)
     test = method(test)

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Annotated, TypeVar
 
-from scenewright.core.text import fitting
+from scenewright.core.errors import OutcomeUnknown
+from scenewright.core.text import counted, fitting
 
 T = TypeVar("T")
 Offset = Annotated[int, "Skip this many entries.", range(1_000_000_001)]
@@ -19,7 +20,7 @@ def window(items: Sequence[T], offset: int, limit: int | None) -> list[T]:
 
 
 def one_line(text: str) -> str:
-    """Names may hold line breaks and terminal codes, which must not start lines or colours of their own."""
+    """A text with its line breaks and terminal codes escaped, and cut if it is very long."""
     return clip(text.translate(_CONTROLS), _MAX_LINE)
 
 
@@ -33,11 +34,36 @@ def paged(
     room = budget - sum(len(line) + 1 for line in (*head, *tail)) - 60
     shown = fitting(rows, room)
     end = offset + len(shown)
-    return "\n".join(
-        [
-            *head,
-            *shown,
-            *[f"{total - end} more; pass offset {end} for them."] * (end < total),
-            *tail,
-        ]
+    if end < total:
+        shown.append(f"{total - end} more; pass offset {end} for them.")
+    return "\n".join([*head, *shown, *tail])
+
+
+def not_searched(unchecked: list[str]) -> list[str]:
+    """The line that counts the files which could not be searched, if there are any."""
+    if not unchecked:
+        return []
+    return [one_line(f"{counted(len(unchecked), 'file')} not searched, first {unchecked[0]}")]
+
+
+def incomplete(unchecked: list[str], otherwise: str = "") -> OutcomeUnknown:
+    """The error of an answer that lacks what some unread files hold."""
+    files = counted(len(unchecked), "file")
+    return OutcomeUnknown(
+        one_line(f"The answer is incomplete: {files} could not be read, first {unchecked[0]}."),
+        fix=f"{how_to_read(unchecked)} {otherwise}".strip(),
+        code="incomplete",
     )
+
+
+def how_to_read(unchecked: list[str]) -> str:
+    """The next steps for files that could not be read, going by the reasons given."""
+    steps = set()
+    for each in unchecked:
+        if "Git LFS" in each:
+            steps.add("Run `git lfs pull`.")
+        elif "binary file" in each:
+            steps.add("In Unity, set Asset Serialization to Force Text.")
+        else:
+            steps.add("`check` tells what is wrong with a damaged file.")
+    return " ".join(sorted(steps))

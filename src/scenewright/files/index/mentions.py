@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
+from scenewright.files.index import labels
 from scenewright.files.store.facts import Fact
 from scenewright.files.store.guids import read_guid
 from scenewright.files.store.source import decode, is_binary
@@ -43,9 +44,13 @@ class Mentions(Struct, array_like=True, omit_defaults=True, gc=False):
 
     guids: str
     """Lower case, with spaces between them, which is quick to load and to search."""
+    kinds: str = ""
+    labels: str = ""
+    sources: str = ""
+    """These three are what the `labels` module reads of a file of Unity objects."""
     paths: tuple[str, ...] = ()
     problem: str | None = None
-    """Why the file could not be searched: `lfs_pointer` or `binary_file`."""
+    """Why the file could not be searched: `lfs_pointer`, `binary_file` or `not_unity_yaml`."""
 
 
 def guid_offsets(data: bytes) -> Iterator[tuple[int, str]]:
@@ -57,7 +62,7 @@ def guid_offsets(data: bytes) -> Iterator[tuple[int, str]]:
             yield start, data[end - 32 : end].decode().lower()
     for found in _ODD_GUID.finditer(data):  # People write such ones by hand.
         yield found.start(), found[1].decode().lower()
-    if not data.startswith(b"%YAML"):
+    if not is_unity_text(data):
         for found in _DASHED_GUID.finditer(data):
             start = found.start() - 8
             yield start, data[start : found.end()].decode().replace("-", "").lower()
@@ -74,6 +79,10 @@ def named_paths(path: str, data: bytes) -> Iterator[tuple[int, str]]:
             if not named.startswith(("Assets/", "Packages/")):
                 named = posixpath.join(posixpath.dirname(path), named)
             yield line, posixpath.normpath(named)
+
+
+def is_unity_text(data: bytes) -> bool:
+    return data.startswith((b"%YAML", b"\xef\xbb\xbf%YAML"))
 
 
 def as_utf8(data: bytes) -> bytes:
@@ -105,8 +114,13 @@ def read_mentions(path: str, data: bytes) -> Mentions | None:
     guids = {guid for _, guid in guid_offsets(data) if guid.strip("0")}
     if path.lower().endswith(".meta"):
         guids.discard(read_guid(path, data) or "")
+    named = " ".join(sorted(guids))
+    if is_unity_text(data):
+        return Mentions(named, labels.kinds(data), labels.labels(data), labels.source_prefabs(data))
+    if path.lower().endswith(GRAPHS):
+        return Mentions(named, problem="not_unity_yaml")
     paths = tuple(sorted({named for _, named in named_paths(path, data)}))
-    return Mentions(" ".join(sorted(guids)), paths) if guids or paths else None
+    return Mentions(named, paths=paths) if named or paths else None
 
 
 MENTIONS = Fact("mentions", lambda name: not name.endswith(MEDIA), Mentions, read_mentions)

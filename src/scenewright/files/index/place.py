@@ -4,7 +4,10 @@ from scenewright.core.results import Record
 
 
 class Place(Record):
-    """A line of a file, with the object (its hierarchy path, or its name in an asset) and the field that it sets."""
+    """A line of a file, with the object and the field that it sets.
+
+    The object is given by its hierarchy path, or in an asset by its name.
+    """
 
     file: str
     line: int
@@ -15,9 +18,8 @@ class Place(Record):
 
     @property
     def subject(self) -> str:
-        return " > ".join(
-            filter(None, (self.object, ".".join(filter(None, (self.component, self.field)))))
-        )
+        member = ".".join(filter(None, (self.component, self.field)))
+        return " > ".join(filter(None, (self.object, member)))
 
     @property
     def where(self) -> str:

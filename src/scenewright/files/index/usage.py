@@ -1,24 +1,39 @@
 """Which files use an asset, and where in them."""
 
-from collections.abc import Collection, Iterable, Iterator
+import zlib
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Refused
 from scenewright.files.index import file_references as ln
-from scenewright.files.index.mentions import MENTIONS, as_utf8, guid_offsets, named_paths
+from scenewright.files.index.mentions import (
+    MENTIONS,
+    as_utf8,
+    guid_offsets,
+    is_unity_text,
+    named_paths,
+)
 from scenewright.files.index.nesting import Nesting
 from scenewright.files.index.place import Place
 from scenewright.files.model.graph import Scene
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store.facts import keep_time
-from scenewright.files.store.guids import META_GUIDS, folded
+from scenewright.files.store.guids import folded
 from scenewright.files.store.source import is_binary
 from scenewright.files.text.fields import FileRef
 
-_PROBLEMS = {"lfs_pointer": "it is a Git LFS pointer", "binary_file": "it is a binary file"}
+_PROBLEMS = {
+    "lfs_pointer": "it is a Git LFS pointer",
+    "binary_file": "it is a binary file",
+    "not_unity_yaml": "it is not Unity's text",
+}
 _FEW = 4
+_WORTH_KEEPING = 100
+_KEPT_QUESTIONS = 8
+
+T = TypeVar("T")
 
 
 class Mention(NamedTuple):
@@ -33,7 +48,7 @@ class Usage:
 
     def __init__(self, view: ProjectView, deadline: Deadline | None = None) -> None:
         self.view, self.deadline = view, deadline
-        view.facts(META_GUIDS, deadline)
+        view.guids.load(deadline)
         self.mentions = view.facts(MENTIONS, deadline)
         self.unread = {
             path: _PROBLEMS[each.problem] for path, each in self.mentions.items() if each.problem
@@ -43,7 +58,7 @@ class Usage:
 
     @cached_property
     def nesting(self) -> Nesting:
-        return Nesting(self.view, self.deadline)
+        return Nesting(self.view, self.mentions)
 
     def named_by(self, path: str) -> list[str]:
         """The GUIDs that a file may hold, and those of the assets that it names by path."""
@@ -72,18 +87,55 @@ class Usage:
         """The scenes and prefabs that hold an instance of these prefabs, at any depth."""
         return self.nesting.instances_of(prefabs)
 
-    def stamps(self, paths: Iterable[str], salt: str = "") -> dict[str, int | None]:
-        """A stamp for each file that also covers the prefabs which it is built from."""
-        return self.nesting.stamps(paths, salt)
-
     def uses(self, guids: Collection[str]) -> list[Mention]:
         """Every place that uses one of these assets. Only the files that name one are parsed."""
-        wanted, paths = set(guids), self.files_naming(guids)
-        found: list[Mention] = []
-        for done, path in enumerate(paths):
-            keep_time(self.deadline, "Reading the files that use it", done, len(paths))
-            found += self.mentions_in(path, wanted)
+        wanted = set(guids)
+        paths = self.in_time(self.files_naming(guids), "Reading the files that use it")
+        return [each for path in paths for each in self.mentions_in(path, wanted)]
+
+    def in_time(self, paths: Collection[str], work: str) -> Iterator[str]:
+        """The paths in order, with progress reported, for as long as there is time."""
+        for done, path in enumerate(sorted(paths)):
+            keep_time(self.deadline, work, done, len(paths))
+            yield path
+
+    def answers(
+        self,
+        question: str,
+        type: Any,
+        paths: set[str],
+        ask: Callable[[str], T | None],
+        narrow: Callable[[set[str]], set[str]] | None = None,
+    ) -> dict[str, T]:
+        """`ask(path)` for each path. A file for which it is refused is noted as unread.
+
+        Where many files are asked, the answers to the latest questions are kept in the index.
+        They may depend on the file's prefabs, and on any script or `.meta`. `narrow` picks, of
+        the files that have no answer yet, those that are worth asking.
+        """
+        view = self.view
+
+        def work(path: str) -> T | None:
+            try:
+                return ask(path)
+            finally:
+                view.release(path)
+
+        stamps: Mapping[str, int | None] = dict.fromkeys(paths)
+        shared = view.index.stamp_of_all((".meta", ".cs", ".asmdef", ".asmref"))
+        name = None
+        if len(paths) > _WORTH_KEEPING and shared is not None:
+            stamps = self.nesting.stamps(paths, f"{question}{shared}{view.packages}")
+            slot = zlib.crc32(question.encode(errors="replace")) % _KEPT_QUESTIONS
+            name = f"{type} {slot}"
+        found = view.index.remember(name, type, stamps, work, self.deadline, narrow)
+        self.unread |= {path: reason(error) for path, error in view.unreadable.items()}
         return found
+
+    def describe_unread(self, paths: Iterable[str]) -> list[str]:
+        """Each of these unread files, with the reason."""
+        reasons = ((path, self.unread[path]) for path in sorted(paths))
+        return [why if why.startswith(path) else f"{path}: {why}" for path, why in reasons]
 
     def mentions_in(self, path: str, guids: Collection[str] | None = None) -> list[Mention]:
         """Where a file uses these assets; without `guids`, where it uses any other."""
@@ -97,7 +149,7 @@ class Usage:
         except Refused as error:
             self.unread[path] = reason(error)
             return []
-        if data.startswith((b"%YAML", b"\xef\xbb\xbf%YAML")):
+        if is_unity_text(data):
             try:
                 links = self._links(self.view.scene(path))
                 return [

@@ -1,5 +1,6 @@
 """Turns stored fields into the JSON values that Pipeline gives."""
 
+import json
 import math
 import re
 from typing import Any
@@ -11,13 +12,20 @@ from scenewright.files.text import fields as f
 from scenewright.files.text.fields import Keys
 
 LINKS = frozenset(
-    """m_ObjectHideFlags m_CorrespondingSourceObject m_PrefabInstance m_PrefabAsset m_PrefabParentObject
-    m_PrefabInternal m_GameObject m_Component m_Children m_Father m_RootOrder m_Script m_EditorHideFlags
-    m_EditorClassIdentifier serializedVersion references""".split()  # noqa: SIM905
+    {"m_ObjectHideFlags", "m_CorrespondingSourceObject", "m_PrefabInstance", "m_PrefabAsset"}
+    | {"m_PrefabParentObject", "m_PrefabInternal", "m_GameObject", "m_Component", "m_Children"}
+    | {"m_Father", "m_RootOrder", "m_Script", "m_EditorHideFlags", "m_EditorClassIdentifier"}
+    | {"serializedVersion", "references"}
 )
-"""Fields that hold a file together. They are not listed, and only the commands made for them change them."""
+"""Fields that hold a file together. They are not listed, and have commands of their own."""
 
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,19})(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?|(-?Infinity|NaN)")
+_WHOLE = re.compile(r"-?(?:0|[1-9][0-9]{0,19})")
+_FRACTION = re.compile(
+    r"-?(?:(?:0|[1-9][0-9]{0,19})(?:\.[0-9]+)?|\.[0-9]+)(?:[eE](?:[-+][0-9]{1,3}|[0-9]{1,2}))?"
+    r"|-?(?:Infinity|NaN|1\.#[A-Z]+0*)|0x[0-9a-f]{8,16}\(.+\)"
+)
+_NAMED_TYPES = {"bool": "Boolean", "float": "Float", "double": "Float", "string": "String"}
+_AXES = ("x", "y", "z", "w", "r", "g", "b", "a")
 _SHAPES = {
     ("x", "y"): "Vector2",
     ("x", "y", "z"): "Vector3",
@@ -34,16 +42,14 @@ _PACKED_WIDTHS = {"bool": 1, "byte": 1, "sbyte": 1, "short": 2, "ushort": 2, "lo
 
 
 def enum_members(declared: str | None) -> dict[str, int]:
-    pairs = (
-        (member.split("=") for member in declared.split("|"))
-        if declared and "=" in declared
-        else ()
-    )
+    if not declared or "=" not in declared:
+        return {}
+    pairs = (member.split("=") for member in declared.split("|"))
     return {name: int(value) for name, value in pairs}
 
 
 def property_type(stored: Any, declared: str | None, keys: Keys) -> str:
-    """Unity's name for the kind of a value. With no declared type, a scalar is judged by its looks."""
+    """Unity's name for the kind of a value. A scalar with no declared type goes by its looks."""
     if isinstance(stored, list) or item_type(declared):
         return "Array"
     if f.is_ref(stored):
@@ -58,13 +64,13 @@ def property_type(stored: Any, declared: str | None, keys: Keys) -> str:
         return "Enum"
     if declared in INTEGERS:
         return "Integer"
-    if named := {"bool": "Boolean", "float": "Float", "double": "Float", "string": "String"}.get(
-        declared or ""
-    ):
-        return named
-    number = _NUMBER.fullmatch(stored)
-    is_part = len(keys) > 1 and keys[-1] in ("x", "y", "z", "w", "r", "g", "b", "a")
-    return "String" if number is None else "Float" if any(number.groups()) or is_part else "Integer"
+    if declared in _NAMED_TYPES:
+        return _NAMED_TYPES[declared]
+    if len(keys) > 1 and keys[-1] in _AXES and f.real(stored) is not None:
+        return "Float"
+    if _WHOLE.fullmatch(stored):
+        return "Integer"
+    return "Float" if _FRACTION.fullmatch(stored) else "String"
 
 
 def packed_width(item: str) -> int:
@@ -72,16 +78,15 @@ def packed_width(item: str) -> int:
 
 
 def number(stored: Any) -> Any:
-    """A stored float. JSON has no infinity or NaN, so these stay text, as does anything that is no number."""
-    try:
-        value = float(stored)
-    except (TypeError, ValueError):
+    """A stored float. JSON has no infinity or NaN, so these stay text, as does a non-number."""
+    value = f.real(stored)
+    if value is None:
         return stored
-    return value + 0.0 if math.isfinite(value) else stored
+    return value + 0.0 if math.isfinite(value) else json.dumps(value)
 
 
 class Reader:
-    """Reads one object. With `arrays`, vectors and colours are lists, as `component get_properties` gives them."""
+    """Reads one object's fields as JSON. With `arrays`, vectors and colours are lists."""
 
     def __init__(self, owner: Object, *, arrays: bool = False) -> None:
         self.owner, self.schema, self._arrays = owner, Schema(owner), arrays
@@ -115,7 +120,7 @@ class Reader:
     def read(self, keys: Keys) -> Any:
         """The JSON value at `keys`, which must exist."""
         self._shown.clear()
-        return self._convert(self.stored(keys), keys)
+        return self.convert(self.stored(keys), keys)
 
     def describe(self, keys: Keys) -> dict[str, Any]:
         stored = self.stored(keys)
@@ -129,11 +134,12 @@ class Reader:
             "value": self.read(keys),
         }
 
-    def _convert(self, stored: Any, keys: Keys) -> Any:
+    def convert(self, stored: Any, keys: Keys) -> Any:
+        """The JSON value of what is stored at `keys`."""
         stored, declared = self.unpacked(stored, keys), self.schema.type_at(keys)
         match kind := property_type(stored, declared, keys):
             case "Array" if isinstance(stored, list):
-                return [self._convert(item, (*keys, index)) for index, item in enumerate(stored)]
+                return [self.convert(item, (*keys, index)) for index, item in enumerate(stored)]
             case "ObjectReference":
                 target = follow(self.owner.scene, f.ref(stored))
                 return identity(target) if target else None
@@ -145,6 +151,8 @@ class Reader:
                 )
                 return next(names, f.integer(stored))
             case "Integer":
+                if not f.is_integer(stored) and f.real(stored) is not None:
+                    return number(stored)  # The field was a float when the file was saved.
                 return f.portable(f.integer(stored))
             case "Float":
                 return number(stored)
@@ -153,7 +161,7 @@ class Reader:
         return self._structure(kind, stored, keys) if isinstance(stored, dict) else stored
 
     def _managed_object(self, id: str, keys: Keys) -> Any:
-        """Its class and id, and its members the first time that it occurs: they may lead back to it."""
+        """A managed reference's class and id. Its members, which may loop, are given once."""
         entry = f.mapping(
             f.lookup(self.owner.fields, self._managed[id]) if id in self._managed else None
         )
@@ -181,7 +189,7 @@ class Reader:
             return {"center": self._numbers(stored["m_Center"]), "size": size}
         elif kind not in VECTORS:
             return {
-                key: self._convert(each, (*keys, key))
+                key: self.convert(each, (*keys, key))
                 for key, each in stored.items()
                 if key != "serializedVersion"
             }

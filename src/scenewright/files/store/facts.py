@@ -6,11 +6,12 @@ Only facts about the disk are stored. Those of an edited or an older file are la
 import hashlib
 import marshal
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from msgspec import MsgspecError, msgpack
+from msgspec import msgpack
 
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed, Refused
@@ -123,19 +124,24 @@ class FactIndex:
 
     def remember(
         self,
-        name: str,
+        name: str | None,
         type: Any,
         stamps: Stamps,
         work: Callable[[str], T | None],
         deadline: Deadline | None,
+        narrow: Callable[[set[str]], set[str]] | None = None,
     ) -> dict[str, T]:
+        """See `ProjectFiles.remember`. With no `name`, nothing is kept.
+
+        `narrow` picks, of the paths whose work is due, those that may have a result.
+        """
         folders: dict[str, dict[str, int | None]] = {}
         for path in sorted(stamps):
             folder, _, file = path.rpartition("/")
             folders.setdefault(folder, {})[file] = stamps[path]
         signatures = {folder: _signature(each) for folder, each in folders.items()}
         update = _Update(self._files, name, type, work, deadline)
-        return update.run(folders, signatures, lambda name: True)
+        return update.run(folders, signatures, lambda name: True, narrow)
 
     def stamps(self, paths: Iterable[str]) -> Iterator[int | None]:
         """Each file's stamp: 0 if it is absent, and None if only its bytes can tell."""
@@ -148,6 +154,18 @@ class FactIndex:
                 yield scans[folder].stamps.get(name, 0)
             else:
                 yield self._stamp_elsewhere(self._files.location(path))
+
+    def stamp_of_all(self, endings: tuple[str, ...]) -> int | None:
+        """One number for the state of all the files that have one of these endings."""
+        if any(path.endswith(endings) for path in self._files.changed_paths()):
+            return None
+        stamps = {
+            folder: {name: stamp for name, stamp in scan.stamps.items() if name.endswith(endings)}
+            for folder, scan in self.scans.items()
+        }
+        if any(None in each.values() for each in stamps.values()):
+            return None
+        return int.from_bytes(hashlib.sha256(marshal.dumps(stamps, 2)).digest()[:8])
 
     def _stamp_elsewhere(self, location: str) -> int | None:
         folder, _, name = location.rpartition("/")
@@ -162,61 +180,71 @@ class _Update(Generic[T]):
     def __init__(
         self,
         files: "ProjectFiles",
-        kind: str,
+        kind: str | None,
         type: Any,
         work: Callable[[str], T | None],
         deadline: Deadline | None,
     ) -> None:
         self._files, self._kind, self._work, self._deadline = files, kind, work, deadline
         self._decoder = msgpack.Decoder(dict[str, type])
-        self._done = self._total = 0
+        self._due: set[str] = set()
+        self._done = 0
 
     def run(
         self,
         folders: Mapping[str, Stamps],
         signatures: Mapping[str, bytes],
         wants: Callable[[str], bool],
+        narrow: Callable[[set[str]], set[str]] | None = None,
     ) -> dict[str, T]:
         database = self._files.workspace.database
-        stored = database.read(self._kind)
+        stored = database.read(self._kind) if self._kind else {}
         found: dict[str, T] = {}
         outdated = {}
         for folder, stamps in folders.items():
             row = stored.pop(folder, None)
-            facts = self._decoder.decode(row.facts) if row else {}
             if row and row.signature and row.signature == signatures[folder]:
-                found |= facts
-                continue
-            wanted = {name: stamps[name] for name in sorted(stamps) if wants(name.lower())}
-            before = msgpack.decode(row.stamps) if row else {}
-            stale = {name for name, now in wanted.items() if now is None or now != before.get(name)}
-            outdated[folder] = wanted, stale, facts
-            self._total += len(stale)
+                found |= self._decoder.decode(row.facts)
+            else:
+                wanted = {name: stamps[name] for name in sorted(stamps) if wants(name.lower())}
+                outdated[folder] = wanted, self._still_true(folder, wanted, row)
+        if narrow and self._due:
+            self._due = narrow(self._due)
         rows = {}
         try:
-            for folder, (wanted, stale, former) in outdated.items():
-                facts, settled = self._refresh(folder, wanted, stale, former)
+            for folder, (wanted, former) in outdated.items():
+                facts, settled = self._refresh(folder, wanted, former)
                 found |= facts
                 signature = signatures[folder] if len(settled) == len(wanted) else b""
-                try:
-                    kept = {path: facts[path] for path in facts if _name(path) in settled}
+                kept = {path: facts[path] for path in facts if _name(path) in settled}
+                # Text that is not UTF-8 cannot be stored, so its folder is read each time.
+                with suppress(UnicodeError, OverflowError):
                     encoded = msgpack.encode(settled), msgpack.encode(kept)
-                except (UnicodeError, OverflowError, MsgspecError):
-                    continue  # Text that is not UTF-8 cannot be stored, so it is read each time.
-                rows[folder] = StoredFolder(signature, *encoded)
+                    rows[folder] = StoredFolder(signature, *encoded)
         finally:  # A call that ran out of time leaves less for the next one to do.
-            database.write(self._kind, rows, gone=stored)
+            if self._kind:
+                database.write(self._kind, rows, gone=stored)
         return found
 
+    def _still_true(self, folder: str, stamps: Stamps, row: StoredFolder | None) -> dict[str, T]:
+        """The stored facts of a folder's unchanged files. The other files become due."""
+        facts = self._decoder.decode(row.facts) if row else {}
+        before = msgpack.decode(row.stamps) if row else {}
+        for name, stamp in stamps.items():
+            if stamp is None or stamp != before.get(name):
+                self._due.add(f"{folder}/{name}")
+                facts.pop(f"{folder}/{name}", None)
+        return facts
+
     def _refresh(
-        self, folder: str, stamps: Stamps, stale: set[str], former: dict[str, T]
+        self, folder: str, stamps: Stamps, former: dict[str, T]
     ) -> tuple[dict[str, T], dict[str, int]]:
         """A folder's facts, and the stamps of the files whose facts may be kept."""
         facts, settled = {}, {}
         for name, stamp in stamps.items():
             path = f"{folder}/{name}"
             try:
-                value = self._work_out(path) if name in stale else former.get(path)
+                value = self._work_out(path) if path in self._due else former.get(path)
             except Refused as error:
                 self._files.unreadable[path] = error
                 continue
@@ -227,7 +255,7 @@ class _Update(Generic[T]):
         return facts, settled
 
     def _work_out(self, path: str) -> T | None:
-        keep_time(self._deadline, "Indexing the project's files", self._done, self._total)
+        keep_time(self._deadline, "Indexing the project's files", self._done, len(self._due))
         self._done += 1
         return self._work(path)
 

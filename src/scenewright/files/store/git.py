@@ -1,4 +1,4 @@
-"""What git knows about a project. However many files there are, it is started only a few times."""
+"""What git knows about a project. It is started only a few times, however many files there are."""
 
 import os
 import posixpath
@@ -14,7 +14,7 @@ from scenewright.files.store.source import Source
 
 HISTORY_COMMITS = 200
 
-_RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--no-ext-diff", "--ignore-submodules")
+RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--no-ext-diff", "--ignore-submodules")
 # A hook sets these for the repository that runs it, which need not be the project's.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 
@@ -24,7 +24,7 @@ class GitError(Refused):
 
 
 class Former(NamedTuple):
-    """A file as it was before a change: its location, its blob (None if it was new), and a commit that had it so."""
+    """A file as it was in a commit. Its blob is None if it was not there."""
 
     location: str
     blob: str | None
@@ -32,7 +32,7 @@ class Former(NamedTuple):
 
 
 class Repository:
-    """The repository around a project. Locations are relative to the project, which may be a folder of it."""
+    """The repository around a project. Locations are relative to the project, not to its top."""
 
     def __init__(self, project: Path, deadline: Deadline, unsaved: Collection[str] = ()) -> None:
         self._unsaved = unsaved
@@ -45,10 +45,12 @@ class Repository:
     def from_top(self, location: str) -> str:
         return posixpath.normpath(f"{self._prefix}/{location}")
 
-    def _location(self, path: str) -> str:
+    def location(self, path: str) -> str:
         return posixpath.relpath(f"/{path}", f"/{self._prefix}")
 
-    def _run(self, *arguments: str, feed: bytes = b"", fetch: bool = True) -> bytes:
+    def run(
+        self, *arguments: str, feed: bytes = b"", fetch: bool = True, index_file: str | None = None
+    ) -> bytes:
         """Git's output. Exit code 1 is its way to say that it found nothing."""
         if self.top is None:
             fix = "Run `git init` there and commit, so that there is something to compare with."
@@ -59,7 +61,10 @@ class Repository:
             name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES
         }
         environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"}
-        environment |= {} if fetch else {"GIT_NO_LAZY_FETCH": "1"}
+        if not fetch:
+            environment["GIT_NO_LAZY_FETCH"] = "1"
+        if index_file:
+            environment["GIT_INDEX_FILE"] = index_file
         command = ["git", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false", *arguments]
         try:
             done = subprocess.run(
@@ -85,76 +90,94 @@ class Repository:
             )
         return done.stdout
 
+    _run = run
+
     def commit(self, ref: str) -> str:
-        """The full id of the commit that a user's ref names. Only such ids reach other git commands."""
+        """The full id of the commit that a user's ref names. Only such ids reach other commands."""
         is_word = ref.isprintable() and not ref.startswith(("-", "^"))
-        found = (
-            self._run("rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}").decode().strip()
-            if is_word
-            else ""
-        )
+        found = ""
+        if is_word:
+            found = (
+                self.run("rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}").decode().strip()
+            )
         if not found.isalnum():
-            fix = "Name a branch, a tag or a commit. A new repository needs a commit, and a shallow clone `git fetch`."
+            fix = (
+                "Name a branch, a tag or a commit. "
+                "A new repository needs a commit, and a shallow clone `git fetch`."
+            )
             raise GitError(
                 f"{ref!r} names no commit in this repository.", fix=fix, code="unknown_ref"
             )
         return found
 
+    def merge_base(self, one: str, other: str) -> str:
+        """The commit at which two commits parted."""
+        found = self.run("merge-base", one, other).decode().strip()
+        if not found:
+            fix = (
+                "Compare them with `A..B`, or deepen a shallow clone with `git fetch --unshallow`."
+            )
+            raise GitError("These commits have no common ancestor.", fix=fix, code="unknown_ref")
+        return found
+
+    def changed_between(self, old: str, new: str) -> set[str]:
+        """The locations of the files that differ between two commits."""
+        return {each.location for each in self.formers(self.run("diff", *RAW, old, new, "--"), old)}
+
     def changed_since(self, commit: str) -> list[Former]:
         """The files that differ from a commit, on disk or by an unsaved edit. None is untracked."""
-        changed = list(self._formers(self._run("diff", *_RAW, commit, "--"), commit))
+        changed = list(self.formers(self.run("diff", *RAW, commit, "--"), commit))
         edited = set(self._unsaved) - {former.location for former in changed}
         blobs = self._blobs_at(commit) if edited else {}
         return changed + [Former(each, blobs.get(each), commit) for each in sorted(edited)]
 
     def _blobs_at(self, commit: str) -> dict[str, str]:
-        entries = (line.split("\t", 1) for line in _words(self._run("ls-tree", "-z", "-r", commit)))
-        return {self._location(path): details.split()[2] for details, path in entries}
+        entries = (line.split("\t", 1) for line in words(self.run("ls-tree", "-z", "-r", commit)))
+        return {self.location(path): details.split()[2] for details, path in entries}
 
     def meta_history(self) -> list[Former]:
         """The `.meta` files that recent commits removed or rewrote, newest first."""
         limits = (f"--max-count={HISTORY_COMMITS}", "--diff-filter=DM", "--format=%P")
-        return list(
-            self._formers(self._run("log", *_RAW, *limits, "--", "*.meta", fetch=False), "")
-        )
+        return list(self.formers(self.run("log", *RAW, *limits, "--", "*.meta", fetch=False), ""))
 
-    def _formers(self, output: bytes, commit: str) -> Iterator[Former]:
-        words = iter(_words(output))
-        for word in words:
+    def formers(self, output: bytes, commit: str) -> Iterator[Former]:
+        entries = iter(words(output))
+        for word in entries:
             if not word.lstrip().startswith(":"):
                 commit = word.strip().partition(" ")[0]
                 continue
             mode, _, blob, *_ = word.split()
             yield Former(
-                self._location(next(words)), blob if mode.startswith(":100") else None, commit
+                self.location(next(entries)), blob if mode.startswith(":100") else None, commit
             )
 
     def untracked(self) -> list[str]:
         return [
-            self._location(path)
-            for path in _words(self._run("ls-files", "-z", "--others", "--exclude-standard"))
+            self.location(path)
+            for path in words(self.run("ls-files", "-z", "--others", "--exclude-standard"))
         ]
 
     def folders(self, commit: str) -> set[str]:
         return {
-            self._location(path)
-            for path in _words(self._run("ls-tree", "-z", "-r", "-d", "--name-only", commit))
+            self.location(path)
+            for path in words(self.run("ls-tree", "-z", "-r", "-d", "--name-only", commit))
         }
 
     def ignored(self, locations: Iterable[str]) -> set[str]:
-        """Those that an ignore rule matches. Git refuses paths that leave the repository or pass through a link."""
+        """Those that an ignore rule matches."""
+        # Git refuses paths that leave the repository or pass through a link.
         top = self.top or self._project
         paths = [
             path for path in map(self.from_top, locations) if (top / path).resolve() == top / path
         ]
         feed = b"".join(os.fsencode(f"./{path}\0") for path in paths)
-        found = self._run("check-ignore", "-z", "--no-index", "--stdin", feed=feed)
-        return {self._location(path) for path in _words(found)}
+        found = self.run("check-ignore", "-z", "--no-index", "--stdin", feed=feed)
+        return {self.location(path) for path in words(found)}
 
     def read(self, names: Collection[str], *, fetch: bool = True) -> dict[str, bytes]:
         """The bytes of each blob id, or `commit:path`, that exists."""
         feed = b"".join(os.fsencode(f"{name}\n") for name in names)
-        output = self._run("cat-file", "--batch", feed=feed, fetch=fetch) if names else b""
+        output = self.run("cat-file", "--batch", feed=feed, fetch=fetch) if names else b""
         found, position = {}, 0
         for name in names:
             end = output.index(b"\n", position)
@@ -165,15 +188,16 @@ class Repository:
         return found
 
 
-def _words(output: bytes) -> list[str]:
+def words(output: bytes) -> list[str]:
     return [word for word in os.fsdecode(output).split("\0") if word]
 
 
 class Revision:
     """The project at a commit, as a `Source`: the disk with git's changes undone.
 
-    What git does not track, such as downloaded packages, is therefore the same on both sides of a comparison, and
-    unchanged files share the disk's cache. Of the changed files, only those that end in `suffixes` can be read.
+    What git does not track, such as downloaded packages, is therefore the same on both sides of a
+    comparison, and unchanged files share the disk's cache. The changed files that end in `suffixes`
+    are fetched together, and any other when it is read.
     """
 
     def __init__(
@@ -221,7 +245,13 @@ class Revision:
 
     def read(self, path: str) -> bytes | None:
         former = self.changed.get(path)
-        return self._blobs.get(former.blob or "") if former else self._disk.read(path)
+        if former is None:
+            return self._disk.read(path)
+        if former.blob is None:
+            return None
+        if path.lower().endswith(self._suffixes):
+            return self._blobs.get(former.blob)
+        return self._repository.read([former.blob]).get(former.blob)
 
     def stamp(self, path: str) -> Hashable | None:
         return self.changed[path].blob if path in self.changed else self._disk.stamp(path)

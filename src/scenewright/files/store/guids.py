@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import msgpack
 
+from scenewright.core.deadline import Deadline
 from scenewright.files.store import builtin_assets
 from scenewright.files.store.facts import Fact, suffixes
 from scenewright.files.text.fields import FileRef
@@ -37,6 +38,12 @@ class GuidIndex:
     def __init__(self, files: "ProjectFiles") -> None:
         self._files = files
         self._confirmed: dict[str, str] = {}
+        self._is_loaded = False
+
+    def load(self, deadline: Deadline | None) -> None:
+        """Bring every GUID up to date now, with progress reported."""
+        self._files.facts(META_GUIDS, deadline)
+        self._is_loaded = True
 
     @cached_property
     def own(self) -> dict[str, list[str]]:
@@ -53,6 +60,7 @@ class GuidIndex:
     def by_path(self) -> dict[str, str]:
         """The GUID of each asset and folder in the project's own folders."""
         files, found = self._files, {}
+        self._is_loaded = True
         scans, changed = files.index.scans, set(files.changed_paths())
         for meta, guid in files.facts(META_GUIDS).items():
             path = meta[:-5]
@@ -72,14 +80,14 @@ class GuidIndex:
         """The asset with this GUID, if its `.meta` is on disk."""
         if not guid or guid in builtin_assets.BUILTIN_FILES:
             return None
-        if "own" not in vars(self) and self._confirm(guid):
+        if not self._is_loaded and self._confirm(guid):
             return self._confirmed[guid]
         if paths := self.own.get(guid):
             return paths[0]
         return next((guids[guid] for guids in self._downloaded if guid in guids), None)
 
     def _confirm(self, guid: str) -> bool:
-        """Whether a GUID is still where the index last saw it, which spares a small scene a scan."""
+        """Whether a GUID is still where the index last saw it. That takes no scan."""
         if guid in self._confirmed:
             return True
         if len(self._confirmed) >= _SINGLE_LOOKUPS or not guid.isascii():

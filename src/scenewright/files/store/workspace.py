@@ -2,8 +2,7 @@
 
 import json
 import posixpath
-import zlib
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -128,15 +127,6 @@ class ProjectFiles:
         A stamp must cover all that the result depends on. With None, the work is always done.
         """
         return self.index.remember(name, type, stamps, work, deadline)
-
-    def stamp(self, paths: Iterable[str], salt: str = "") -> int | None:
-        """One number for the state of some files; None if one is unsaved or was just written."""
-        paths = list(paths)
-        stamps = tuple(self.index.stamps(paths))
-        if None in stamps:
-            return None
-        names = "\n".join([salt, *paths]).encode(errors="backslashreplace")
-        return hash((zlib.crc32(names), *stamps))
 
     def file(self, path: str) -> UnityFile:
         """A text asset's documents. Raises `Unreadable`, also if the file is absent."""

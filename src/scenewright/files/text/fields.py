@@ -1,6 +1,8 @@
 """References and property paths inside a document's values."""
 
+import math
 import re
+import struct
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -15,6 +17,10 @@ MANAGED = ("references", "RefIds")
 MANAGED_KEY = re.compile(r"managedReferences\[(-?\d+)\]")
 
 _INTEGER = re.compile(r"-?[0-9]{1,20}")
+_DECIMAL = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
+_HEX_FLOAT = re.compile(r"0x([0-9a-fA-F]{8}|[0-9a-fA-F]{16})(?:\(.*\))?")
+_NOT_FINITE = re.compile(r"([-+]?)(?:(\.?inf|infinity|1\.#inf)|\.?nan|1\.#(?:ind|[qs]nan))0*", re.I)
+_LARGEST_SINGLE = 3.4028235e38
 _STEP = re.compile(
     r"Array\.data\[([0-9]{1,9})\]|\[([0-9]{1,9})\]|(Array\.size$|managedReferences\[-?\d+\]|[^.\[]+)"
 )
@@ -34,8 +40,35 @@ class FileRef(NamedTuple):
         return Flow(fileID=str(self.id))
 
 
+def is_integer(value: Any) -> bool:
+    return isinstance(value, str) and bool(_INTEGER.fullmatch(value))
+
+
 def integer(value: Any, default: int = 0) -> int:
     return int(value) if isinstance(value, str) and _INTEGER.fullmatch(value) else default
+
+
+def real(value: Any) -> float | None:
+    """The number that a stored value spells, in any way that Unity has; None if it is none."""
+    if not isinstance(value, str):
+        return None
+    if _DECIMAL.fullmatch(value):
+        return float(value)
+    if bits := _HEX_FLOAT.fullmatch(value):
+        layout = ">f" if len(bits[1]) == 8 else ">d"
+        exact: float = struct.unpack(layout, bytes.fromhex(bits[1]))[0]
+        return _shortest(exact) if layout == ">f" and math.isfinite(exact) else exact
+    if special := _NOT_FINITE.fullmatch(value):
+        return float(f"{special[1]}inf" if special[2] else "nan")
+    return None
+
+
+def _shortest(single: float) -> float:
+    """A 32-bit float as the shortest decimal that means the same."""
+    decimals = (float(f"{single:.{digits}g}") for digits in range(1, 10))
+    fitting = (each for each in decimals if abs(each) <= _LARGEST_SINGLE)
+    bits = struct.pack(">f", single)
+    return next((each for each in fitting if struct.pack(">f", each) == bits), single)
 
 
 def portable(number: int) -> int | str:
@@ -82,7 +115,7 @@ def references(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, Flow]]:
 
 
 def walk(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, Any]]:
-    """`value` and everything under it, with the keys that lead there. A reference is not entered."""
+    """`value` and all under it, with the keys that lead there. A reference is not entered."""
     yield keys, value
     if isinstance(value, list | dict) and not is_ref(value):
         for key, item in enumerate(value) if isinstance(value, list) else value.items():
@@ -90,7 +123,7 @@ def walk(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, Any]]:
 
 
 def split_path(path: str) -> Keys:
-    """`items.Array.data[0].name`, or `items[0].name`, as `("items", 0, "name")`. A length ends in `SIZE`."""
+    """`a.Array.data[0].b`, or `a[0].b`, as `("a", 0, "b")`. A length ends in `SIZE`."""
     return tuple(name or int(index or short) for index, short, name in _STEP.findall(path))
 
 
@@ -99,7 +132,7 @@ def join_path(keys: Keys) -> str:
 
 
 def managed_id(value: Any) -> str | None:
-    """The id in a `[SerializeReference]` field. The values that it stands for are listed at the document's end."""
+    """The id in a `[SerializeReference]` field, whose values are listed at the document's end."""
     return text(value["rid"]) if isinstance(value, dict) and list(value) == ["rid"] else None
 
 
@@ -112,7 +145,7 @@ def managed_places(fields: dict[str, Any]) -> dict[str | None, Keys]:
 
 
 def stored_keys(fields: dict[str, Any], keys: Keys) -> Keys:
-    """Where a property is stored, which may be in a managed reference: behind its field, or `managedReferences[id]`."""
+    """Where a property is stored, which may be inside a managed reference."""
     if not keys or MANAGED[0] not in fields:
         return keys
     places, named = managed_places(fields), MANAGED_KEY.fullmatch(str(keys[0]))
@@ -124,7 +157,7 @@ def stored_keys(fields: dict[str, Any], keys: Keys) -> Keys:
 
 
 def property_keys(fields: dict[str, Any], keys: Keys) -> Keys:
-    """A property as an override names it: a managed reference's member goes by that reference's id."""
+    """A property as an override names it: a managed reference's member goes by its id."""
     stored = stored_keys(fields, keys)
     if stored[:2] == MANAGED and stored[3:4] == ("data",):
         return (f"managedReferences[{lookup(fields, (*stored[:3], 'rid'))}]", *stored[4:])
@@ -161,7 +194,7 @@ def pack(values: list[Any], width: int) -> str:
 
 
 def overlay(holder: Any, keys: Keys, value: Any) -> Any:
-    """`holder` with a prefab override applied. Missing keys are made; one that cannot fit is stale, and ignored."""
+    """`holder` with a prefab override applied. Missing keys are made; a stale one is ignored."""
     if not keys:
         fits = (
             isinstance(holder, str)

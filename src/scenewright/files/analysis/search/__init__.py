@@ -1,0 +1,1 @@
+"""Finding objects in every scene, prefab and asset."""
