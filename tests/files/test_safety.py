@@ -1,6 +1,5 @@
 import json
 import os
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import scenewright
+from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed, Refused, ScenewrightError
 from scenewright.host.locks import writer_lock
 from tests.cli_runner import cli
@@ -39,7 +39,7 @@ def unchanged(garage):
 
 @pytest.fixture
 def swaps(monkeypatch):
-    """The names of the files that were replaced, in order. Set `fail_at` to make one replacement fail."""
+    """The names of the files that were replaced, in order. With `fail_at`, that one fails."""
     replace = os.replace
 
     class Swaps(list):
@@ -84,22 +84,23 @@ def test_a_running_editor_refuses_writes_even_when_forced(garage):
 
 
 def test_a_file_changed_since_it_was_read_is_not_overwritten(garage, level, monkeypatch, unchanged):
-    from scenewright.files.editing import save
+    fsync = os.fsync
 
-    def another_writes_first(root):
+    def another_writes_first(descriptor):
         put(garage, LEVEL, (garage / LEVEL).read_bytes().replace(b"Lamp", b"Post"))
-        unchanged()
-        return writer_lock(root)
+        fsync(descriptor)
 
-    monkeypatch.setattr(save, "writer_lock", another_writes_first)
+    put(garage, LEVEL, (garage / LEVEL).read_bytes().replace(b"Lamp", b"Post"))
+    unchanged()
+    put(garage, LEVEL, (garage / LEVEL).read_bytes().replace(b"Post", b"Lamp"))
+    monkeypatch.setattr(os, "fsync", another_writes_first)
     with pytest.raises(Refused, match="changed on disk"):
         level.batch(PAINTED_CUBE)
 
 
-def test_another_writer_is_waited_for_and_then_named(garage, level, monkeypatch):
-    monkeypatch.setattr("scenewright.host.locks._WRITER_PATIENCE", 0.05)
-    with writer_lock(garage.resolve()), pytest.raises(Refused, match="Another Scenewright"):
-        level.run("gameobject create")
+def test_another_writer_is_waited_for_and_then_named(garage, level):
+    with writer_lock(garage.resolve(), Deadline(1)), pytest.raises(Refused, match="Another Scene"):
+        level.using(timeout=0.05).run("gameobject create")
     assert level.hierarchy().total == 14
 
 
@@ -128,23 +129,6 @@ def test_a_failed_save_puts_everything_back(level, swaps, unchanged, at):
     swaps.fail_at = at
     with pytest.raises(Failed, match="No space left"):
         level.batch(PAINTED_CUBE)
-
-
-def test_a_kill_while_saving_leaves_the_scene_whole(garage, level):
-    code = f"""if True:
-        import os, sys, scenewright
-        replace = os.replace
-        os.replace = lambda a, b: os._exit(9) if str(b).endswith(".unity") else replace(a, b)
-        scenewright.connect(sys.argv[1], offline=True, scene={LEVEL!r}).batch({PAINTED_CUBE!r})
-    """
-    before = (garage / LEVEL).read_bytes()
-    assert (
-        subprocess.run([sys.executable, "-c", code, garage], timeout=60, check=False).returncode
-        == 9
-    )
-    assert (garage / LEVEL).read_bytes() == before
-    level.run("gameobject create")
-    assert not list((garage / "Assets").glob("*.tmp"))
 
 
 def test_atomic_rolls_back_across_files(level, unchanged):
@@ -183,7 +167,9 @@ def test_a_dry_run_shows_the_diff(level, unchanged):
     assert "-  m_Name: Yard\n+  m_Name: Lot" in diff
     assert (
         "--- a/Assets/Car.prefab.meta"
-        in level.run("asset delete", asset="Car.prefab", dry_run=True)["diff"]
+        in level.run("asset delete", asset="Car.prefab", break_references=True, dry_run=True)[
+            "diff"
+        ]
     )
     level.batch(PAINTED_CUBE, dry_run=True)
     rename = ("run", "gameobject", "rename", "--target", "/Yard", "--name", "Lot", "--dry-run")

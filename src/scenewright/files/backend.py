@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Callable, Sequence
-from functools import cache
+from contextlib import ExitStack
+from functools import cache, partial
 from typing import Any, Literal
 
 from msgspec import structs
@@ -14,10 +15,12 @@ from scenewright.core.deadline import Deadline
 from scenewright.core.errors import ScenewrightError
 from scenewright.core.locator import Locator, ObjectInfo
 from scenewright.files.commands import HANDLERS
-from scenewright.files.editing.save import save, unified_diff
+from scenewright.files.editing.journal import recover_locked
+from scenewright.files.editing.preview import Snapshot, unified_diff
+from scenewright.files.editing.save import save
 from scenewright.files.editing.transaction import Transaction
 from scenewright.files.store.workspace import Workspace
-from scenewright.host.locks import require_no_editor
+from scenewright.host.locks import require_no_editor, writer_lock
 
 # These would fail step after step, and leave the assets of a batch without its objects.
 _REFUSE_ALL = ("ambiguous_scene", "old_project")
@@ -29,7 +32,11 @@ def _catalog() -> Catalog:
 
 
 class FileBackend:
-    """For one call or batch. Changes are undone by starting afresh and repeating the calls that stand."""
+    """The files of a project for one call or batch, which must end with `close`.
+
+    Changes are undone by starting afresh and repeating the calls that stand. From its first write
+    on it holds the project's writer lock, so that parallel calls take turns.
+    """
 
     kind: Literal["files"] = "files"
 
@@ -42,6 +49,8 @@ class FileBackend:
         needs_editor: Callable[[str], ScenewrightError],
     ) -> None:
         """`needs_editor` gives the error for work that only an Editor can do."""
+        self.deleted: list[str] = []
+        """The paths that `commit` has deleted."""
         self._workspace = workspace
         self._scene = scene
         self._force = force
@@ -51,6 +60,8 @@ class FileBackend:
         self._done: list[Call] = []
         self._seed = os.urandom(16)  # Repeated calls must give their objects the same ids.
         self._refusal: ScenewrightError | None = None
+        self._lock: ExitStack | None = None
+        self._recovered = ""
 
     @property
     def transaction(self) -> Transaction:
@@ -74,72 +85,114 @@ class FileBackend:
         if mode.dry_run:
             return self._dry_run(calls, deadline)
         if any(_writes(call) and not call.args.get("dry-run") for call in calls):
-            self._require_no_editor()
+            self._take_turn(deadline)
         return self._run(calls, deadline, mode)
 
-    def _dry_run(self, calls: Sequence[Call], deadline: Deadline) -> list[Outcome]:
-        """Run the calls and take them back. The last outcome's note is the diff."""
-        kept, before = len(self._done), self._transaction.flush()
-        outcomes = self._run(calls, deadline, Mode())
-        diff = unified_diff(self._transaction, before)
-        self._roll_back(kept)
-        return [*outcomes[:-1], *(structs.replace(last, note=diff) for last in outcomes[-1:])]
-
     def commit(self) -> list[str]:
-        return save(self._transaction, self._require_no_editor) if self._transaction.edits else []
+        """Save the edits. Returns the paths that were written or moved to."""
+        if not (self._lock and self._transaction.edits):
+            return []
+        with writer_lock(self._workspace.root, Deadline(2)):
+            written, deleted = save(self._transaction, self._require_no_editor)
+        self.deleted += deleted
+        self._done.clear()
+        self._start_afresh()
+        return written
+
+    def close(self) -> None:
+        """End the call, whether or not it was committed."""
+        try:
+            self._transaction.hand_over()
+        finally:
+            if self._lock:
+                self._lock.close()
+                self._lock = None
+
+    def _take_turn(self, deadline: Deadline) -> None:
+        """Wait for other writers, and then read again whatever they may have changed."""
+        if self._lock:
+            return
+        self._require_no_editor()
+        self._lock = ExitStack()
+        with writer_lock(self._workspace.root, deadline):
+            self._recovered = recover_locked(self._workspace.root)
+        self._start_afresh()
 
     def _require_no_editor(self) -> None:
         require_no_editor(self._workspace.root, force=self._force)
 
+    def _dry_run(self, calls: Sequence[Call], deadline: Deadline) -> list[Outcome]:
+        """Run the calls and take them back. The last outcome's note ends in the diff."""
+        kept, before = len(self._done), Snapshot.of(self._transaction)
+        outcomes = self._run(calls, deadline, Mode())
+        diff = unified_diff(self._transaction, before)
+        self._roll_back(kept)
+        if outcomes:
+            note = f"{outcomes[-1].note}\n{diff}".strip("\n")
+            outcomes[-1] = structs.replace(outcomes[-1], note=note)
+        return outcomes
+
     def _run(self, calls: Sequence[Call], deadline: Deadline, mode: Mode) -> list[Outcome]:
-        if (
-            self._scene
-            and any(map(_writes, calls))
-            and not any(call.command.traits.picks_scene for call in calls)
-        ):
+        picks_scene = any(call.command.traits.picks_scene for call in calls)
+        if self._scene and any(map(_writes, calls)) and not picks_scene:
             self._transaction.targets.scene()
         kept, self._refusal = len(self._done), None
-        ledger = run_in_order(calls, self._perform, deadline, mode)
-        reverted = mode.atomic and any(
-            outcome.status is not Status.DONE for outcome in ledger.outcomes
-        )
+        notes: list[str] = []
+        ledger = run_in_order(calls, partial(self._perform, notes, deadline), deadline, mode)
+        all_done = all(outcome.status is Status.DONE for outcome in ledger.outcomes)
+        reverted = mode.atomic and not all_done
         if reverted or self._refusal:
             self._roll_back(kept)
         if self._refusal:
             raise self._refusal
-        return ledger.close(reverted=reverted)
+        said = iter(notes)
+        outcomes = [
+            structs.replace(outcome, note=next(said)) if outcome.status is Status.DONE else outcome
+            for outcome in ledger.close(reverted=reverted)
+        ]
+        if self._recovered and outcomes:
+            note = f"{self._recovered} {outcomes[0].note}".strip()
+            outcomes[0], self._recovered = structs.replace(outcomes[0], note=note), ""
+        return outcomes
 
-    def _perform(self, call: Call) -> Any:
+    def _perform(self, notes: list[str], deadline: Deadline, call: Call) -> Any:
+        """Run one call. If it succeeds, what it has to say is added to `notes`."""
         if self._refusal:
             raise self._refusal
         transaction, edits = self._transaction, self._transaction.edits
-        before = transaction.flush() if call.args.get("dry-run") else None
+        before = Snapshot.of(transaction) if call.args.get("dry-run") else None
+        transaction.deadline = deadline
         try:
             result = self._apply(call, len(self._done))
+            diff = unified_diff(transaction, before) if before else None
         except ScenewrightError as error:
             self._refusal = error if error.code in _REFUSE_ALL else None
             if transaction.edits != edits:
                 self._roll_back(len(self._done))
             raise
-        if before is None:
-            self._done += [call] * (call.effect is not Effect.READ)
-            return result
-        diff = unified_diff(transaction, before)
-        self._roll_back(len(self._done))
-        return (result if isinstance(result, dict) else {"result": result}) | {
-            "dryRun": True,
-            "diff": diff,
-        }
+        notes.append(" ".join(transaction.notes))
+        if diff is not None:
+            self._roll_back(len(self._done))
+            shown = result if isinstance(result, dict) else {"result": result}
+            return shown | {"dryRun": True, "diff": diff}
+        if call.effect is not Effect.READ:
+            self._done.append(call)
+        return result
 
     def _apply(self, call: Call, position: int) -> Any:
         handler, transaction = HANDLERS[call.command.name], self._transaction
         transaction.random.seed(self._seed + position.to_bytes(4))
         transaction.targets.writing = call.effect is not Effect.READ
+        transaction.notes.clear()
         args = call.args | {"confirm": True} if call.args.get("dry-run") else call.args
-        return handler.function(
-            transaction,
-            **{name: args[key] for key, name in handler.keywords.items() if key in args},
-        )
+        keywords = {name: args[key] for key, name in handler.keywords.items() if key in args}
+        return handler.function(transaction, **keywords)
+
+    def _start_afresh(self) -> None:
+        """Read the disk anew. No call that stands has changed a file."""
+        self._transaction.hand_over()
+        self._seen = {}
+        self._roll_back(len(self._done))
 
     def _roll_back(self, kept: int) -> None:
         self._transaction = Transaction(self._workspace, self._scene, self._seen)

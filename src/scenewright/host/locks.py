@@ -14,7 +14,6 @@ from scenewright.core.errors import Refused, Unreachable
 
 STATE_FOLDER = Path("Library", "Scenewright")
 LOCK_FILE = "Temp/UnityLockfile"
-_WRITER_PATIENCE = 2.0
 
 
 def require_no_editor(root: Path, *, force: bool) -> None:
@@ -64,13 +63,13 @@ def editor_lock(root: Path, work: str, deadline: Deadline) -> Iterator[None]:
 
 
 @contextmanager
-def writer_lock(root: Path) -> Iterator[None]:
+def writer_lock(root: Path, deadline: Deadline) -> Iterator[None]:
     """One writer of the project's files at a time. The system frees it if its holder dies."""
     with ExitStack() as held:
-        if not any(_try_folder_lock(root, held) for _ in Deadline(_WRITER_PATIENCE).polls()):
+        if not any(_try_folder_lock(root, held) for _ in deadline.polls()):
             raise Refused(
-                "Another Scenewright is writing to this project.",
-                fix="Run the call again when it has finished.",
+                f"Another Scenewright is writing to the project, and did not end {deadline.ending}.",
+                fix="Run the call again when it has finished, or raise the timeout.",
                 code="locked",
             )
         yield

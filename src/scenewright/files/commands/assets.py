@@ -1,4 +1,4 @@
-"""Writing, moving, copying and deleting assets, always together with their `.meta`."""
+"""Writing, moving and copying assets, always together with their `.meta`."""
 
 import re
 from pathlib import PurePosixPath
@@ -6,16 +6,18 @@ from typing import Annotated, Any
 
 from scenewright.core.errors import Failed, Refused
 from scenewright.core.operation import Target
+from scenewright.core.text import some
+from scenewright.files.commands.project import follow_moves_in_build
 from scenewright.files.commands.registry import Confirm, command
-from scenewright.files.editing.file_editor import needs_editor
+from scenewright.files.editing.metas import can_make_meta, with_guid
 from scenewright.files.editing.set_field import checked_text
 from scenewright.files.editing.transaction import Transaction
 from scenewright.files.model.assets import asset_at, identity, main_object
-from scenewright.files.store.asset_paths import asset_path, require_inside
+from scenewright.files.store.asset_paths import asset_path, require_inside, require_sound_meta
 from scenewright.files.store.source import decode
-from scenewright.files.text import fields as f
 from scenewright.files.text.document import UnityFile, require_text
 
+_BUNDLES = (".bundle", ".framework", ".xcframework", ".plugin", ".androidlib")
 _NAMED_AFTER_FILE = (
     ".mat",
     ".asset",
@@ -84,83 +86,75 @@ def read_text(transaction: Transaction, path: str, max_bytes: int = 1048576) -> 
     return {"assetPath": path, "bytes": len(data), "contents": contents}
 
 
-def _existing(transaction: Transaction, given: Any) -> str:
-    path = transaction.targets.asset(given).path or ""
+@command("asset refresh")
+def refresh(transaction: Transaction) -> Any:
+    """Give a `.meta` to each folder and text file under Assets that lacks one."""
+    made, left = [], []
+    for path, is_folder in list(transaction.walk("Assets")):
+        if path.endswith(".meta") or transaction.is_folder(transaction.meta_of(path)) is not None:
+            continue
+        if not _is_own(transaction, path):
+            continue
+        if is_folder or can_make_meta(path):
+            transaction.ensure_meta(path)
+            made.append(path)
+        else:
+            left.append(path)
+    if left:
+        transaction.note(f"Only Unity can import these, so they still have no .meta: {some(left)}.")
+    return {"refreshed": True, "newMetas": len(made)}
+
+
+def _is_own(transaction: Transaction, path: str) -> bool:
+    """Whether a path needs a `.meta` here: not behind a link, nor inside a plug-in's bundle."""
+    root = transaction.workspace.root
+    in_bundle = any(part.lower().endswith(_BUNDLES) for part in path.split("/")[:-1])
+    return not in_bundle and (root / path).parent.resolve().is_relative_to(root / "Assets")
+
+
+def existing_asset(transaction: Transaction, given: Any) -> str:
+    """The path of a whole asset under Assets."""
+    asset = transaction.targets.asset(given)
+    path = asset.path or ""
     require_inside(transaction, path)
-    if path == "Assets" or path.endswith(".meta"):
-        raise Refused(
-            f"{path} is not an asset of its own.",
-            fix="Name an asset under Assets.",
-            code="bad_argument",
-        )
+    if path == "Assets" or path.endswith(".meta") or asset != asset_at(transaction, path):
+        message = f"{given} is not an asset of its own."
+        raise Refused(message, fix="Name a file or a folder under Assets.", code="bad_argument")
     return path
 
 
-def _contents(transaction: Transaction, path: str) -> list[tuple[str, bool]]:
-    """An asset's path and its `.meta`, and everything below a folder, hidden files too."""
-    found = [
-        (each, is_folder)
-        for each in (path, f"{path}.meta")
-        if (is_folder := transaction.is_folder(each)) is not None
-    ]
-    for each, is_folder in found:
-        if (transaction.workspace.root / each).is_symlink():
-            raise needs_editor(f"{each} is a symbolic link.")
-        if is_folder:
-            found += [
-                (f"{each}/{name}", inner) for name, inner in transaction.listing(each).items()
-            ]
-    return found
+def _with_meta(transaction: Transaction, source: str, destination: str) -> dict[str, str]:
+    """Where an asset and its `.meta` go, as far as they exist."""
+    places = {source: destination, transaction.meta_of(source): f"{destination}.meta"}
+    return {old: new for old, new in places.items() if transaction.is_folder(old) is not None}
 
 
-def _remove(transaction: Transaction, contents: list[tuple[str, bool]]) -> None:
-    for path, is_folder in reversed(contents):
-        if is_folder:
-            transaction.set_folder(path, exists=False)
-        else:
-            transaction.write(path, None)
-
-
-def _duplicate(transaction: Transaction, source: str, destination: str, *, new_guids: bool) -> None:
+def _require_fitting(transaction: Transaction, source: str, destination: str) -> None:
     if f"{destination}/".lower().startswith(f"{source}/".lower()):
-        raise Refused(
-            f"{destination} is {source} or lies inside it.",
-            fix="Choose another place.",
-            code="bad_argument",
-        )
-    if (
-        not transaction.is_folder(source)
-        and PurePosixPath(source).suffix.lower() != PurePosixPath(destination).suffix.lower()
-    ):
+        message = f"{destination} is {source} or lies inside it."
+        raise Refused(message, fix="Choose another place.", code="bad_argument")
+    suffixes = {PurePosixPath(each).suffix.lower() for each in (source, destination)}
+    if len(suffixes) > 1 and not transaction.is_folder(source):
+        message = f"{destination} has another extension than {source}."
         fix = "Give the whole new path, with the same extension."
-        raise Refused(
-            f"{destination} has another extension than {source}.", fix=fix, code="bad_argument"
-        )
-    transaction.prepare_place(destination)
-    for path, is_folder in _contents(transaction, source):
-        copy, data = destination + path.removeprefix(source), transaction.read(path)
-        if is_folder:
-            transaction.set_folder(copy, exists=True)
-        elif new_guids and path.endswith(".meta"):
-            guid = (
-                transaction.guid(copy.removesuffix(".meta")) or transaction.new_guid()
-            )  # What is replaced keeps its users.
-            transaction.write(
-                copy, re.sub(rb"(?m)^guid: *\S+", f"guid: {guid}".encode(), data or b"", count=1)
-            )
-        else:
-            transaction.write(copy, data)
-    _follow_name(transaction, PurePosixPath(source).stem, destination)
+        raise Refused(message, fix=fix, code="bad_argument")
+
+
+def _copy_file(transaction: Transaction, path: str, copy: str) -> None:
+    data = transaction.read(path) or b""
+    if path.endswith(".meta"):
+        # An asset that is replaced keeps its GUID, and so its users.
+        guid = transaction.guid(copy.removesuffix(".meta")) or transaction.new_guid()
+        data = with_guid(data, guid)
+    transaction.write(copy, data)
 
 
 def _follow_name(transaction: Transaction, former: str, path: str) -> None:
     """Unity names an asset's main object after its file."""
     name = PurePosixPath(path).stem
-    main = (
-        main_object(transaction, path)
-        if name != former and path.lower().endswith(_NAMED_AFTER_FILE)
-        else None
-    )
+    if name == former or not path.lower().endswith(_NAMED_AFTER_FILE):
+        return
+    main = main_object(transaction, path)
     if main and main.peek("m_Name") == former:
         transaction.edit(main.scene).set(main, ("m_Name",), checked_text(name))
 
@@ -170,36 +164,28 @@ def move(
     transaction: Transaction, asset: Target, destination: Annotated[str, "The whole new path."]
 ) -> Any:
     """Move an asset or a folder. References keep working, since its GUID goes with it."""
-    source, given = _existing(transaction, asset), destination
-    destination = asset_path(transaction, given)
-    if (
-        transaction.is_folder(destination) is not None
-        or transaction.is_folder(f"{destination}.meta") is not None
-    ):
+    source = existing_asset(transaction, asset)
+    destination = asset_path(transaction, destination)
+    taken = (destination, transaction.meta_of(destination))
+    if any(transaction.is_folder(each) is not None for each in taken):
         fix = "Give a new path that is free. To change only the case of a name, open the Editor."
         raise Refused(f"{destination} already exists.", fix=fix, code="already_exists")
-    contents = _contents(transaction, source)
-    _duplicate(transaction, source, destination, new_guids=False)
-    _remove(transaction, contents)
-    moves = {path: destination + path.removeprefix(source) for path, _ in contents}
-    transaction.moved_from |= {
-        new: transaction.moved_from.pop(old, old) for old, new in moves.items()
-    }
+    _require_fitting(transaction, source, destination)
+    inside = [path for path, _ in transaction.contents(source)]
+    transaction.prepare_place(destination)
+    for old, new in _with_meta(transaction, source, destination).items():
+        transaction.move(old, new)
+    _follow_name(transaction, PurePosixPath(source).stem, destination)
+    moves = {path: destination + path.removeprefix(source) for path in inside}
     transaction.targets.follow_moves(moves)
-    for index, entry in enumerate(
-        map(f.mapping, f.items(transaction.settings("EditorBuildSettings").get("m_Scenes")))
-    ):
-        if (path := f.text(entry.get("path"))) in moves:
-            transaction.edit_settings("EditorBuildSettings")["m_Scenes"][index]["path"] = moves[
-                path
-            ]
+    follow_moves_in_build(transaction, moves)
     return asset_identity(transaction, destination)
 
 
 @command("asset rename")
 def rename(transaction: Transaction, asset: Target, new_name: str) -> Any:
     """Rename an asset or a folder in place. The extension is kept."""
-    source = PurePosixPath(_existing(transaction, asset))
+    source = PurePosixPath(existing_asset(transaction, asset))
     if re.search(r"[/\\]", new_name) or not new_name.strip(". "):
         raise Refused(
             f"{new_name!r} is not a plain name.",
@@ -220,28 +206,28 @@ def copy(
     confirm: Confirm = False,
 ) -> Any:
     """Copy an asset or a folder. The copy gets a GUID of its own."""
-    source = _existing(transaction, asset)
+    source = existing_asset(transaction, asset)
     destination = asset_path(transaction, destination)
     if transaction.is_folder(destination) is not None and (
         transaction.is_folder(source) or transaction.is_folder(destination) or not confirm
     ):
         fix = "Choose another path. A file is replaced with confirm=true."
         raise Refused(f"{destination} already exists.", fix=fix, code="already_exists")
-    _duplicate(transaction, source, destination, new_guids=True)
+    _require_fitting(transaction, source, destination)
+    copies = [
+        (path, new + path.removeprefix(old), is_folder)
+        for old, new in _with_meta(transaction, source, destination).items()
+        for path, is_folder in transaction.contents(old)
+    ]
+    for path, _, _ in copies:
+        require_sound_meta(transaction, path)
+    require_sound_meta(transaction, destination)
+    transaction.prepare_place(destination)
+    for path, new, is_folder in copies:
+        if is_folder:
+            transaction.make_folder(new)
+        else:
+            _copy_file(transaction, path, new)
+    _follow_name(transaction, PurePosixPath(source).stem, destination)
     transaction.ensure_meta(destination)
     return asset_identity(transaction, destination)
-
-
-@command("asset delete")
-def delete(transaction: Transaction, asset: Target, confirm: Confirm = False) -> Any:
-    """Delete an asset or a whole folder. `references` shows first what uses it."""
-    path = _existing(transaction, asset)
-    if not confirm:
-        raise Refused(
-            f"Deleting {path} cannot be undone.",
-            fix="Pass confirm=true.",
-            code="needs_confirmation",
-        )
-    former = asset_identity(transaction, path)
-    _remove(transaction, _contents(transaction, path))
-    return former

@@ -1,53 +1,158 @@
-"""Deleting GameObjects and removing components."""
+"""Deleting assets, GameObjects and components, with a word on what that breaks."""
 
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any
 
 from scenewright.core.errors import Refused
 from scenewright.core.operation import Target
+from scenewright.core.text import some
+from scenewright.files.analysis.in_use import (
+    Breakage,
+    asset_breakage,
+    part_breakage,
+    with_all_below,
+)
+from scenewright.files.commands.assets import asset_identity, existing_asset
 from scenewright.files.commands.components import REQUIRES, ComponentType
 from scenewright.files.commands.fields import one_component
-from scenewright.files.commands.registry import command
+from scenewright.files.commands.project import drop_from_build
+from scenewright.files.commands.registry import Confirm, command
 from scenewright.files.editing import removal
+from scenewright.files.editing.file_editor import FileEditor
+from scenewright.files.editing.local_references import field_references
 from scenewright.files.editing.transaction import Transaction
+from scenewright.files.index.file_references import field_name, place
 from scenewright.files.model.assets import identity
-from scenewright.files.model.graph import MONO_BEHAVIOUR, TRANSFORMS, Component
+from scenewright.files.model.graph import (
+    MODIFICATIONS,
+    MONO_BEHAVIOUR,
+    TRANSFORMS,
+    Component,
+    Object,
+)
 from scenewright.files.model.schema import family, is_a
+from scenewright.files.text import fields as f
+
+BreakReferences = Annotated[bool, "Delete it although other files use it."]
+
+_MOST_LISTED = 20
+
+
+@command("asset delete")
+def delete_asset(
+    transaction: Transaction,
+    asset: Target,
+    confirm: Confirm = False,
+    break_references: BreakReferences = False,
+) -> Any:
+    """Delete an asset or a whole folder that no other file uses."""
+    path = existing_asset(transaction, asset)
+    _allow(transaction, asset_breakage(transaction, path, transaction.deadline), break_references)
+    if not confirm:
+        message = f"Deleting {path} cannot be undone."
+        raise Refused(message, fix="Pass confirm=true.", code="needs_confirmation")
+    former, meta = asset_identity(transaction, path), transaction.meta_of(path)
+    if dropped := drop_from_build(transaction, path):
+        transaction.note(f"Taken off the build's list of scenes: {some(dropped)}.")
+    for each in (path, meta):
+        if transaction.is_folder(each) is not None:
+            transaction.delete(each)
+    return former
 
 
 @command("component remove")
-def remove_component(transaction: Transaction, target: Target, type: ComponentType = None) -> Any:
-    """Take a component off its object."""
+def remove_component(
+    transaction: Transaction,
+    target: Target,
+    type: ComponentType = None,
+    break_references: BreakReferences = False,
+) -> Any:
+    """Take a component off its object. References to it in the same file become null."""
     component = one_component(transaction, target, type)
     if not isinstance(component, Component) or component.class_id in TRANSFORMS:
+        message = f"A {component.type} cannot be removed as a component."
         fix = "Name another component, or use `gameobject delete`."
-        raise Refused(
-            f"A {component.type} cannot be removed as a component.", fix=fix, code="wrong_type"
-        )
+        raise Refused(message, fix=fix, code="wrong_type")
+    _require_unneeded(transaction, component)
+    return _remove(
+        transaction,
+        component,
+        break_references,
+        lambda editor: removal.remove_component(editor, component),
+    )
+
+
+@command("gameobject delete")
+def delete_object(
+    transaction: Transaction, target: Target, break_references: BreakReferences = False
+) -> Any:
+    """Remove an object and all below it. References to them in the same file become null."""
+    node = transaction.targets.game_object(target)
+    return _remove(transaction, node, break_references, lambda editor: removal.delete(editor, node))
+
+
+def _require_unneeded(transaction: Transaction, component: Component) -> None:
     others = [each for each in component.owner.components if each is not component]
     for other in others:
         needs = [REQUIRES[kind] for kind in family(other.type) if kind in REQUIRES]
         if other.class_id == MONO_BEHAVIOUR:
-            needs += [
-                name for each in transaction.scripts.of(other.script) for name in each.requires
-            ]
-        if any(
-            is_a(component, name) and not any(is_a(each, name) for each in others) for name in needs
-        ):
-            message = f"The {other.type} on {component.owner.path} requires its {component.type}."
-            raise Refused(
-                message,
-                fix=f"Remove the {other.type} first, or open the Editor.",
-                code="component_conflict",
-            )
-    former = identity(component)
-    removal.remove_component(transaction.edit(component.scene), component)
-    return former
+            parts = transaction.scripts.of(other.script)
+            needs += [name for each in parts for name in each.requires]
+        for name in needs:
+            if is_a(component, name) and not any(is_a(each, name) for each in others):
+                raise Refused(
+                    f"The {other.type} on {component.owner.path} requires its {component.type}.",
+                    fix=f"Remove the {other.type} first, or open the Editor.",
+                    code="component_conflict",
+                )
 
 
-@command("gameobject delete")
-def delete_object(transaction: Transaction, target: Target) -> Any:
-    """Remove an object and all below it. References to them in the same file become null."""
-    node = transaction.targets.game_object(target)
-    former = identity(node)
-    removal.delete(transaction.edit(node.scene), node)
-    return former
+def _allow(transaction: Transaction, breakage: Breakage, break_references: bool) -> None:
+    if not break_references:
+        breakage.require_none()
+    elif text := breakage.text():
+        transaction.note(f"References were broken: {text}")
+
+
+def _remove(
+    transaction: Transaction,
+    part: Object,
+    break_references: bool,
+    take_out: Callable[[FileEditor], None],
+) -> Any:
+    removal.require_removable(transaction.editor_for(part.scene), part)
+    _allow(transaction, part_breakage(part, transaction.deadline), break_references)
+    former, editor = identity(part), transaction.edit(part.scene)
+    cleared = list(_inherited_references(part))
+    take_out(editor)
+    cleared += _clear_references(editor)
+    if len(cleared) > _MOST_LISTED:
+        cleared[_MOST_LISTED:] = [f"... and {len(cleared) - _MOST_LISTED} more"]
+    return former | {"clearedReferences": cleared} if cleared else former
+
+
+def _inherited_references(part: Object) -> Iterator[str]:
+    """The fields of an instance that its prefab points at one of its parts."""
+    root = part.instance.root if part.instance else None
+    if root is None or root is part:
+        return
+    removed = {each.id for each in with_all_below(part)}
+    for holder in with_all_below(root):
+        if holder.instance is part.instance and holder.id not in removed:
+            for keys, written in field_references(holder.fields):
+                field = field_name(holder.fields, keys)
+                if f.ref(written).id in removed and field not in holder.overrides:
+                    yield place(part.scene, 0, holder, field).subject
+
+
+def _clear_references(editor: FileEditor) -> Iterator[str]:
+    scene = editor.scene
+    for document, keys in editor.clear_references():
+        holder, field = scene.objects.get(document.id), field_name(document.fields, keys)
+        if document.id in scene.instances and keys[:2] == MODIFICATIONS:
+            instance, entry = scene.instances[document.id], f.lookup(document.fields, keys[:3])
+            holder = scene.objects.get(instance.id_of(f.ref(entry.get("target")).id), instance.root)
+            field = f.text(entry.get("propertyPath"))
+        if holder:
+            holder.forget_fields()
+            yield place(scene, 0, holder, field).subject

@@ -81,13 +81,11 @@ def add_to_build(transaction: Transaction, path: str, enabled: bool = True) -> A
     path = transaction.targets.scene_path(path)
     if not path.lower().endswith(".unity"):
         raise Refused(f"{path} is not a scene.", fix="Give a .unity file.", code="wrong_type")
-    listed, entries = (
-        [each.path for each in project_settings.build_scenes(transaction)],
-        _entries(transaction),
-    )
+    listed = [each.path for each in project_settings.build_scenes(transaction)]
+    guid = transaction.guid_for(path)
+    entries = _entries(transaction)
     if path not in listed:
-        transaction.ensure_meta(path)
-        entries.append({"enabled": "", "path": path, "guid": transaction.guid(path) or ""})
+        entries.append({"enabled": "", "path": path, "guid": guid})
         listed.append(path)
     entries[listed.index(path)]["enabled"] = str(int(enabled))
     return {"path": path, "enabled": enabled, "count": len(entries)}
@@ -97,12 +95,27 @@ def add_to_build(transaction: Transaction, path: str, enabled: bool = True) -> A
 def remove_from_build(transaction: Transaction, path: str) -> Any:
     """Take a scene off the build's list."""
     path = asset_path(transaction, path, ".unity")
-    listed, entries = (
-        [each.path for each in project_settings.build_scenes(transaction)],
-        _entries(transaction),
-    )
-    entries[:] = [entry for entry, each in zip(entries, listed, strict=True) if each != path]
-    return {"path": path, "removed": path in listed, "count": len(entries)}
+    removed = drop_from_build(transaction, path)
+    count = len(project_settings.build_scenes(transaction))
+    return {"path": path, "removed": bool(removed), "count": count}
+
+
+def drop_from_build(transaction: Transaction, path: str) -> list[str]:
+    """Take a scene, or those in a folder, off the build's list. Returns those that were on it."""
+    listed = [each.path for each in project_settings.build_scenes(transaction)]
+    dropped = [each for each in listed if f"{each}/".startswith(f"{path}/")]
+    if dropped:
+        entries = _entries(transaction)
+        pairs = zip(entries, listed, strict=True)
+        entries[:] = [entry for entry, each in pairs if each not in dropped]
+    return dropped
+
+
+def follow_moves_in_build(transaction: Transaction, moves: dict[str, str]) -> None:
+    listed = f.items(transaction.settings("EditorBuildSettings").get("m_Scenes"))
+    for index, entry in enumerate(listed):
+        if moved := moves.get(f.text(f.mapping(entry).get("path"))):
+            _entries(transaction)[index]["path"] = moved
 
 
 def _entries(transaction: Transaction) -> list[Any]:
@@ -132,17 +145,15 @@ def list_packages(
         folder, lock = transaction.packages.get(name), f.mapping(locked.get(name))
         about = transaction.json(f"{folder}/package.json") if folder else {}
         wanted = transaction.dependencies.get(name, "")
-        version = about.get("version") or (
-            lock.get("version") if not wanted or lock.get("source") == "builtin" else wanted
-        )
+        is_locked = not wanted or lock.get("source") == "builtin"
+        version = about.get("version") or (lock.get("version") if is_locked else wanted)
+        source = _SOURCES.get(lock.get("source", "")) or _source(name, wanted)
         found.append(
             {
                 "name": name,
                 "version": version,
                 "displayName": about.get("displayName", name),
-                "source": "Embedded"
-                if name in embedded
-                else _SOURCES.get(lock.get("source", "")) or _source(name, wanted),
+                "source": "Embedded" if name in embedded else source,
                 "resolvedPath": folder,
                 "isDirectDependency": name in direct,
                 "isInstalled": True,
@@ -154,13 +165,9 @@ def list_packages(
 def _source(name: str, version: str) -> str:
     if version.startswith("file:"):
         return "LocalTarball" if version.endswith(".tgz") else "Local"
-    return (
-        "Git"
-        if ":" in version
-        else "BuiltIn"
-        if name.startswith("com.unity.modules.")
-        else "Registry"
-    )
+    if ":" in version:
+        return "Git"
+    return "BuiltIn" if name.startswith("com.unity.modules.") else "Registry"
 
 
 @command("authoring get_root")

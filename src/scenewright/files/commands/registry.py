@@ -42,7 +42,9 @@ def command(
 
     def declare(function: Function) -> Function:
         declared = Operation(function, name, effect).command
-        keywords = {each.name.replace("_", "-"): each.name for each in declared.parameters}
+        keywords = {
+            each.name.rstrip("_").replace("_", "-"): each.name for each in declared.parameters
+        }
         parameters = [
             structs.replace(each, name=key, fields=structured.get(key, ()))
             for key, each in zip(keywords, declared.parameters, strict=True)

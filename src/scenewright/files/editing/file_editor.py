@@ -3,9 +3,11 @@
 import random
 import re
 from collections.abc import Iterable
+from collections.abc import Set as AbstractSet
 from typing import Any
 
 from scenewright.core.errors import Refused
+from scenewright.files.editing.local_references import LocalReferences, field_references, local_ids
 from scenewright.files.model.graph import (
     MONO_BEHAVIOUR,
     TRANSFORMS,
@@ -20,6 +22,8 @@ from scenewright.files.store.settings import Version
 from scenewright.files.text import fields as f
 from scenewright.files.text.document import Document
 from scenewright.files.text.fields import FileRef, Keys
+
+__all__ = ["FileEditor", "local_ids", "needs_editor", "null"]
 
 NESTED_PREFABS: Version = (2018, 3)
 
@@ -51,6 +55,8 @@ def require_modern_project(version: Version) -> None:
 
 
 class FileEditor:
+    """Changes one scene, prefab or other text asset. `Transaction.edit` gives it."""
+
     def __init__(self, scene: Scene, version: Version, randomness: random.Random) -> None:
         self.scene, self.version, self._random = scene, version, randomness
         self.documents = scene.file.documents
@@ -60,13 +66,19 @@ class FileEditor:
         self.loose_stubs: list[int] = []
         self.note_stubs(self.documents.values())
         self._deleted: set[int] = set()
+        self._uncleared: set[int] = set()
         self._released: set[int] = set()
+        self.references = LocalReferences(self.documents)
         self._is_modern = not any(
             "\n  m_PrefabInternal:" in each.text for each in self.documents.values()
         )
         self.listing = scene.file.first("SceneRoots")
         self.numbers_siblings = not self.listing and _has_root_order(scene, version)
         """Whether this file orders siblings by `m_RootOrder`, as files did before Unity 2022.3."""
+
+    def resume(self, version: Version, randomness: random.Random) -> None:
+        """Go on in another transaction."""
+        self.version, self._random = version, randomness
 
     def note_stubs(self, documents: Iterable[Document]) -> None:
         for id in (each.id for each in documents if each.stripped):
@@ -78,13 +90,16 @@ class FileEditor:
     def require_modern(self) -> None:
         require_modern_project(self.version)
         if not self._is_modern:
-            message = f"{self.scene.path} is in the format of before Unity 2018.3, so only its values can be set."
+            message = (
+                f"{self.scene.path} is in the format of before Unity 2018.3, "
+                "so only its values can be set."
+            )
             raise Refused(
                 message, fix="Open the Editor, and save it there once.", code="old_format"
             )
 
     def new_ids(self, count: int) -> list[int]:
-        """Unused fileIDs, in Unity's manner: a run of small ones in a scene, large random ones elsewhere."""
+        """Unused fileIDs, as Unity picks them: large ones in a prefab, else a run of small ones."""
         while True:
             start = self._random.randrange(1 << 20, (1 << 31) - count)
             ids = [
@@ -103,12 +118,14 @@ class FileEditor:
         self.documents[id] = Document.new(
             self.scene.path, class_id, id, kind, values, stripped=stripped
         )
+        self.references.note_change(id)
         return self.documents[id]
 
     def remove(self, thing: Object) -> None:
         """Take an object out of the file and the graph. References to it become null."""
         del self.scene.objects[thing.id]
         self._deleted.add(thing.id)
+        self._uncleared.add(thing.id)
         for id in (thing.id if thing.document else None, self._stubs.pop(thing.id, None)):
             if id in self.documents:
                 self.remove_document(id)
@@ -118,9 +135,10 @@ class FileEditor:
         self.scene.aliases.pop(id, None)
         self.scene.hidden.pop(id, None)
         self._deleted.add(id)
+        self._uncleared.add(id)
 
     def local_id(self, thing: Object) -> int:
-        """The fileID by which this file can point at one of its objects. An instance's object needs a stub."""
+        """The fileID by which this file points at its object. An instance's gets a stub."""
         if thing.instance is None:
             return thing.id
         if thing.id not in self._stubs:
@@ -153,7 +171,7 @@ class FileEditor:
         return thing.instance.source._replace(id=thing.source_id).written()
 
     def release(self, value: Any) -> None:
-        """Note references that are going away, so that stubs which only they needed can go too."""
+        """Note references that are going away, so that stubs which nothing needs can go too."""
         self._released.update(
             target.id for _, each in f.references(value) if not (target := f.ref(each)).guid
         )
@@ -162,12 +180,13 @@ class FileEditor:
         """An instance's `m_Modification`, to change."""
         was_edited = instance.document.is_edited
         instance.document.edit()
+        self.references.note_change(instance.document.id)
         if not was_edited:
             index_overrides(instance)
         return instance.modification
 
     def set(self, thing: Object, keys: Keys, value: Any) -> None:
-        """Store a value in an object's own document, or override one plain value or reference of an instance's."""
+        """Store a value in an object's document. An instance's object gets one override."""
         renamed = thing if isinstance(thing, GameObject) and keys == ("m_Name",) else None
         if renamed:
             self.scene.by_name[renamed.name].pop(renamed)
@@ -176,9 +195,8 @@ class FileEditor:
             holder = f.lookup(thing.document.edit(), tuple(above))
             self.release(f.lookup(holder, (last,)) or "")
             holder[last] = value
-            if (
-                not above and "references" in holder
-            ):  # Unity writes the managed references after every field.
+            self.references.note_change(thing.document.id)
+            if not above and "references" in holder:  # Unity writes these after every field.
                 holder["references"] = holder.pop("references")
         else:
             self._override(thing, keys, value)
@@ -223,9 +241,7 @@ class FileEditor:
         """Whether the prefab already gives this value."""
         source = thing.source
         original = f.lookup(source.fields, f.stored_keys(source.fields, keys)) if source else None
-        if (
-            source is None or thing.instance is None or original is None
-        ):  # A model's root is active.
+        if thing.instance is None or original is None:  # A model's root is active.
             return bool(keys == ("m_IsActive",) and value == "1")
         if f.is_ref(original) and (target := f.ref(original)).id and not target.guid:
             return self.scene.aliases.get(f.ref(value).id) == thing.instance.id_of(target.id)
@@ -243,27 +259,53 @@ class FileEditor:
         self.release(dropped)
         thing.forget_fields()
 
+    def clear_references(self) -> list[tuple[Document, Keys]]:
+        """Set the fields that point at what was just removed to null, and say which they are."""
+        removed, self._uncleared = self._uncleared, set()
+        cleared = []
+        for document in self.references.users(removed):
+            for keys, written in list(field_references(document.fields)):
+                if f.ref(written).id in removed and f.ref(written).id not in self.documents:
+                    self._clear(document, keys)
+                    cleared.append((document, keys))
+        return cleared
+
     def settle(self) -> None:
         """Finish what single steps put off, so that each costs no pass over the file."""
         for parent in self.reordered if self.numbers_siblings else ():
-            if not (
-                parent and parent.unexpanded
-            ):  # A model's own children count too, and are not known.
+            # A model's own children count too, and are not known.
+            if not (parent and parent.unexpanded):
                 self._renumber(parent.children if parent else self.scene.roots)
         self.reordered.clear()
-        unused = {
-            id for id in self._released if id in self.documents and self.documents[id].stripped
-        }
-        if self._deleted or unused:
-            for document in self.documents.values():
-                used = local_ids(document)
-                unused -= used
-                if used & self._deleted:
-                    self._clear_deleted(document)
-            for id in unused:
-                self._stubs.pop(self.scene.aliases.get(id, 0), None)
-                self.remove_document(id)
-        self._deleted, self._released = set(), set()
+        gone = self._deleted.difference(self.documents)
+        stubs = {id for id in self._released if id in self.documents}
+        unused = {id for id in stubs if self.documents[id].stripped}
+        if gone or unused:
+            edited = [each for each in self.documents.values() if each.is_edited]
+            for document in edited:
+                unused -= self._clear_links(document, gone)
+        if gone or unused:
+            for document in self.references.users(gone | unused):
+                if not document.is_edited:
+                    unused -= self._clear_links(document, gone)
+        for id in unused:
+            self._stubs.pop(self.scene.aliases.get(id, 0), None)
+            self.remove_document(id)
+        self._deleted, self._uncleared, self._released = set(), set(), set()
+
+    def _clear_links(self, document: Document, gone: AbstractSet[int]) -> AbstractSet[int]:
+        """Set every reference to the `gone` ids to null. Returns the ids that it pointed at."""
+        used = local_ids(document)
+        if not used.isdisjoint(gone):
+            for keys, written in list(f.references(document.fields)):
+                if not f.ref(written).guid and f.ref(written).id in gone:
+                    self._clear(document, keys)
+        return used
+
+    def _clear(self, document: Document, keys: Keys) -> None:
+        if document.id in self.scene.instances:
+            self.modification(self.scene.instances[document.id])
+        f.lookup(document.edit(), keys)["fileID"] = "0"
 
     def _renumber(self, siblings: list[GameObject]) -> None:
         for index, node in enumerate(siblings):
@@ -274,23 +316,9 @@ class FileEditor:
                 if order not in (-1, index):
                     self.set(transform, ("m_RootOrder",), str(index))
 
-    def _clear_deleted(self, document: Document) -> None:
-        if document.id in self.scene.instances:
-            self.modification(self.scene.instances[document.id])
-        for _, written in f.references(document.edit()):
-            if not f.ref(written).guid and f.ref(written).id in self._deleted:
-                written["fileID"] = "0"
-
-
-def local_ids(document: Document) -> set[int]:
-    """The fileIDs that a document points at in its own file."""
-    return {
-        target.id for _, each in f.references(document.fields) if not (target := f.ref(each)).guid
-    }
-
 
 def _has_root_order(scene: Scene, version: Version) -> bool:
-    """A Transform of the file's own tells best: an instance may keep a stale override of the order."""
+    """Whether a file numbers siblings. An instance may keep a stale override, so it counts last."""
     documents = [each for each in scene.file.documents.values() if not each.stripped]
     if transform := next((each for each in documents if each.class_id in TRANSFORMS), None):
         return transform.peek("m_RootOrder") is not None
@@ -298,7 +326,7 @@ def _has_root_order(scene: Scene, version: Version) -> bool:
 
 
 def require_certain(thing: Object) -> None:
-    """Refuse the stand-in of a model or a lost prefab unless the file shows which id it has in there."""
+    """Refuse the stand-in of a model or a lost prefab, unless the file shows its id in there."""
     while thing.source:
         thing = thing.source
     if thing.instance is None:

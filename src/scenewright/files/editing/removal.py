@@ -1,6 +1,7 @@
 """Removes GameObjects and components, with every link to them."""
 
-from scenewright.files.editing.file_editor import FileEditor, needs_editor
+from scenewright.core.errors import Refused
+from scenewright.files.editing.file_editor import FileEditor, needs_editor, require_certain
 from scenewright.files.editing.hierarchy import is_inside_instance, unlist_addition, unplace
 from scenewright.files.model.graph import (
     Component,
@@ -13,11 +14,27 @@ from scenewright.files.model.prefabs import (
 )
 
 
-def remove_component(editor: FileEditor, component: Component) -> None:
+def require_removable(editor: FileEditor, thing: Object) -> None:
+    """Refuse, before anything has changed, what `delete` or `remove_component` cannot do."""
     editor.require_modern()
+    if thing.scene.is_prefab and thing in thing.scene.roots:
+        assert isinstance(thing, GameObject)
+        message = f"{thing.path} is the root of {thing.scene.path}."
+        raise Refused(message, fix="A prefab keeps its root.", code="prefab_root")
+    if thing.instance and thing is not thing.instance.root:
+        require_certain(thing)
+        if not isinstance(thing.instance.modification.get(_removals_key(thing)), list):
+            raise needs_editor(
+                f"This {thing.type} is part of a prefab instance that is saved in a form "
+                "without removals."
+            )
+
+
+def remove_component(editor: FileEditor, component: Component) -> None:
+    require_removable(editor, component)
     node = component.owner
     if component.instance:
-        _list_removal(editor, component, "m_RemovedComponents")
+        _list_removal(editor, component)
     elif node.document:
         values = node.document.edit()
         values["m_Component"] = [
@@ -30,29 +47,32 @@ def remove_component(editor: FileEditor, component: Component) -> None:
 
 
 def delete(editor: FileEditor, node: GameObject) -> None:
-    scene, doomed = editor.scene, list(node.walk())
-    for each in doomed:
+    require_removable(editor, node)
+    scene, subtree = editor.scene, list(node.walk())
+    for each in subtree:
         scene.by_name[each.name].pop(each)
     if is_inside_instance(node) and node.parent:
-        _list_removal(editor, node, "m_RemovedGameObjects")
+        _list_removal(editor, node)
         node.parent.children.remove(node)
         editor.reordered.add(node.parent)
     else:
         unplace(editor, node)
-    for each in doomed:
+    for each in subtree:
         if each.instance and each.instance is node.instance:
             _unlist_additions_to(editor, each)
-    for each in doomed:
+    for each in subtree:
         for thing in (*each.components, each):
             editor.remove(thing)
     gone = {
-        each.instance.document.id for each in doomed if each.instance and each.instance.root is each
+        each.instance.document.id
+        for each in subtree
+        if each.instance and each.instance.root is each
     }
     for id in gone:
         del scene.instances[id]
         editor.remove_document(id)
-    if gone or any(each.unexpanded for each in doomed):
-        _remove_stubs(editor, gone, set(doomed))
+    if gone or any(each.unexpanded for each in subtree):
+        _remove_stubs(editor, gone, set(subtree))
 
 
 def _remove_stubs(editor: FileEditor, instances: set[int], nodes: set[GameObject]) -> None:
@@ -74,11 +94,10 @@ def _unlist_additions_to(editor: FileEditor, node: GameObject) -> None:
             unlist_addition(editor, node, "m_AddedGameObjects", editor.known_id(child.transform))
 
 
-def _list_removal(editor: FileEditor, thing: Object, key: str) -> None:
+def _removals_key(thing: Object) -> str:
+    return "m_RemovedGameObjects" if isinstance(thing, GameObject) else "m_RemovedComponents"
+
+
+def _list_removal(editor: FileEditor, thing: Object) -> None:
     assert thing.instance
-    editor.require_modern()
-    if not isinstance(thing.instance.modification.get(key), list):
-        raise needs_editor(
-            f"This {thing.type} is part of a prefab instance that is saved in a form without removals."
-        )
-    editor.modification(thing.instance)[key].append(editor.source_ref(thing))
+    editor.modification(thing.instance)[_removals_key(thing)].append(editor.source_ref(thing))

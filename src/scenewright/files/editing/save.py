@@ -1,197 +1,106 @@
-"""Writes a session's changes: checked first, staged beside their files, then swapped in, what is needed first."""
+"""Saves a transaction: checks its changes, and then makes all of them or none."""
 
-import difflib
 import os
 import re
-import shutil
+import stat
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from scenewright.core.errors import Failed, Refused
-from scenewright.files.editing.file_editor import local_ids
+from scenewright.files.editing.journal import Journal
 from scenewright.files.editing.transaction import Transaction
-from scenewright.files.model.graph import Scene
-from scenewright.files.model.prefabs import build_scene
-from scenewright.files.store.asset_paths import require_inside
-from scenewright.files.store.cache import digest
-from scenewright.files.text.document import UnityFile
-from scenewright.host.locks import writer_lock
+from scenewright.files.editing.verify import require_sound_edit
+from scenewright.files.store.asset_paths import require_editable
 
-Changes = dict[str, bytes | None]
-
-_STAGED = ".scenewright-{}.tmp"  # Unity skips such a name.
 _GUID = re.compile(rb"guid: (\w+)")
 
 
-def save(transaction: Transaction, guard: Callable[[], None]) -> list[str]:
-    """Returns the paths of the files written or deleted. `guard` may refuse at the last moment."""
-    changes = transaction.flush()
-    if not (changes or transaction.folders):
-        return []
-    for path, data in changes.items():
-        if data is not None and path in transaction.edited:
-            _check(transaction, path, data)
-    with writer_lock(transaction.workspace.root):
+class Saved(NamedTuple):
+    """The paths that a save wrote or moved to, and those that it deleted."""
+
+    written: list[str]
+    deleted: list[str]
+
+
+def save(transaction: Transaction, guard: Callable[[], None]) -> Saved:
+    """The caller holds the writer lock. `guard` may refuse at the last moment."""
+    changed = {path: transaction.accept_edits(path) for path in transaction.edited}
+    contents, relocations = transaction.flush(), transaction.source.relocations
+    for path in contents.keys() & changed.keys():
+        require_sound_edit(transaction, path, changed[path])
+    if contents or relocations:
+        _require_writable(transaction, contents)
         guard()
-        originals = {path: _unchanged(transaction, path) for path in changes}
-        _apply(
-            transaction,
-            {path: changes[path] for path in _in_order(transaction, changes)},
-            originals,
-        )
-    return sorted(changes)
+        _apply(transaction, {path: contents[path] for path in _in_order(transaction, contents)})
+    moved_to = {target for source, target in relocations if source and target}
+    deleted = {source for source, target in relocations if source and not target}
+    written = {path for path in moved_to if transaction.is_folder(path) is not None} | {*contents}
+    gone = {path for path in deleted if transaction.is_folder(path) is None}
+    transaction.note_saved(contents)
+    return Saved(sorted(written), sorted(gone))
 
 
-def unified_diff(transaction: Transaction, before: Changes) -> str:
-    """What has changed since `before`, an earlier `flush`."""
-    after, lines = transaction.flush(), []
-    for path in sorted(before.keys() | after.keys()):
-        old, new = (
-            state[path] if path in state else transaction.source.read(path)
-            for state in (before, after)
-        )
-        names = (
-            f"a/{path}" if old is not None else "/dev/null",
-            f"b/{path}" if new is not None else "/dev/null",
-        )
-        if old != new and b"\0" in (old or b"") + (new or b""):
-            lines.append(f"Binary files {names[0]} and {names[1]} differ")
-        elif old != new:
-            old_lines, new_lines = (
-                (data or b"").decode("utf-8", "replace").splitlines() for data in (old, new)
-            )
-            lines += difflib.unified_diff(old_lines, new_lines, *names, lineterm="")
-    return "\n".join(lines)
+def _require_writable(transaction: Transaction, contents: dict[str, bytes]) -> None:
+    """Refuse a read-only file even for root, whom the system would let through."""
+    source, root = transaction.source, transaction.workspace.root
+    for path in contents:
+        require_editable(transaction, path)
+    replaced = map(transaction.origin, contents)
+    for path in filter(None, [*replaced, *source.origins]):
+        file = root / path
+        if file.is_file() and not (file.stat().st_mode & stat.S_IWUSR and os.access(file, os.W_OK)):
+            fix = "Check it out, or make it writable."
+            raise Refused(f"{path} is read-only.", fix=fix, code="read_only_file")
 
 
-def _check(transaction: Transaction, path: str, data: bytes) -> None:
-    """Read the result afresh: it must hold the tree that was meant, and no broken link that it did not have."""
-    reread = build_scene(transaction, UnityFile.parse(path, data))
-    meant = transaction.scene(path)
-    faults = _faults(reread)
-    if faults:
-        former = transaction.pending.get(path) or transaction.source.read(path)
-        faults -= (
-            _faults(build_scene(transaction, UnityFile.parse(path, former))) if former else set()
-        )
-    if _shape(reread) != _shape(meant):
-        faults.add("its objects would not read back as they were edited")
-    if faults:
-        message = f"{path} was not saved, because {min(faults)}."
-        raise Failed(
-            message, fix="Make this change in the Editor. No file was changed.", code="unsafe_edit"
-        )
-
-
-def _faults(scene: Scene) -> set[str]:
-    faults = {f"for object {problem.id}, {problem.message}" for problem in scene.problems}
-    used = {id for each in scene.file.documents.values() for id in local_ids(each)}
-    return faults | {f"fileID {id} would be missing" for id in used - {0, *scene.file.documents}}
-
-
-def _shape(scene: Scene) -> dict[int, tuple[int, set[int]]]:
-    return {
-        node.id: (node.parent.id if node.parent else 0, {each.id for each in node.components})
-        for node in scene.walk()
-    }
-
-
-def _unchanged(transaction: Transaction, path: str) -> bytes | None:
-    """The file's bytes on disk, which must be those that the edits were made to."""
-    require_inside(transaction, path, path.partition("/")[0])
-    data, file = transaction.source.read(path), transaction.workspace.root / path
-    if (data if data is None else digest(data)) != transaction.seen[path]:
-        message = f"{path} changed on disk after it was read, so nothing was saved."
-        raise Refused(message, fix="Run the call again, on the new contents.", code="file_changed")
-    if data is not None and not os.access(file, os.W_OK):
-        raise Refused(
-            f"{path} is read-only.", fix="Check it out, or make it writable.", code="read_only_file"
-        )
-    return data
-
-
-def _in_order(transaction: Transaction, changes: Changes) -> list[str]:
-    """Each asset after its `.meta` and the assets that it points at. Deletions last, a `.meta` after its asset."""
-    written = [path for path, data in changes.items() if data is not None]
-    by_guid = {transaction.guid(path): path for path in written if not path.endswith(".meta")}
-    ordered: dict[str, None] = {}
+def _in_order(transaction: Transaction, contents: dict[str, bytes]) -> list[str]:
+    """Each asset after its `.meta` and after the assets that it points at."""
+    assets = sorted(path for path in contents if not path.endswith(".meta"))
+    by_guid = {transaction.guid(path): path for path in assets}
+    ordered = dict.fromkeys(sorted(contents.keys() - set(assets)))
     visited: set[str] = set()
-    pending = [
-        (path, False)
-        for path in sorted(written, key=lambda path: (path.endswith(".meta"), path), reverse=True)
-    ]
+    pending = [(path, False) for path in reversed(assets)]
     while pending:
         path, is_ready = pending.pop()
-        if is_ready:
+        if is_ready or len(assets) == 1:
             ordered[path] = None
-        elif path in changes and path not in visited:
+        elif path not in visited:
             visited.add(path)
-            guids = () if path.endswith(".meta") else set(_GUID.findall(changes[path] or b""))
-            needs = [f"{path}.meta", *(by_guid.get(guid.decode(), "") for guid in guids)]
-            pending += [
-                (path, True),
-                *((each, False) for each in needs if changes.get(each) is not None),
-            ]
-    return [*ordered, *sorted(path for path, data in changes.items() if data is None)]
+            guids = sorted({guid.decode() for guid in _GUID.findall(contents[path])})
+            pending.append((path, True))
+            pending += [(by_guid[guid], False) for guid in guids if guid in by_guid]
+    return list(ordered)
 
 
-def _apply(transaction: Transaction, changes: Changes, originals: Changes) -> None:
-    root, folders = transaction.workspace.root, transaction.folders
-    undo: list[Callable[[], object]] = []
+def _apply(transaction: Transaction, contents: dict[str, bytes]) -> None:
+    journal = Journal(transaction.workspace.root)
     try:
-        for folder in sorted(
-            path for path, exists in folders.items() if exists and not (root / path).is_dir()
-        ):
-            (root / folder).mkdir(parents=True)
-            undo.append((root / folder).rmdir)
-        for parent in {(root / path).parent for path in changes}:
-            for leftover in parent.glob(_STAGED.format("*")):  # From a save that was killed.
-                leftover.unlink()
-        staged = {
-            path: _stage(root / path, data, undo)
-            for path, data in changes.items()
-            if data is not None
-        }
-        for path, file in staged.items():
-            if path in transaction.moved_from and (root / transaction.moved_from[path]).is_file():
-                shutil.copymode(root / transaction.moved_from[path], file)
-        for path in changes:
-            _swap(root / path, staged.get(path))
-            undo.append(partial(_restore, root / path, originals[path]))
+        journal.begin()
+        for source, target in transaction.source.relocations:
+            if source and target:
+                journal.add_move(source, target)
+            elif source:
+                journal.add_delete(source)
+            elif target:
+                journal.add_folder(target)
+        for path, data in contents.items():
+            journal.add_write(_real_path(transaction, path), data, transaction.saved_digest(path))
+        journal.run()
+        journal.close()
     except BaseException as error:
-        for step in reversed(undo):
-            with suppress(OSError):
-                step()
-        if isinstance(error, OSError):
-            fix = "Free some space or check the permissions, then run the call again. The files were put back."
-            raise Failed(f"Saving failed: {error}.", fix=fix, code="save_failed") from None
-        raise
-    for folder in sorted((path for path, exists in folders.items() if not exists), reverse=True):
-        with suppress(OSError):  # Someone has put a file in it meanwhile, or it was never on disk.
-            (root / folder).rmdir()
+        outcome = "The next call will put the files back."
+        with suppress(OSError):
+            journal.undo()
+            outcome = "No file was changed."
+        if not isinstance(error, OSError):
+            raise
+        fix = f"Free some space or check the permissions, then run the call again. {outcome}"
+        raise Failed(f"Saving failed: {error}.", fix=fix, code="save_failed") from None
 
 
-def _stage(file: Path, data: bytes, undo: list[Callable[[], object]]) -> Path:
-    file = file.resolve()
-    staged = file.with_name(_STAGED.format(os.urandom(8).hex()))
-    undo.append(staged.unlink)
-    with staged.open("xb") as stream:
-        stream.write(data)
-        stream.flush()
-        os.fsync(stream.fileno())
-    if file.exists():
-        shutil.copymode(file, staged)
-    return staged
-
-
-def _swap(file: Path, staged: Path | None) -> None:
-    if staged:
-        os.replace(staged, file.resolve())
-    else:
-        file.unlink()
-
-
-def _restore(file: Path, data: bytes | None) -> None:
-    _swap(file, None if data is None else _stage(file, data, []))
+def _real_path(transaction: Transaction, path: str) -> str:
+    """Where a file's bytes are, so that a symbolic link is written through and not replaced."""
+    root = transaction.workspace.root
+    return Path(os.path.realpath(root / transaction.location(path))).relative_to(root).as_posix()

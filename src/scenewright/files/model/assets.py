@@ -90,11 +90,11 @@ def _kind_of(path: str) -> tuple[str, int, int]:
 
 
 def _main_id(view: ProjectView, path: str) -> int:
-    return view.derive(f"{path}.meta", read_main_id) or 0
+    return view.derive(view.meta_of(path), read_main_id) or 0
 
 
 def _imported(view: ProjectView, path: str) -> Imported:
-    return view.derive(f"{path}.meta", read_imported) or Imported({})
+    return view.derive(view.meta_of(path), read_imported) or Imported({})
 
 
 def sub_assets(view: ProjectView, path: str) -> list[Asset]:

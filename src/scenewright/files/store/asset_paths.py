@@ -12,6 +12,7 @@ _FORBIDDEN = re.compile(
     r'[\x00-\x1f\ud800-\udfff<>:"|?*]|^ |[ .]$|^(?i:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)'
 )
 _CONFLICT = re.compile(rb"^(?:<{7}|>{7})\s", re.MULTILINE)
+_SETTINGS = "ProjectSettings"
 _MAX_NAME_BYTES = 250  # Leaves room for `.meta`.
 
 
@@ -49,6 +50,14 @@ def require_inside(files: ProjectFiles, path: str, folder: str = "Assets") -> No
         )
 
 
+def require_editable(files: ProjectFiles, path: str) -> None:
+    """Refuse a file that is not under Assets, in the settings or in an embedded package."""
+    top = files.location(path).partition("/")[0]
+    is_embedded = top == "Packages" and path.count("/") > 1
+    exists = files.is_folder(path) is False
+    require_inside(files, path, top if exists and (is_embedded or top == _SETTINGS) else "Assets")
+
+
 def require_valid_name(path: str) -> None:
     """Refuse a new name that Unity would skip, or that would break a checkout elsewhere."""
     name = path.rpartition("/")[2]
@@ -71,9 +80,10 @@ def require_valid_name(path: str) -> None:
 
 def require_sound_meta(files: ProjectFiles, path: str) -> None:
     """Refuse an asset whose `.meta` is in a merge conflict, since its GUID is not settled."""
-    if line := files.derive(f"{path}.meta", _conflict_line):
+    meta = files.meta_of(path)
+    if line := files.derive(meta, _conflict_line):
         problem, fix = "this is a merge-conflict marker", "Finish the merge."
-        raise Unreadable(f"{path}.meta", line, problem, code="merge_conflict", fix=fix)
+        raise Unreadable(meta, line, problem, code="merge_conflict", fix=fix)
 
 
 def _conflict_line(path: str, data: bytes) -> int:
