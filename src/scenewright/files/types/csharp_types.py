@@ -175,8 +175,12 @@ class ScriptType:
     @property
     def outside_base(self) -> str:
         """The short name of the first base class from outside the project, if there is one."""
+        return short_name(self.written_outside_base)
+
+    @property
+    def written_outside_base(self) -> str:
         bases = self.lineage[-1]._base_classes
-        return short_name(bases[0][0]) if bases else ""
+        return bases[0][0] if bases else ""
 
     @cached_property
     def is_parsed(self) -> bool:

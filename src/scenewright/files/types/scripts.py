@@ -11,6 +11,7 @@ from scenewright.core.catalog import did_you_mean
 from scenewright.core.errors import Refused
 from scenewright.core.text import some
 from scenewright.files.store import builtin_assets
+from scenewright.files.store.facts import Fact, suffixes
 from scenewright.files.text import fields as f
 from scenewright.files.text.fields import FileRef
 from scenewright.files.types.csharp import Declaration, Outline, dotted, outline
@@ -23,9 +24,12 @@ if TYPE_CHECKING:
 SCRIPT_ID = 11500000
 DEFAULT_ASSEMBLY = "Assembly-CSharp"
 _FIRST_PASS = ("Assets/Plugins/", "Assets/Standard Assets/", "Assets/Pro Standard Assets/")
+_OUTLINES = Fact("outlines", suffixes(".cs"), Outline, outline)
 
 
 class Scripts:
+    """The C# of a project, as one call sees it."""
+
     def __init__(self, files: "ProjectFiles") -> None:
         self._files = files
         self._names: dict[FileRef, str | None] = {}
@@ -67,11 +71,11 @@ class Scripts:
 
     @cached_property
     def paths(self) -> list[str]:
-        """The project's own scripts, with or without a `.meta`."""
-        known = (paths[0] for paths in self._files.guids.own.values())
-        return sorted(
-            {*self._files.paths(".cs"), *(each for each in known if each.endswith(".cs"))}
-        )
+        """The project's own scripts, also those that lack a `.meta` or have only that."""
+        outlines = self._files.facts(_OUTLINES)
+        self._outlines = outlines | self._outlines
+        known = (path for path in self._files.guids.by_path if path.endswith(".cs"))
+        return sorted({*outlines, *known})
 
     @cached_property
     def by_class(self) -> dict[str, list[str]]:
@@ -104,6 +108,12 @@ class Scripts:
             for path in broken
             for name in (PurePosixPath(path).stem, *self.outline(path).unknown)
         }
+
+    @cached_property
+    def moved(self) -> list[ScriptType]:
+        """The types that have a `[MovedFrom]`."""
+        every = (each for namesakes in self.types.values() for each in namesakes)
+        return [each for each in every if any(part.declared.moved_from for part in each.parts)]
 
     def find(self, name: str) -> list[ScriptType]:
         """The project's types that a short, partly qualified or full name can mean."""
@@ -206,8 +216,11 @@ class Scripts:
     @cached_property
     def assemblies(self) -> set[str]:
         """The assemblies that the project's own `.asmdef` files define."""
-        names = (self._files.derive(path, assembly_name) for path in self._files.paths(".asmdef"))
-        return {name for name in names if name}
+        return set(self._files.facts(_ASSEMBLIES).values())
+
+    def is_own(self, assembly: str) -> bool:
+        """Whether an assembly is compiled from the project's own scripts."""
+        return assembly.startswith(DEFAULT_ASSEMBLY) or assembly in self.assemblies
 
     def declared(self, name: str) -> list[Declaration]:
         """The parts of the project's one type of this name; none if it has none, or several."""
@@ -246,3 +259,6 @@ def assembly_name(path: str, data: bytes) -> str | None:
     except (ValueError, RecursionError):
         return None
     return f.text(values.get("name") or values.get("reference"))
+
+
+_ASSEMBLIES = Fact("assemblies", suffixes(".asmdef"), str, assembly_name)

@@ -1,0 +1,173 @@
+"""The listeners that UnityEvents save, and whether a method fits one."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from scenewright.files.analysis.code.saved_fields import field_at
+from scenewright.files.analysis.code.type_names import qualified
+from scenewright.files.index import file_references as ln
+from scenewright.files.index.place import Place
+from scenewright.files.model.graph import MONO_BEHAVIOUR, Object, Scene
+from scenewright.files.model.view import ProjectView
+from scenewright.files.text import fields as f
+from scenewright.files.text.fields import FileRef, Keys
+from scenewright.files.types.csharp import Method
+from scenewright.files.types.csharp_syntax import short_name, split_generic
+from scenewright.files.types.csharp_types import ScriptType
+from scenewright.files.types.scripts import Scripts
+
+_CALLS = ("m_PersistentCalls", "m_Calls")
+_OVERRIDDEN_CALL = re.compile(r".+\.m_PersistentCalls\.m_Calls\.Array\.data\[\d+\]")
+_DYNAMIC, _OBJECT = 0, 2
+_MODES = {1: [], 3: ["int"], 4: ["float"], 5: ["string"], 6: ["bool"]}
+_UI_EVENTS = {
+    "Button": [],
+    "Toggle": ["bool"],
+    "Slider": ["float"],
+    "Scrollbar": ["float"],
+    "ScrollRect": ["Vector2"],
+    "Dropdown": ["int"],
+    "TMP_Dropdown": ["int"],
+    "InputField": ["string"],
+    "EventTrigger": ["BaseEventData"],
+}
+"""What the events of uGUI's components pass to a dynamic listener."""
+_KEYWORDS = {"Boolean": "bool", "Int32": "int", "Single": "float", "String": "string"}
+_KEYWORDS |= {"Double": "double", "Int64": "long", "Byte": "byte", "UInt32": "uint"}
+
+
+class Call(NamedTuple):
+    """What a listener calls, in a form that holds no scene."""
+
+    method: str
+    mode: int
+    target: FileRef
+    """The script of a target in the same file, or else the reference to the target."""
+    is_local: bool
+    argument_type: str
+    event_script: FileRef
+    event: str
+    """The event's property path."""
+
+    def receiver(self, view: ProjectView) -> FileRef:
+        """The script of the target. Null if it is no script's object, or cannot be seen."""
+        path = None if self.is_local else view.guids.path(self.target.guid)
+        if path is None:
+            return self.target if self.is_local else FileRef()
+        asset = ln.readable(view, path)
+        target = asset.get(self.target.id) if asset else None
+        return target.script if target else FileRef()
+
+    def passes(self, scripts: Scripts) -> list[str] | None:
+        """The types of the arguments that the method gets; None if the files do not tell."""
+        if self.mode == _OBJECT:
+            return [qualified(self.argument_type).full_name or "Object"]
+        if self.mode != _DYNAMIC:
+            return _MODES.get(self.mode)
+        event = field_at(scripts, self.event_script, self.event)
+        if event is None:
+            is_ui = scripts.type_of(self.event_script) is None and "Cull" not in self.event
+            return _UI_EVENTS.get(scripts.name(self.event_script) or "") if is_ui else None
+        declared = event.script_type
+        if declared and any(each.type_parameters for each in declared.lineage):
+            return None
+        written = declared.written_outside_base if declared else event.item_type
+        return split_generic(written)[1] if short_name(written) == "UnityEvent" else None
+
+    def fits(self, scripts: Scripts, owner: ScriptType, method: Method) -> bool:
+        """Whether Unity can bind this listener to a method. In doubt, it can."""
+        passed = self.passes(scripts)
+        if method.returns != "void":
+            return False
+        if passed is None:
+            return True
+        if len(passed) != len(method.parameters):
+            return False
+        if self.mode == _OBJECT:
+            given = qualified(self.argument_type).find_exact(scripts)
+            taken = owner.resolve(method.parameters[0])
+            if taken and passed[0].startswith(("UnityEngine.", "Object")):
+                return False
+            if given and taken:
+                return given.is_a(taken)
+        return all(map(_may_take, method.parameters, passed))
+
+
+def keyword(written: str) -> str:
+    """A type's short name, as the C# keyword if it has one."""
+    name = short_name(written) + ("[]" if written.endswith(">[]") else "")
+    return _KEYWORDS.get(name, name)
+
+
+def _may_take(parameter: str, argument: str) -> bool:
+    taken, given = keyword(parameter), keyword(argument)
+    if taken == "object":
+        return given == "string" or given not in _KEYWORDS.values()
+    return taken == given or not {taken, given} & set(_KEYWORDS.values())
+
+
+class Listener(NamedTuple):
+    """One listener of an event, with overrides applied. `keys` are those of its property path."""
+
+    holder: Object
+    keys: Keys
+
+    @property
+    def values(self) -> dict[str, Any]:
+        fields = self.holder.fields
+        return f.mapping(f.lookup(fields, f.stored_keys(fields, self.keys)))
+
+    @property
+    def method_keys(self) -> Keys:
+        return (*self.keys, "m_MethodName")
+
+    @property
+    def method(self) -> str:
+        return f.text(self.values.get("m_MethodName"))
+
+    @property
+    def is_off(self) -> bool:
+        return self.values.get("m_CallState") == "0"
+
+    @property
+    def has_target(self) -> bool:
+        return bool(f.ref(self.values.get("m_Target")).id)
+
+    @property
+    def call(self) -> Call:
+        values = self.values
+        target = f.ref(values.get("m_Target"))
+        is_local = not target.guid
+        if is_local:
+            found = self.holder.scene.get(target.id)
+            target = found.script if found else FileRef()
+        argument = f.lookup(values, ("m_Arguments", "m_ObjectArgumentAssemblyTypeName"))
+        mode, event = f.integer(values.get("m_Mode"), -1), f.join_path(self.keys[:-3])
+        return Call(
+            self.method, mode, target, is_local, f.text(argument), self.holder.script, event
+        )
+
+    @property
+    def place(self) -> Place:
+        """The line of the holder's file that names the method, or else overrides the listener."""
+        holder = self.holder
+        origins = [*holder.origins(self.method_keys), *holder.origins(self.keys)]
+        line = next((each.line for each in origins if each.path == holder.scene.path), holder.line)
+        return ln.place(holder.scene, line, holder, f.join_path(self.method_keys))
+
+
+def listeners(scene: Scene) -> Iterator[Listener]:
+    """The listeners that a file sets: those of its own objects, and those that it overrides."""
+    for holder in scene.objects.values():
+        if holder.class_id != MONO_BEHAVIOUR:
+            continue
+        if holder.document and "m_MethodName" in holder.document.text:
+            for keys, _ in f.walk(holder.fields):
+                if keys[-3:-1] == _CALLS:
+                    yield Listener(holder, f.property_keys(holder.fields, keys))
+        calls = filter(None, map(_OVERRIDDEN_CALL.match, holder.overrides))
+        for path in dict.fromkeys(each[0] for each in calls):
+            listener = Listener(holder, f.split_path(path))
+            if listener.values:
+                yield listener

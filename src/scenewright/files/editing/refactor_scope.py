@@ -1,0 +1,129 @@
+"""The files that a refactor covers. It refuses rather than pass over one that it cannot read."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from typing import Annotated, Any
+
+from scenewright.core.errors import Refused, bad_argument
+from scenewright.core.text import counted, some
+from scenewright.files.editing.transaction import Transaction
+from scenewright.files.index import file_references as ln
+from scenewright.files.index.place import Place
+from scenewright.files.index.usage import Usage
+from scenewright.files.model.graph import Scene
+from scenewright.files.model.view import ProjectView
+from scenewright.files.store.asset_paths import asset_path
+from scenewright.files.text.document import Unreadable
+
+PathOption = Annotated[str | None, "Change only this asset or folder."]
+
+_PLACES = 50
+_HARMLESS = (None, "model", "not_found")
+"""An instance of a model or of a lost prefab hides no use that could be saved."""
+
+
+def folder_or_file(view: ProjectView, given: str | None) -> str:
+    """The path that a `path` option names; empty for the whole project."""
+    if given is None or given in (".", "./"):
+        return ""
+    path = given.rstrip("/") if given.startswith(ln.SETTINGS) else asset_path(view, given)
+    if view.is_folder(path) is None:
+        fix = "Name an asset or a folder, such as Assets/Prefabs."
+        raise bad_argument(f"There is no {path} in the project.", fix)
+    return path
+
+
+def is_under(path: str, top: str) -> bool:
+    """Whether a file is, or lies in, what `folder_or_file` gave. A `.meta` goes with its asset."""
+    return not top or path.startswith(f"{top}/") or top in (path, path.removesuffix(".meta"))
+
+
+def files_holding(view: ProjectView, paths: Iterable[str], text: str) -> list[str]:
+    """The files that may hold a text, however Unity broke its lines or escaped it."""
+    plain = "".join(sign if sign.isascii() and sign not in "'\"\\" else " " for sign in text)
+    word = max(plain.split(), key=len, default="").encode()
+    return [path for path in paths if word in (view.read(path) or b"")]
+
+
+class RefactorScope:
+    """The part of a project that one refactor may change."""
+
+    def __init__(self, transaction: Transaction, path: str | None) -> None:
+        self._transaction = transaction
+        self._top = folder_or_file(transaction, path)
+
+    def __contains__(self, path: str) -> bool:
+        return is_under(path, self._top)
+
+    @cached_property
+    def usage(self) -> Usage:
+        """The project's index. Asking for it refuses if a file of the scope cannot be searched."""
+        usage = Usage(self._transaction)
+        holders = (*ln.TEXT_ASSETS, ".meta")
+        unread = [
+            f"{path} ({reason})"
+            for path, reason in sorted(usage.unread.items())
+            if path in self and path.lower().endswith(holders) and not _is_baked(path)
+        ]
+        if unread:
+            raise _unread(f"{counted(len(unread), 'file')} might hold a use: {some(unread, 3)}.")
+        return usage
+
+    def naming(self, guids: Collection[str]) -> list[str]:
+        """The files of the scope that hold one of these GUIDs."""
+        return [path for path in self.usage.files_naming(guids) if path in self]
+
+    def holding(self, text: str, *others: str) -> list[str]:
+        """The text assets of the scope, and files of `others` suffixes, that may hold a text."""
+        view, unread = self._transaction, self.usage.unread
+        paths = [*ln.text_assets(view), *(view.paths(*others) if others else ())]
+        return files_holding(view, (p for p in paths if p in self and p not in unread), text)
+
+    def scene(self, path: str) -> Scene:
+        """A file's objects. Refuses if it, or a prefab that it is built from, cannot be read."""
+        try:
+            scene = self._transaction.scene(path)
+        except Unreadable as error:
+            raise _unread(f"A file that might hold a use cannot be read: {error.message}") from None
+        for instance in scene.instances.values():
+            if instance.unexpanded not in _HARMLESS:
+                cause = f"{instance.source_path} ({instance.unexpanded})"
+                raise _unread(f"{path} is built from {cause}, which cannot be read.")
+        return scene
+
+    def scenes(self, paths: Iterable[str]) -> list[Scene]:
+        """The `scene` of each file, but for an `.asset` that cannot hold a script's object."""
+        return [self.scene(path) for path in paths if not self._is_foreign(path)]
+
+    def _is_foreign(self, path: str) -> bool:
+        """Terrain and baked data are binary in every project, and some settings are JSON."""
+        view = self._transaction
+        if not path.lower().endswith(".asset") or b"%YAML" in (view.read(path) or b"")[:8]:
+            return False
+        named = (view.guids.path(guid) or "" for guid in self.usage.named_by(path))
+        return not any(each.endswith(".cs") for each in named)
+
+    def result(self, places: Sequence[Place], **more: Any) -> dict[str, Any]:
+        """What a refactor answers: how much it changed, and the first places."""
+        result = {
+            "changed": len(places),
+            "files": len({place.file for place in places}),
+            "places": [place.where for place in places[:_PLACES]],
+        }
+        if len(places) > _PLACES:
+            result["placesNotListed"] = len(places) - _PLACES
+        return result | {key: value for key, value in more.items() if value}
+
+
+def _is_baked(path: str) -> bool:
+    """Whether this is one of the assets that Unity bakes, which hold nothing of the user's."""
+    name = path.rpartition("/")[2]
+    return name.startswith(("LightingData", "LightmapSnapshot", "NavMesh", "OcclusionCullingData"))
+
+
+def _unread(problem: str) -> Refused:
+    fix = (
+        "Fetch LFS files with `git lfs pull`, save binary ones as text, mend malformed ones, "
+        "or leave them out with `path`."
+    )
+    return Refused(f"Nothing was changed. {problem}", fix=fix, code="unreadable_file")
