@@ -26,7 +26,13 @@ def _own_processes(monkeypatch, tmp_path):
     }.items():
         monkeypatch.setenv(name, str(home / folder))
     monkeypatch.setenv("SCENEWRIGHT_CACHE", str(home / "cache"))
-    for name in ("SCENEWRIGHT_PROJECT", "WSL_DISTRO_NAME", "UNITY_PATH", "XDG_CONFIG_HOME"):
+    for name in (
+        "SCENEWRIGHT_PROJECT",
+        "WSL_DISTRO_NAME",
+        "UNITY_PATH",
+        "GITHUB_ACTIONS",
+        "XDG_CONFIG_HOME",
+    ):
         monkeypatch.delenv(name, raising=False)
 
 

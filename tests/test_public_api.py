@@ -20,7 +20,10 @@ def test_exported_names():
 
 
 def test_arguments_of_connect():
-    names = "project port offline edit_files scene force timeout read_only allow deny"
+    names = (
+        "project port offline edit_files launch unity "
+        "upgrade scene force timeout read_only allow deny"
+    )
     assert " ".join(inspect.signature(scenewright.connect).parameters) == names
 
 

@@ -22,6 +22,7 @@ from scenewright.core.locator import Locator
 from scenewright.core.placeholders import ResultRef, dig, member, path_text, rewrite
 from scenewright.engine.context import Context
 from scenewright.engine.registry import MODULES, get_operation, means_operation
+from scenewright.operations.close import is_quit
 from scenewright.operations.support.finishing import finish
 
 _UNSENT = (Status.SKIPPED, Status.NOT_RUN)
@@ -45,6 +46,19 @@ class StepRunner:
         """A waiting step can fail although its calls succeed."""
         self._holds_deletes: Step | None = None
         """The first step that failed and was no delete."""
+
+    def first_need_of_editor(self) -> str | None:
+        """The first step that the files cannot serve, unless the batch opens Unity itself."""
+        for step in self.steps:
+            name = str(step.params.get("command")) if step.tool in ("run", "query") else step.tool
+            if name in ("open", "close"):
+                return None
+            command = self.queue.catalog.find(name)
+            writes = name in TOOLS or (command is not None and command.effect is not Effect.READ)
+            is_editors_own = command is None and name in known_commands() and name not in MODULES
+            if is_editors_own or (writes and not self.ctx.options.edit_files):
+                return label(step)
+        return None
 
     def run(self) -> list[StepReport]:
         """One report for each step."""
@@ -167,6 +181,10 @@ class StepRunner:
             self._plan_command(step, plan, name, params)
 
     def _plan_command(self, step: Step, plan: Plan, name: str, params: dict[str, Any]) -> None:
+        if is_quit(name):
+            params = {"command": name, "params": self.linked(step, plan, params)}
+            plan.sets_context, plan.result = True, _unwrapped(plan.perform("run", params))
+            return
         known = known_commands().get(name) or known_commands().get(self._command_name(name))
         plan.sets_context = known is not None and known.sets_context
         params = self.linked(step, plan, params)

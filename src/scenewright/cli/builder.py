@@ -37,6 +37,11 @@ COMMON = (
     Parameter(
         "force", "boolean", "Write the files although a lock file says an Editor may be open."
     ),
+    Parameter("launch", "boolean", "Start Unity if the call needs it, and end it afterwards."),
+    Parameter("unity", description="The Unity Editor to start. Also UNITY_PATH."),
+    Parameter(
+        "upgrade", "boolean", "Let another version of Unity open the project and rewrite it."
+    ),
     Parameter("read_only", "boolean", "Refuse whatever changes anything."),
     Parameter("allow", "array", "Allow only what matches this glob."),
     Parameter("deny", "array", "Refuse what matches this glob."),
@@ -273,10 +278,13 @@ def declared(operation: Operation, action: Action | None = None, *extra: Paramet
         return invocation.show(invocation.perform(operation.name, params))
 
     command = operation.command
+    # One that is a common option too reaches the operation through its context.
+    common = {parameter.name for parameter in COMMON}
+    own = (parameter for parameter in command.parameters if parameter.name not in common)
     return CliCommand(
         command.name,
         command.description,
         action or perform,
-        (*command.parameters, *extra),
+        (*own, *extra),
         operation.positional,
     )

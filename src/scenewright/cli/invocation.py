@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import signal
 import threading
 from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from scenewright.cli import terminal
+from scenewright.cli.annotations import github_annotations
 from scenewright.core.errors import OutcomeUnknown, Refused, ScenewrightError
 from scenewright.core.policy import Policy
 from scenewright.core.results import dumps
+from scenewright.core.text import some
 
 if TYPE_CHECKING:
     from scenewright.engine.engine import Engine, Reply
@@ -55,6 +58,9 @@ class Invocation:
     def perform(self, name: str, params: Mapping[str, Any], **overrides: Any) -> Reply:
         """Run an operation in a thread, so that Ctrl-C cancels it and never cuts a write short."""
         engine, ended = self.engine, threading.Event()
+        if engine.options.launch and threading.current_thread() is threading.main_thread():
+            # A CI job that is cancelled must not leave Unity running.
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
         self._started = True
         outcome: list[Reply | ScenewrightError] = []
 
@@ -98,6 +104,11 @@ class Invocation:
                 self.cancel.set()
                 terminal.warn("Cancelling. Press Ctrl-C again to quit without waiting.")
 
+    def close(self) -> None:
+        """End the Editor that --launch started, if any."""
+        if "engine" in vars(self) and (saved := self.engine.close()):
+            terminal.warn(f"Saved {some(saved)} before ending the Editor that was launched.")
+
     def interruption(self) -> ScenewrightError:
         """What it means that Ctrl-C ended the command at this point."""
         if not self._started:
@@ -125,6 +136,7 @@ class Invocation:
             terminal.say("\n".join(filter(None, (text, *images))))
             terminal.say("\n".join(reply.circumstances.lines()), dim=True)
             if failure:
+                terminal.say("\n".join(github_annotations(reply.document())))
                 verdict = f"{failure.message}\n{failure.fix}".splitlines()
                 terminal.warn("\n".join(line for line in verdict if line not in text))
         return failure.exit_code if failure else 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import gc
+from contextlib import closing
 from importlib import import_module
 
 import click
@@ -57,7 +58,8 @@ def run(words: list[str]) -> int:
         gc.freeze
     )  # Python's last collection would be a tenth of a short command's time.
     try:
-        return _dispatch(words, invocation)
+        with closing(invocation):
+            return _dispatch(words, invocation)
     except ScenewrightError as error:
         return invocation.fail(error)
 

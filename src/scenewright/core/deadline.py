@@ -6,6 +6,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 
@@ -64,6 +65,15 @@ class Deadline:
     def allow(self, seconds: float) -> None:
         """Change how long it lasts. One that was made by `within` never grows."""
         self.seconds = min(seconds, self._longest)
+
+    @contextmanager
+    def paused(self, seconds: float) -> Iterator[Deadline]:
+        """Stop this clock for work that has `seconds` of its own."""
+        own = Deadline(seconds, self._cancel, self.on_progress)
+        try:
+            yield own
+        finally:
+            self._started += own.elapsed
 
     def sleep(self, seconds: float) -> None:
         self._cancel.wait(min(seconds, self.remaining))

@@ -17,13 +17,14 @@ from scenewright.core.confine import confine_paths
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed, ScenewrightError
 from scenewright.core.locator import Locator, ObjectInfo
+from scenewright.core.operation import Operation
 from scenewright.core.policy import Policy
 from scenewright.core.results import Circumstances, Image, Result
 from scenewright.engine.native_batch import nested_calls
 from scenewright.engine.options import Options
 from scenewright.engine.project_state import Projects, ProjectState
 from scenewright.engine.registry import get_operation
-from scenewright.engine.target import CallTarget
+from scenewright.engine.target import CallTarget, EditorNeeded
 from scenewright.host.locks import editor_lock
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ if TYPE_CHECKING:
     from scenewright.files.model.view import ProjectView
     from scenewright.pipeline.diagnosis import Diagnosis
 
+START_SECONDS = 3600
+"""How long Unity may take to start by default. A first import can take most of that."""
 _IN_ORDER = Mode()
 
 
@@ -120,14 +123,50 @@ class Context:
         args = bind(operation.command, params or {})
         policy = self.options.policy
         policy.check_operation(operation, granted=self.granted)
-        if operation.needs_editor:
-            self.editor(name)
         allowed = self.granted or policy.allows(operation.names)
         with self.granting(allowed and not operation.delegates):
-            if not operation.exclusive:
-                return operation.function(self, **args)
-            with self.exclusive(name):
-                return operation.function(self, **args)
+            try:
+                return self._run(operation, args)
+            except EditorNeeded as needed:
+                if not self.options.launch:
+                    raise
+                self.launch(needed.work)
+            return self._run(operation, args)
+
+    def _run(self, operation: Operation, args: dict[str, Any]) -> Result:
+        if operation.needs_editor:
+            self.editor(operation.name)
+        if not operation.exclusive:
+            return operation.function(self, **args)
+        with self.exclusive(operation.name):
+            return operation.function(self, **args)
+
+    def launch(self, work: str) -> None:
+        """Start a headless Editor for `work`, which the rest of this call then uses."""
+        from scenewright.engine.opening import launch_for_call
+
+        launch_for_call(self, work)
+
+    def runs_headless(self, work: str) -> bool:
+        """Whether Unity is to be run once for `work`, as no Editor is open. It needs --launch."""
+        if self.live:
+            return False
+        if not self.can_launch():
+            raise self.target.needs_editor(work)
+        return True
+
+    def can_launch(self) -> bool:
+        """Whether --launch was given, and no Editor or option stands against it."""
+        return self.options.launch and isinstance(self.target.needs_editor(""), EditorNeeded)
+
+    @contextmanager
+    def uncounted(self) -> Iterator[None]:
+        """Starting Unity has its own time, unless the caller chose a timeout for the whole call."""
+        if self.options.timeout:
+            yield
+            return
+        with self.deadline.paused(START_SECONDS) as own, self.limited(own):
+            yield
 
     @contextmanager
     def granting(self, granted: bool) -> Iterator[None]:
@@ -138,9 +177,9 @@ class Context:
             self.granted = outer
 
     @contextmanager
-    def exclusive(self, work: str) -> Iterator[None]:
-        """Hold the project's lock while an Editor is driven. The files have a lock of their own."""
-        if self._locked or not self.live:
+    def exclusive(self, work: str, *, always: bool = False) -> Iterator[None]:
+        """Hold the lock on the project's Editor, if there is one or `always`."""
+        if self._locked or not (always or self.live):
             yield
             return
         with editor_lock(self.root, work, self.deadline):
@@ -224,4 +263,5 @@ class Context:
         if self.unsaved and saved_last:
             with suppress(ScenewrightError):
                 self.unsaved = any(scene.get("isDirty") for scene in self.peek("scene list_open"))
+        self.state.has_unsaved = self.unsaved or (self.state.has_unsaved and not saved_last)
         return outcomes

@@ -12,6 +12,7 @@ from scenewright.core.catalog import Effect
 from scenewright.core.deadline import Deadline, Progress
 from scenewright.core.errors import MISSHAPEN, Failed, Refused, ScenewrightError, unreadable
 from scenewright.core.operation import DEFAULT_TIMEOUT
+from scenewright.core.policy import Policy
 from scenewright.core.results import Circumstances, Result, plain
 from scenewright.engine.context import Context
 from scenewright.engine.options import Options
@@ -19,6 +20,7 @@ from scenewright.engine.project_state import Projects
 from scenewright.engine.registry import get_operation
 
 _LONGEST_TIMEOUT = 7 * 86_400
+_CLOSE_SECONDS = 120
 
 
 class Reply(Struct, frozen=True):
@@ -88,6 +90,19 @@ class Engine:
             raise
         circumstances = vars(result)["circumstances"] = context.circumstances()
         return Reply(result, circumstances)
+
+    def close(self, *, save: bool = True) -> list[str]:
+        """End the Editors that `launch` started, after saving their scenes. Returns those saved."""
+        saved = []
+        for state in self._projects.with_launched_editors():
+            from scenewright.engine.closing import end_launched
+
+            where = {"project": str(state.root), "port": state.port}
+            own = {"timeout": _CLOSE_SECONDS, "policy": Policy(), "launch": False}
+            saved += end_launched(
+                self.context(_CLOSE_SECONDS, None, None, **where, **own), save=save
+            )
+        return saved
 
     def check_rules(self, **overrides: Any) -> list[str]:
         """Refuse a misspelt rule. Returns a note on each other rule that matches nothing."""

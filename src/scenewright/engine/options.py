@@ -23,6 +23,12 @@ class Options(Struct, frozen=True, kw_only=True):
     """Use the files even if an Editor is open, and allow writing to them."""
     edit_files: bool = False
     """Use the Editor if one is open, and otherwise allow writing to the files."""
+    launch: bool = False
+    """Start Unity when a call needs it and none is open, and end it afterwards."""
+    unity: str | None = None
+    """The Editor to start, in place of the project's own version."""
+    upgrade: bool = False
+    """Let another version of Unity open the project, and so rewrite it."""
     scene: str | None = None
     force: bool = False
     """Write to the files although a lock file says that an Editor may have the project open."""

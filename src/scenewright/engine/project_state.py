@@ -12,6 +12,7 @@ from scenewright.engine.options import Options
 
 if TYPE_CHECKING:
     from scenewright.files.store.workspace import Workspace
+    from scenewright.host.launch import UnityProcess
     from scenewright.pipeline.reconnect import Reconnector
 
 
@@ -21,6 +22,10 @@ class ProjectState:
     def __init__(self, root: Path, port: int | None) -> None:
         self.root = root
         self.port = port
+        self.launched: UnityProcess | None = None
+        """The Editor that `--launch` started, which is ours to end."""
+        self.has_unsaved = False
+        """A call has left a scene unsaved."""
         self.memory: dict[str, Any] = {}
         """One entry for each operation that pages through an earlier answer."""
 
@@ -57,6 +62,9 @@ class Projects:
         if is_default:
             state = self._default = self._default or state
         return state
+
+    def with_launched_editors(self) -> list[ProjectState]:
+        return [state for state in list(self._states.values()) if state.launched]
 
     def given_instead_of(self, root: Path) -> str | None:
         """The project that the engine was started for, if it was given one and that is another."""

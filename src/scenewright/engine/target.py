@@ -10,7 +10,7 @@ from scenewright.core.backend import Backend, Call
 from scenewright.core.catalog import Catalog
 from scenewright.core.command_table import known_commands
 from scenewright.core.deadline import Deadline
-from scenewright.core.errors import Refused, ScenewrightError
+from scenewright.core.errors import Refused, ScenewrightError, Unreachable
 from scenewright.core.objects import names_asset
 from scenewright.engine.options import Options
 from scenewright.engine.project_state import Projects, ProjectState
@@ -20,6 +20,15 @@ if TYPE_CHECKING:
     from scenewright.files.model.resolve import FileResolver
     from scenewright.files.model.view import ProjectView
     from scenewright.pipeline.diagnosis import Diagnosis
+
+
+_NO_EDITOR = ("no_editor", "editor_crashed", "stale_descriptor")
+
+
+class EditorNeeded(Unreachable):
+    """Nothing ran, because no Editor has the project open. Starting one would help."""
+
+    work = ""
 
 
 class CallTarget:
@@ -74,13 +83,13 @@ class CallTarget:
             not traits.name or traits.evaluates or name in ("job batch", "editor invoke_menu")
         )
         if not (stays_in_editor or is_opaque):
-            self._require_own(f"'{name}'", self.state.root)
+            self.require_own(f"'{name}'")
         return None
 
     def require_files_writable(self, work: str) -> None:
         """Refuse `work` that writes the project's files, unless the options allow that."""
         options = self._options
-        self._require_own(work, self.state.root)
+        self.require_own(work)
         if self._obstacle:
             raise self.needs_editor(work, "Or close it, and edit the files with --edit-files.")
         if not (options.offline or options.edit_files):
@@ -92,7 +101,7 @@ class CallTarget:
 
         path = Path(given).expanduser().resolve()
         if holder := project_holding(path):
-            self._require_own(f"Saving {given}", holder)
+            self.require_own(f"Saving {given}", holder)
         return path
 
     def needs_editor(self, work: str, alternative: str = "") -> ScenewrightError:
@@ -105,7 +114,12 @@ class CallTarget:
             )
         error = self._obstacle.error() if self._obstacle else self.state.reconnector.absence()
         message = f"{work} needs an Editor. {error.message}"
-        return type(error)(message, fix=f"{error.fix} {alternative}".strip(), code=error.code)
+        if error.code not in _NO_EDITOR or self._options.policy.read_only:
+            return error.reworded(message=message, fix=f"{error.fix} {alternative}".strip())
+        fix = f"{error.fix} Or start Unity, with `open` or --launch. {alternative}"
+        needed = EditorNeeded(message, fix=fix.strip(), code=error.code)
+        needed.work = work
+        return needed
 
     def needs_files(self, name: str) -> Refused | None:
         """The error for a command that only the files have, while an Editor has the project."""
@@ -122,7 +136,9 @@ class CallTarget:
             code="editor_open",
         )
 
-    def _require_own(self, work: str, root: Path) -> None:
+    def require_own(self, work: str, root: Path | None = None) -> None:
+        """Refuse `work` that writes the files of another project than the one that was given."""
+        root = root or self.state.root
         if given := self._projects.given_instead_of(root):
             raise Refused(
                 f"{work} can write the files of {root}, but Scenewright was started for {given}.",

@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 import psutil
 
+from scenewright.core.deadline import Deadline
+
 _PROGRAMS = ("Unity", "Unity.exe")
 _process = lru_cache(maxsize=64)(
     psutil.Process
@@ -24,6 +26,7 @@ class Launch(NamedTuple):
     project: str | None
     log_file: str | None
     clone: bool
+    headless: bool = False
 
 
 class EditorProcess(NamedTuple):
@@ -58,6 +61,26 @@ def editor_processes() -> list[EditorProcess]:
     return found
 
 
+def end_process(pid: int, *, kill: bool) -> None:
+    """Ask a process to end, or `kill` it."""
+    if sys.platform == "win32" and not kill:  # There a signal is a kill, so close its window.
+        import subprocess
+
+        subprocess.run(["taskkill", "/PID", str(pid)], capture_output=True)
+        return
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        if kill:
+            process.kill()
+        else:
+            process.terminate()
+
+
+def await_end(pid: int, deadline: Deadline) -> bool:
+    """Whether the process has ended by the deadline."""
+    return any(not is_alive(pid) for _ in deadline.polls()) or not is_alive(pid)
+
+
 def parse_launch(arguments: Sequence[str]) -> Launch | None:
     """None for an import worker, which runs the same program on the same project."""
     if any(argument.strip('"').startswith("AssetImportWorker") for argument in arguments):
@@ -67,6 +90,7 @@ def parse_launch(arguments: Sequence[str]) -> Launch | None:
         _value(arguments, "-projectpath") or _value(arguments, "-createproject"),
         _value(arguments, "-logfile"),
         clone="--virtual-project-clone" in flags,
+        headless="-batchmode" in flags,
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 from collections.abc import Iterable, Mapping
 from copy import copy
@@ -25,12 +26,15 @@ class Project(Methods):
         super().__init__(Engine(options))
         self.path: Path = self._engine.context(DEFAULT_TIMEOUT).root
         self._engine.check_rules()
+        if options.launch:
+            atexit.register(self._engine.close)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        """Nothing is held between calls: no socket, thread or lock."""
+        """End the Editor that `launch` started. Nothing else is held between calls."""
+        self._engine.close()
 
     def __repr__(self) -> str:
         return f"Project({str(self.path)!r})"
@@ -72,6 +76,16 @@ class Project(Methods):
         result = self._perform(operation, params)
         return result.result if isinstance(result, CommandResult) else result
 
+    def _launch_for_tests(self) -> None:
+        """Start the Editor now, so that a test's log can be watched from its first line."""
+        context = self._engine.context(DEFAULT_TIMEOUT)
+        if context.can_launch():
+            context.launch("The `unity` fixture")
+
+    def _end_tests(self) -> None:
+        """End a launched Editor. What tests left in its scenes is not saved."""
+        self._engine.close(save=False)
+
     def _editor_status(self) -> EditorStatus:
         """For our own waits and guards, to which the policy does not apply."""
         return editor_status(self._engine.context(DEFAULT_TIMEOUT))
@@ -83,6 +97,9 @@ def connect(
     port: int | None = None,
     offline: bool = False,
     edit_files: bool = False,
+    launch: bool = False,
+    unity: str | os.PathLike[str] | None = None,
+    upgrade: bool = False,
     scene: str | None = None,
     force: bool = False,
     timeout: float | None = None,
@@ -97,6 +114,10 @@ def connect(
         port: Picks among running Editors, or confirms the chosen one.
         offline: Use the files even if an Editor is open, and allow writing to them.
         edit_files: Allow writing to the files while no Editor has the project open.
+        launch: Start Unity when a call needs it. It is ended, with its scenes saved, on leaving
+            the `with` block or the program.
+        unity: The Editor to start, in place of the project's own version.
+        upgrade: Let another version of Unity open the project, and so rewrite it.
         scene: The scene to read or edit.
         force: Write to the files although a lock file says that an Editor may be open.
         timeout: Seconds that one call may take.
@@ -113,6 +134,9 @@ def connect(
         port=port,
         offline=offline,
         edit_files=edit_files,
+        launch=launch,
+        unity=None if unity is None else os.fspath(unity),
+        upgrade=upgrade,
         scene=scene,
         force=force,
         timeout=timeout,

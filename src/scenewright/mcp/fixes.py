@@ -7,7 +7,7 @@ import re
 from scenewright.core.text import some
 
 _SERVER_OPTIONS = (
-    *("--offline", "--edit-files", "--force", "--launch", "--unity", "--read-only"),
+    *("--offline", "--edit-files", "--force", "--launch", "--read-only"),
     *("--allow", "--deny", "--max-batch-steps", "--tools", "--handle-after"),
 )
 _ASIDE = re.compile(r" \((?:MCP[^)]*|--[a-z-]+)\)")

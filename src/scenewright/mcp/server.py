@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import os
+import signal
 import sys
 import time
 from collections.abc import AsyncIterator
@@ -36,6 +37,7 @@ SURFACES: dict[str, type[Surface]] = {
     "contextforge": ContextForgeSurface,
 }
 _WATCH_INTERVAL = 1.0
+_LAUNCH_GRACE = 10.0
 _EXIT_GRACE = 1.5
 """Seconds for cancelled work to tidy up. Clients kill a server 2 s after closing its stdin."""
 
@@ -59,6 +61,7 @@ class McpServer:
         self._jobs = Jobs(handle_after)
         self._changes = InMemorySubscriptionBus()
         self._session: ServerSession | None = None
+        self._is_ending = False
         self.server: Server[None] = Server(
             "scenewright",
             version=version("scenewright"),
@@ -71,6 +74,10 @@ class McpServer:
         self.server.middleware.clear()  # The SDK's tracing, which costs time on every call.
 
     def run_on_stdio(self) -> None:
+        if self._engine.options.launch:
+            for ending in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(ending, self._end_on_signal)
+
         async def run() -> None:
             greeting = self.server.create_initialization_options(
                 NotificationOptions(tools_changed=self._surface.changes)
@@ -85,6 +92,23 @@ class McpServer:
         if not self._jobs.ended_within(_EXIT_GRACE):
             os._exit(0)  # Python would wait for the thread.
 
+    def _wind_down(self) -> None:
+        """Cancel the work that is under way, and end any Editor that was launched for it."""
+        self._is_ending = True
+        self._jobs.cancel_all()
+        if self._engine.options.launch:
+            self._jobs.ended_within(_LAUNCH_GRACE)
+            try:
+                self._engine.close()
+            except ScenewrightError as error:
+                print(error, file=sys.stderr)
+
+    def _end_on_signal(self, *_: object) -> None:
+        # Clients send it when they tire of waiting, which must not cut a save short.
+        if not self._is_ending:
+            self._wind_down()
+            os._exit(0)
+
     @asynccontextmanager
     async def _lifespan(self, _server: Server[None]) -> AsyncIterator[None]:
         watcher = asyncio.create_task(self._watch())
@@ -92,7 +116,7 @@ class McpServer:
             yield
         finally:
             watcher.cancel()
-            self._jobs.cancel_all()
+            self._wind_down()
 
     async def _watch(self) -> None:
         took = 0.0

@@ -14,6 +14,7 @@ from scenewright.core.results import Result, dumps
 from scenewright.core.text import fitting
 from scenewright.engine.context import Context
 from scenewright.engine.registry import MODULES, get_operation, means_operation
+from scenewright.operations.close import is_quit, quit_editor
 from scenewright.operations.support.finishing import finish
 
 Name = Annotated[str, "Its name, such as 'gameobject find'."]
@@ -91,6 +92,9 @@ def _run(
 ) -> Result:
     if _is_operation(ctx, name, params, reads_only):
         return _run_operation(ctx, name, params, reads_only)
+    if is_quit(name) and not reads_only:
+        _default_timeout(ctx, DEFAULT_TIMEOUT)
+        return CommandResult("editor quit", quit_editor(ctx, params))
     if not follow and not _answers_early(name):
         _default_timeout(ctx, DEFAULT_TIMEOUT)
     call = ctx.prepare(name, params)

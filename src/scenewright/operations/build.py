@@ -1,0 +1,179 @@
+"""build: make a Player, in the open Editor or in one headless run."""
+
+from __future__ import annotations
+
+import os
+import time
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import field
+
+from scenewright.core.catalog import Effect, did_you_mean, spelling
+from scenewright.core.errors import Failed, Refused, ScenewrightError, bad_argument
+from scenewright.core.operation import operation
+from scenewright.core.results import Result
+from scenewright.core.text import listing
+from scenewright.engine.context import START_SECONDS, Context
+from scenewright.operations.compile import compile_scripts, summary_of
+from scenewright.operations.support.compile_errors import CompileError
+from scenewright.operations.support.finishing import finish
+from scenewright.operations.support.headless import compile_errors_of, run_headless
+
+_SOURCES = ("Assets", "Packages", "ProjectSettings", "Library")
+
+
+class Platform(NamedTuple):
+    """A build target, under its name in Unity's API."""
+
+    name: str
+    flag: str = ""
+    """Unity's flag that builds it with no script or profile, if there is one."""
+    suffix: str = ""
+
+
+_PLATFORMS = {
+    "win64": Platform("StandaloneWindows64", "-buildWindows64Player", ".exe"),
+    "osxuniversal": Platform("StandaloneOSX", "-buildOSXUniversalPlayer", ".app"),
+    "linux64": Platform("StandaloneLinux64", "-buildLinux64Player"),
+    "android": Platform("Android"),
+    "ios": Platform("iOS"),
+    "webgl": Platform("WebGL"),
+}
+
+
+class Build(Result, kw_only=True):
+    target: str | None
+    output: str
+    seconds: float = 0
+    bytes: int = 0
+    compile_errors: list[CompileError] = field(default_factory=list)
+
+    def text(self, budget: int) -> str:
+        if self.compile_errors:
+            errors = listing(list(map(str, self.compile_errors)), budget - 100, "Fix these first.")
+            return "\n".join(["🟥 COMPILATION FAILED | nothing was built", *errors])
+        return f"Built {self.output} ({self.bytes / 2**20:,.1f} MiB) in {self.seconds:g} s."
+
+    def failure(self) -> ScenewrightError | None:
+        if not self.compile_errors:
+            return None
+        message = f"Nothing was built. {summary_of(self.compile_errors)}"
+        return Failed(message, fix="Fix the errors and build again.", code="compile_failed")
+
+
+@operation(Effect.DESTRUCTIVE, exclusive=True, timeout=2 * START_SECONDS)
+def build(
+    ctx: Context,
+    output: Annotated[
+        str, "The Player's path, from the project. An earlier build there is replaced."
+    ],
+    target: Annotated[str | None, f"One of {', '.join(_PLATFORMS)}."] = None,
+    profile: Annotated[str | None, "The path of a build profile, in Unity 6."] = None,
+    method: Annotated[str | None, "Headless only: your own static method that builds."] = None,
+) -> Build:
+    """Build a Player. It succeeds when this build has reported success and written its output."""
+    key = _platform_key(target) if target else None
+    if not (key or profile or method) or (profile and method):
+        raise bad_argument("'build' needs 'target', 'profile' or 'method'.", "Give one of them.")
+    platform = _PLATFORMS[key] if key else Platform("")
+    path = _output_path(ctx, output, "" if method else platform.suffix)
+    headless = ctx.runs_headless("build")
+    before = _files_of(path)
+    result, started = Build(target=key, output=str(path)), time.monotonic()
+    if headless:
+        result.compile_errors = _build_headless(ctx, _flags(key, path, profile, method), method)
+    elif method:
+        raise Refused(
+            "'method' needs a headless run.", fix="`close` the Editor.", code="editor_open"
+        )
+    else:
+        result.compile_errors = compile_scripts(ctx).errors
+        if not result.compile_errors:
+            _build_live(ctx, platform, path, profile)
+    result.seconds = round(time.monotonic() - started, 1)
+    if not result.compile_errors:
+        result.bytes = _require_output(path, before)
+    return result
+
+
+def _platform_key(target: str) -> str:
+    for key, platform in _PLATFORMS.items():
+        if spelling(target) in (key, spelling(platform.name)):
+            return key
+    fix = f"{did_you_mean(target, _PLATFORMS)}Give one of {', '.join(_PLATFORMS)}, or a profile."
+    raise bad_argument(f"There is no build target {target!r}.", fix)
+
+
+def _output_path(ctx: Context, output: str, suffix: str) -> Path:
+    path = ctx.target.output_path(str(ctx.root / os.path.expanduser(output)))
+    is_in_sources = any(path.is_relative_to(ctx.root / folder) for folder in _SOURCES)
+    if is_in_sources or ctx.root.is_relative_to(path):
+        message = f"A build at {path} would overwrite the project's own files."
+        raise bad_argument(message, "Give a path such as Builds/Game.")
+    return path if path.name.lower().endswith(suffix) else path.with_name(path.name + suffix)
+
+
+def _flags(key: str | None, path: Path, profile: str | None, method: str | None) -> list[str]:
+    flags = ["-quit", "-buildTarget", key] if key else ["-quit"]
+    if method:
+        if not all(part.isidentifier() for part in method.split(".")):
+            raise bad_argument(f"{method!r} is no method's name.", "Give Namespace.Class.Method.")
+        return [*flags, "-executeMethod", method]
+    if profile:
+        return ["-quit", "-activeBuildProfile", profile, "-build", str(path)]
+    if not (key and _PLATFORMS[key].flag):
+        message = f"Unity has no flag that builds for {key} by itself."
+        raise Refused(message, fix="Give 'profile' or 'method' too.", code="unsupported")
+    return [*flags, _PLATFORMS[key].flag, str(path)]
+
+
+def _build_headless(ctx: Context, flags: list[str], method: str | None) -> list[CompileError]:
+    """The compile errors, if those stopped it. Any other failure is raised."""
+    unity = run_headless(ctx, "build", flags)
+    marks = unity.facts.marks
+    failures = [
+        marks[key] for key in ("build_error", "method_failed", "build_failed") if key in marks
+    ]
+    # Unity can crash on its way out of a good build.
+    if "build_succeeded" in marks and not failures:
+        return []
+    if unity.facts.errors or not (failures or "quit" in marks):
+        return compile_errors_of(unity, unity.early_exit("the build had ended"))
+    cause = failures[0] if failures else f"Unity quit, and {method or 'it'} had reported no build."
+    fix = unity.with_log("Mend the cause, and build again.")
+    raise Failed(f"The build failed. {cause}", fix=fix, code="build_failed")
+
+
+def _build_live(ctx: Context, platform: Platform, path: Path, profile: str | None) -> None:
+    params: dict[str, Any] = {"target": platform.name or None, "output-path": str(path)}
+    params |= {"profile-name": profile and Path(profile).stem, "confirm": True}
+    call = ctx.prepare("build run", params)
+    try:
+        finish(ctx, call, ctx.execute([call])[0].unwrap(), follow=True)
+    except Failed as failure:
+        raise Failed(
+            failure.message, fix=failure.fix, code="build_failed", result=failure.result
+        ) from None
+
+
+def _files_of(path: Path) -> dict[Path, tuple[int, int, int]]:
+    """The size and time of each file of a Player: the output, and the data beside it."""
+    data = path.with_name(f"{path.stem}_Data")
+    tops = [path, data, *(path.with_name(path.name + end) for end in (".x86_64", ".apk", ".aab"))]
+    files = (file for top in tops for file in (top, *top.rglob("*")) if file.is_file())
+    states = {file: file.stat() for file in files}
+    return {file: (now.st_size, now.st_mtime_ns, now.st_ctime_ns) for file, now in states.items()}
+
+
+def _require_output(path: Path, before: dict[Path, tuple[int, int, int]]) -> int:
+    """The Player's size. An earlier build that was left as it was is not this one's output."""
+    after = _files_of(path)
+    if not after or after == before:
+        found = "what is there is from an earlier build" if after else "there is nothing there"
+        raise Failed(
+            f"Unity reported a build, but wrote nothing at {path}: {found}.",
+            fix="Check that 'output' is where the build goes, and remove what is there.",
+            code="build_failed",
+        )
+    return sum(size for size, *_ in after.values())

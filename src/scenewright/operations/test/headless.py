@@ -1,0 +1,88 @@
+"""Running tests with no Editor open: Unity is started once for each mode."""
+
+from __future__ import annotations
+
+import re
+
+from scenewright.core.errors import Failed
+from scenewright.engine.context import Context
+from scenewright.host.launch import new_log
+from scenewright.operations.support.headless import compile_errors_of, run_headless
+from scenewright.operations.test.nunit import read_report
+from scenewright.operations.test.report import MODE_NAMES, TestReport
+from scenewright.operations.test.shards import TestAssembly, assemblies_with_tests
+
+_FRAMEWORK = "com.unity.test-framework"
+_REGEX_SIGNS = re.compile(r"[\\.^$|?*+()\[\]{}]")
+# Unity would split a filter at ; or , negate it at ! and take a leading - for another flag.
+_UNITYS_SIGNS = re.compile(r"""[;,!"']|^-""")
+
+
+def run_tests_headless(
+    ctx: Context, report: TestReport, filter_type: str | None, shard: list[TestAssembly] | None
+) -> None:
+    """Add each of the report's modes to it, judged by the XML that this very run wrote."""
+    _require_framework(ctx)
+    for mode in report.modes:
+        selection = _selection(ctx, mode, report.filter, filter_type, shard)
+        if selection is None:
+            continue
+        log = new_log(ctx.root, "test")
+        results = log.with_suffix(".xml")
+        flags = ["-runTests", "-testPlatform", MODE_NAMES[mode], "-testResults", str(results)]
+        unity = run_headless(ctx, "test", [*flags, *selection], log)
+        status = read_report(results)
+        if status is None and "No tests were executed" not in unity.facts.marks.get(
+            "tests_ended", ""
+        ):
+            failure = unity.early_exit("it had written a test report")
+            report.compile_errors = compile_errors_of(unity, failure)
+            return
+        report.add(mode, status or {"status": "no_tests"}, ctx.root)
+        if report.problem:
+            return
+
+
+def _require_framework(ctx: Context) -> None:
+    """Without the package Unity ignores -runTests, and never ends."""
+    from scenewright.files.store.settings import installed
+
+    files = ctx.files
+    # Other packages bring it along, which only the lock file shows.
+    is_known = bool(files.json("Packages/packages-lock.json"))
+    brought_along = any(
+        re.search(r"\.(ide|feature)\.|\.pipeline$", name) for name in files.dependencies
+    )
+    if _FRAMEWORK not in installed(files) and (is_known or not brought_along):
+        raise Failed(
+            f"The project lacks {_FRAMEWORK}, so it has no tests.",
+            fix="Add that package to Packages/manifest.json.",
+            code="no_tests",
+        )
+
+
+def _selection(
+    ctx: Context,
+    mode: str,
+    text: str | None,
+    filter_type: str | None,
+    shard: list[TestAssembly] | None,
+) -> list[str] | None:
+    """The flags that pick the tests, as Pipeline's filter would. None if they would pick none."""
+    flags = []
+    assemblies = shard
+    if text and filter_type == "Assembly":
+        candidates = assemblies_with_tests(ctx.files) if shard is None else shard
+        assemblies = [each for each in candidates if text.casefold() in each.name.casefold()]
+    elif text:
+        flags = ["-testCategory" if filter_type == "Category" else "-testFilter", _pattern(text)]
+    if assemblies is None:
+        return flags
+    names = [each.name for each in assemblies if each.mode == mode]
+    return [*flags, "-assemblyNames", ";".join(names)] if names else None
+
+
+def _pattern(text: str) -> str:
+    """A regular expression for any name that holds the text, in any case."""
+    literal = _REGEX_SIGNS.sub(r"\\\g<0>", text)
+    return "(?i)" + _UNITYS_SIGNS.sub(lambda sign: f"\\x{ord(sign[0]):02X}", literal)

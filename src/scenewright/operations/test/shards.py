@@ -1,0 +1,66 @@
+"""The project's test assemblies, and the share of them that one CI runner takes."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, NamedTuple
+
+from scenewright.core.errors import bad_argument
+
+if TYPE_CHECKING:
+    from scenewright.files.model.view import ProjectView
+
+_SHARD = re.compile(r"\s*(\d{1,4})\s*/\s*(\d{1,4})\s*")
+_DECLARES_TESTS = re.compile(r"TestRunner|nunit\.framework|TestAssemblies|UNITY_INCLUDE_TESTS")
+
+
+class TestAssembly(NamedTuple):
+    name: str
+    mode: str
+    """`editor` or `playmode`."""
+
+
+def read_shard(text: str) -> tuple[int, int]:
+    """The two numbers of `2/4`."""
+    found = _SHARD.fullmatch(text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise bad_argument(f"{text!r} is no shard.", "Give one such as 2/4, counting from 1.")
+    return int(found[1]), int(found[2])
+
+
+def shard_of(files: ProjectView, shard: str, modes: list[str]) -> list[TestAssembly]:
+    """The assemblies are dealt out by name, so that each is in exactly one shard."""
+    number, count = read_shard(shard)
+    wanted = [each for each in assemblies_with_tests(files) if each.mode in modes]
+    return wanted[number - 1 :: count]
+
+
+def assemblies_with_tests(files: ProjectView) -> list[TestAssembly]:
+    """Those that an .asmdef declares as tests, and any other whose scripts use NUnit."""
+    testable = files.json("Packages/manifest.json").get("testables") or ()
+    folders = dict.fromkeys([*files.own_folders, *(f"Packages/{name}" for name in testable)])
+    paths = [path for folder in folders for path, _ in files.walk(folder)]
+    by_folder, found = {}, set()
+    for path in (each for each in paths if each.endswith(".asmdef")):
+        definition = files.json(files.location(path))
+        mode = "editor" if definition.get("includePlatforms") == ["Editor"] else "playmode"
+        assembly = TestAssembly(str(definition.get("name")), mode)
+        by_folder[path.rpartition("/")[0]] = assembly
+        if _DECLARES_TESTS.search(str(definition)):
+            found.add(assembly)
+    for path in (each for each in paths if each.endswith(".cs")):
+        assembly = _assembly_of(path, by_folder)
+        if assembly not in found and b"NUnit.Framework" in (files.read(path) or b""):
+            found.add(assembly)
+    return sorted(found)
+
+
+def _assembly_of(script: str, by_folder: dict[str, TestAssembly]) -> TestAssembly:
+    folder = script
+    while folder := folder.rpartition("/")[0]:
+        if folder in by_folder:
+            return by_folder[folder]
+    first_pass = "-firstpass" if script.startswith("Assets/Plugins/") else ""
+    if "/Editor/" in script:
+        return TestAssembly(f"Assembly-CSharp-Editor{first_pass}", "editor")
+    return TestAssembly(f"Assembly-CSharp{first_pass}", "playmode")
