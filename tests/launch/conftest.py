@@ -5,6 +5,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from scenewright.core.deadline import Deadline
 from scenewright.files.sample import write_project
 from tests.cli_runner import cli
 
@@ -74,6 +75,14 @@ class Game:
     @property
     def running(self):
         return [note["pid"] for note in self._notes() if is_running(note["pid"])]
+
+    @property
+    def survivors(self):
+        """The processes that are left. A signal takes a moment to end one."""
+        for _ in Deadline(10).polls():
+            if not self.running:
+                break
+        return self.running
 
 
 @pytest.fixture

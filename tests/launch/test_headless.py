@@ -21,7 +21,7 @@ TESTS = [
 def test_a_compile_counts_once_unity_has_quit(closed, ending):
     closed.plan(ending=ending, child=True)
     done = closed.cli("compile", "--launch", "--json")
-    assert (done.code, done.json["status"], closed.running) == (0, "compiled", [])
+    assert (done.code, done.json["status"], closed.survivors) == (0, "compiled", [])
     assert not (closed.root / "Temp/UnityLockfile").exists()
 
 
@@ -126,7 +126,7 @@ def test_a_live_build_must_leave_its_output(editor):
 
 def test_unity_is_stopped_at_the_timeout(closed):
     closed.plan(failure="hang", child=True)
-    assert (closed.cli("test", "--launch", "--timeout", "1").code, closed.running) == (4, [])
+    assert (closed.cli("test", "--launch", "--timeout", "1").code, closed.survivors) == (4, [])
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
@@ -138,7 +138,7 @@ def test_unity_is_stopped_when_the_command_is(closed, ending):
             time.sleep(0.02)
         command.send_signal(ending)
         command.communicate(timeout=60)
-    assert (command.returncode, closed.running) == (4, [])
+    assert (command.returncode, closed.survivors) == (4, [])
 
 
 def test_pytest_launches_one_editor_and_saves_nothing(closed, tmp_path):
@@ -151,5 +151,5 @@ def test_pytest_launches_one_editor_and_saves_nothing(closed, tmp_path):
     reports = run_pytest(
         tmp_path / "test_launched.py", "--unity-launch", "--unity-project", closed.root
     )
-    assert (reports.failures, len(closed.starts), closed.running) == ({}, 1, [])
+    assert (reports.failures, len(closed.starts), closed.survivors) == ({}, 1, [])
     assert (closed.root / "Assets/Scenes/Main.unity").read_bytes() == scene

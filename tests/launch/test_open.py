@@ -52,7 +52,7 @@ def test_a_failed_start_names_its_cause(closed, failure, exit_code, code, said):
     assert (done.code, done.json["error"]["code"]) == (exit_code, code)
     assert said in done.json["error"]["message"]
     assert "hunter2" not in done.out + done.err
-    assert closed.running == []
+    assert closed.survivors == []
 
 
 def test_a_project_without_pipeline_opens_and_is_told(closed):
@@ -62,7 +62,7 @@ def test_a_project_without_pipeline_opens_and_is_told(closed):
     assert (closed.root / "Packages/manifest.json").read_bytes() == manifest
     assert closed.cli("close", "--json").json["error"]["code"] == "unsaved_changes"
     assert closed.cli("close", "--discard").code == 0
-    assert closed.running == []
+    assert closed.survivors == []
     closed.write("standin.json", {"pipeline": "1.0"})
     assert closed.cli("open", "--add-pipeline", "--json").json["reachable"]
     listed = json.loads((closed.root / "Packages/manifest.json").read_bytes())["dependencies"]
@@ -75,7 +75,7 @@ def test_an_editor_that_stays_is_killed_only_on_request(closed):
     stayed = closed.cli("close", "--timeout", "0.5", "--json")
     assert (stayed.code, stayed.json["error"]["code"], len(closed.running)) == (4, "still_open", 1)
     assert closed.cli("close", "--kill", "--timeout", "2").code == 0
-    assert closed.running == []
+    assert closed.survivors == []
 
 
 def test_only_this_projects_editor_is_closed_on_any_version(any_editor, start_editor):
@@ -94,7 +94,7 @@ def test_one_batch_closes_edits_the_files_and_opens(closed):
     (found,) = game.batch(steps).data.results[-1].result
     assert not found["instanceId"].startswith("file:")
     game.close()
-    assert (len(closed.starts), closed.running) == (2, [])
+    assert (len(closed.starts), closed.survivors) == (2, [])
 
 
 def test_launch_starts_an_editor_only_for_a_call_that_needs_one(closed):
@@ -107,7 +107,7 @@ def test_launch_starts_an_editor_only_for_a_call_that_needs_one(closed):
     assert closed.starts == []
     steps = json.dumps([step("gameobject create", name="Kept"), step("no_such_command")])
     assert closed.cli("batch", "inline", steps, "--launch").code == 1
-    assert (len(closed.starts), closed.running) == (1, [])
+    assert (len(closed.starts), closed.survivors) == (1, [])
     assert "Kept" in saved_names(closed)
 
 
@@ -116,17 +116,17 @@ def test_a_launched_editor_lasts_as_long_as_its_connection(closed):
     with scenewright.connect(closed.root, launch=True) as game:
         ball = game.run("gameobject create", name="Ball")
         assert game.inspect(ball).path == "/Ball"
-    assert (len(closed.starts), closed.running) == (1, [])
+    assert (len(closed.starts), closed.survivors) == (1, [])
 
 
 def test_a_server_ends_the_editor_that_it_launched(closed):
     closed.plan("1.0")
     with connect(project=closed.root, launch=True) as server:
         assert not server.call("console").failed
-    assert (len(closed.starts), closed.running) == (1, [])
+    assert (len(closed.starts), closed.survivors) == (1, [])
 
 
 def test_a_launch_that_times_out_leaves_nothing_running(closed):
     closed.plan("1.0", failure="hang")
     assert closed.cli("console", "--launch", "--timeout", "1").code == 3
-    assert closed.running == []
+    assert closed.survivors == []

@@ -4,8 +4,10 @@ from scenewright.batch.operation import batch_execute
 from scenewright.doctor.operation import doctor
 from scenewright.library.caller import Caller, method
 from scenewright.operations.audit import audit
+from scenewright.operations.build import build
 from scenewright.operations.capture import capture
 from scenewright.operations.check import check
+from scenewright.operations.close import close
 from scenewright.operations.compile import compile
 from scenewright.operations.console import console
 from scenewright.operations.diff import diff
@@ -15,6 +17,8 @@ from scenewright.operations.eval_usage import evals
 from scenewright.operations.find_commands import find_commands
 from scenewright.operations.hierarchy import hierarchy
 from scenewright.operations.inspect import inspect
+from scenewright.operations.installs import installs
+from scenewright.operations.open import open_project
 from scenewright.operations.performance import performance
 from scenewright.operations.play import play
 from scenewright.operations.references import references
@@ -29,8 +33,10 @@ class Methods(Caller):
 
     audit = method(audit)
     batch_execute = batch = method(batch_execute)
+    build = method(build)
     capture = method(capture)
     check = method(check)
+    close = method(close)
     compile = method(compile)
     console = method(console)
     diff = method(diff)
@@ -41,6 +47,8 @@ class Methods(Caller):
     find_commands = method(find_commands)
     hierarchy = method(hierarchy)
     inspect = method(inspect)
+    installs = method(installs)
+    open = method(open_project)
     performance = method(performance)
     play = method(play)
     playtest = method(playtest)

@@ -10,7 +10,7 @@ from scenewright.host.launch import new_log
 from scenewright.operations.support.headless import compile_errors_of, run_headless
 from scenewright.operations.test.nunit import read_report
 from scenewright.operations.test.report import MODE_NAMES, TestReport
-from scenewright.operations.test.shards import TestAssembly, assemblies_with_tests
+from scenewright.operations.test.shards import TestAssembly, assemblies_with_tests, shard_of
 
 _FRAMEWORK = "com.unity.test-framework"
 _REGEX_SIGNS = re.compile(r"[\\.^$|?*+()\[\]{}]")
@@ -19,12 +19,13 @@ _UNITYS_SIGNS = re.compile(r"""[;,!"']|^-""")
 
 
 def run_tests_headless(
-    ctx: Context, report: TestReport, filter_type: str | None, shard: list[TestAssembly] | None
+    ctx: Context, report: TestReport, filter_type: str | None, shard: str | None
 ) -> None:
     """Add each of the report's modes to it, judged by the XML that this very run wrote."""
     _require_framework(ctx)
+    share = None if shard is None else shard_of(ctx.files, shard, report.modes)
     for mode in report.modes:
-        selection = _selection(ctx, mode, report.filter, filter_type, shard)
+        selection = _selection(ctx, mode, report.filter, filter_type, share)
         if selection is None:
             continue
         log = new_log(ctx.root, "test")

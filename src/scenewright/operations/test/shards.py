@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from scenewright.core.errors import bad_argument
+from scenewright.engine.context import Context
 
 if TYPE_CHECKING:
     from scenewright.files.model.view import ProjectView
@@ -64,3 +65,18 @@ def _assembly_of(script: str, by_folder: dict[str, TestAssembly]) -> TestAssembl
     if "/Editor/" in script:
         return TestAssembly(f"Assembly-CSharp-Editor{first_pass}", "editor")
     return TestAssembly(f"Assembly-CSharp{first_pass}", "playmode")
+
+
+def live_runs(
+    ctx: Context, modes: list[str], params: dict[str, Any], shard: str | None
+) -> list[tuple[str, dict[str, Any]]]:
+    """The mode and the parameters of each `test run` in an Editor. A shard has one an assembly."""
+    if shard is None:
+        return [(mode, params) for mode in modes]
+    if params["filter"]:
+        message = "In an open Editor a run has one filter, which a shard needs for itself."
+        raise bad_argument(message, "Leave out 'filter' or 'shard'.")
+    return [
+        (each.mode, params | {"filter": each.name, "filter-type": "Assembly"})
+        for each in shard_of(ctx.files, shard, modes)
+    ]
