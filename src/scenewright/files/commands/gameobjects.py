@@ -22,6 +22,9 @@ from scenewright.files.text.fields import FileRef
 
 Primitive = Literal["cube", "sphere", "capsule", "cylinder", "plane", "quad"]
 Triples = list[list[float]] | None
+Position = Annotated[list[float] | None, "Local [x, y, z]."]
+Rotation = Annotated[list[float] | None, "Local Euler degrees."]
+Scale = Annotated[list[float] | None, "Local [x, y, z]."]
 
 MAX_COUNT = 10_000
 _ALL_FLAGS = (1 << 31) - 1
@@ -72,11 +75,14 @@ def _spawn(transaction: Transaction, name: str, primitive: str | None, parent: A
     scene, above = home(transaction, parent)
     name, parts = checked_text(name), _parts(transaction, primitive)
     node = hierarchy.create(transaction.edit(scene), name, above, parts)
-    if parent is not None and (
-        poses := poses_above(above)
-    ):  # As in the Editor, it starts at the world's origin.
+    poses = poses_above(above) if parent is not None else None
+    if poses:  # As in the Editor, it starts at the world's origin.
         _set_pose(transaction, node, reparented(Pose(), [], poses))
     return node
+
+
+def _default_name(primitive: str | None) -> str:
+    return primitive.title() if primitive else "New Game Object"
 
 
 @command("gameobject create")
@@ -85,13 +91,15 @@ def create(
     name: str | None = None,
     primitive: Primitive | None = None,
     parent: Target = None,
+    position: Position = None,
+    rotation: Rotation = None,
+    scale: Scale = None,
 ) -> Any:
     """Make an empty GameObject or a primitive."""
-    return identity(
-        _spawn(
-            transaction, name or (primitive or "").title() or "New Game Object", primitive, parent
-        )
-    )
+    pose = checked_pose(position, rotation, scale)
+    node = _spawn(transaction, name or _default_name(primitive), primitive, parent)
+    move(transaction, node, *pose)
+    return identity(node)
 
 
 @command("gameobject create_many")
@@ -105,7 +113,7 @@ def create_many(
     rotations: Triples = None,
     scales: Triples = None,
 ) -> Any:
-    """Make several objects, each with its own local position, rotation and scale. Their names are numbered."""
+    """Make several numbered objects, each with its own local position, rotation and scale."""
     columns = {"positions": positions, "rotations": rotations, "scales": scales}
     for key, column in columns.items():
         if column is not None and len(column) != count:
@@ -115,7 +123,7 @@ def create_many(
         [_triple(key, column[at] if column else None) for key, column in columns.items()]
         for at in range(count)
     ]
-    name = name or (primitive or "").title() or "New Game Object"
+    name = name or _default_name(primitive)
     parent = parent and transaction.targets.game_object(parent).handle
     nodes = [
         _spawn(transaction, f"{name}{at + 1}" if count > 1 else name, primitive, parent)
@@ -138,7 +146,7 @@ def duplicate(transaction: Transaction, target: Target, name: str) -> Any:
         )
     if hierarchy.is_inside_instance(node):
         raise needs_editor(
-            f"{node.path} is part of a prefab instance, which is copied from the files only whole."
+            f"{node.path} is part of a prefab instance, which the files copy only whole."
         )
     if node.parent_id in node.scene.hidden:
         raise needs_editor(
@@ -179,20 +187,20 @@ def find(
 def set_transform(
     transaction: Transaction,
     target: Target,
-    position: list[float] | None = None,
-    rotation: Annotated[list[float] | None, "Euler degrees."] = None,
-    scale: list[float] | None = None,
+    position: Position = None,
+    rotation: Rotation = None,
+    scale: Scale = None,
 ) -> Any:
     """Set an object's local position, rotation or scale."""
     node = transaction.targets.game_object(target)
-    move(
-        transaction,
-        node,
-        _triple("position", position),
-        _triple("rotation", rotation),
-        _triple("scale", scale),
-    )
+    move(transaction, node, *checked_pose(position, rotation, scale))
     return identity(node)
+
+
+def checked_pose(
+    position: Position, rotation: Rotation, scale: Scale
+) -> tuple[Vector | None, Vector | None, Vector | None]:
+    return _triple("position", position), _triple("rotation", rotation), _triple("scale", scale)
 
 
 def _triple(name: str, given: list[float] | None) -> Vector | None:
@@ -277,7 +285,7 @@ def set_parent(
         message = f"{node.path} is part of a prefab instance, where Unity cannot move it."
         raise Refused(
             message,
-            fix="Move it in its prefab, or open the Editor to unpack the instance.",
+            fix="Move it in its prefab, or use `prefab unpack` on the instance.",
             code="needs_editor",
         )
     pose = _kept_pose(node, above) if world_position_stays else None
@@ -308,7 +316,7 @@ def _kept_pose(node: GameObject, parent: GameObject | None) -> Pose | None:
     ):
         return None
     if pose is None or old is None or new is None:
-        message = f"The world position of {node.path} depends on UI layout or on a model, which the files do not tell."
+        message = f"The world position of {node.path} depends on UI layout or on a model."
         raise Refused(
             message, fix="Pass world-position-stays=false, or open the Editor.", code="needs_editor"
         )

@@ -1,15 +1,13 @@
-"""Choosing, making and showing scenes, and placing prefabs in them."""
+"""Choosing, making and showing scenes."""
 
 from pathlib import PurePosixPath
 from typing import Annotated, Any, Literal
 
 from scenewright.core.errors import Refused
-from scenewright.core.operation import Target
 from scenewright.files.commands import gameobjects
 from scenewright.files.commands.registry import command
 from scenewright.files.editing import hierarchy
-from scenewright.files.editing.file_editor import needs_editor, require_modern_project
-from scenewright.files.editing.set_field import checked_text
+from scenewright.files.editing.file_editor import require_modern_project
 from scenewright.files.editing.transaction import Transaction
 from scenewright.files.model.assets import asset_at, identity
 from scenewright.files.model.graph import SCENE_ROOTS, GameObject, Scene
@@ -78,7 +76,7 @@ def _add_camera_and_light(transaction: Transaction, scene: Scene) -> None:
 
 @command("scene open")
 def open_scene(transaction: Transaction, path: str, additive: bool = False) -> Any:
-    """Work in this scene or prefab for the rest of the batch. Changes to the former one are kept."""
+    """Work in this scene or prefab for the rest of the batch. Earlier changes are kept."""
     scene = transaction.targets.scene(path)
     transaction.targets.open(scene.path, additive=additive)
     return identity(asset_at(transaction, scene.path))
@@ -94,14 +92,16 @@ def set_active(transaction: Transaction, path: str) -> Any:
 
 @command("scene save")
 def save(transaction: Transaction, path: str | None = None) -> Any:
-    """Accepted for batches that also run live: the files are saved when the call or batch ends."""
+    """Accepted for batches that also run live. The files are saved when the call ends."""
     return identity(asset_at(transaction, transaction.targets.scene(path).path))
 
 
 @command("editor save_all")
 def save_all(transaction: Transaction) -> Any:
     """List the changed scenes, which are saved when the call or batch ends."""
-    return [{"path": path} for path in transaction.edited if path.lower().endswith(".unity")]
+    changed = sorted(transaction.changed_paths())
+    scenes = (path for path in changed if path.lower().endswith(".unity"))
+    return [{"path": path} for path in scenes if transaction.is_folder(path) is False]
 
 
 @command("scene list_open")
@@ -159,62 +159,3 @@ def _node(node: GameObject, above: str, depth: int) -> dict[str, Any]:
     if node.unexpanded:
         shown["unexpanded"] = True
     return shown
-
-
-@command("prefab instantiate")
-def instantiate(
-    transaction: Transaction, prefab: Target, scene_path: str | None = None, name: str | None = None
-) -> Any:
-    """Place an instance of a text prefab."""
-    source = _prefab(transaction, prefab)
-    scene, parent = gameobjects.home(transaction, None, scene_path)
-    if _holds(source, scene.path, set()):
-        message = f"{source.path} is or holds {scene.path}, so this would make a prefab cycle."
-        raise Refused(message, fix="Place it in another scene or prefab.", code="prefab_cycle")
-    if not (source.guid and source.roots):
-        raise needs_editor(f"{source.path} has no .meta file or no root object.")
-    name = checked_text(name or PurePosixPath(source.path).stem)
-    return identity(
-        hierarchy.instantiate(transaction.edit(scene), source, source.guid, name, parent)
-    )
-
-
-def _prefab(transaction: Transaction, given: Any) -> Scene:
-    path = transaction.targets.asset(given).path or ""
-    if not path.lower().endswith(".prefab"):
-        raise needs_editor(
-            f"{path} is not a text prefab; a model's objects come from its importer."
-        )
-    return transaction.scene(path)
-
-
-def _holds(prefab: Scene, path: str, visited: set[str]) -> bool:
-    visited.add(prefab.path)
-    nested = (
-        each.prefab
-        for each in prefab.instances.values()
-        if each.prefab and each.prefab.path not in visited
-    )
-    return prefab.path == path or any(_holds(each, path, visited) for each in nested)
-
-
-@command("prefab save_contents")
-def save_contents(
-    transaction: Transaction,
-    prefab: Target,
-    rename_child: str | None = None,
-    new_name: str | None = None,
-    set_active_child: str | None = None,
-    active: bool = True,
-) -> Any:
-    """Rename a child of a prefab, or switch it on or off. Children are named by their path below the root."""
-    path = _prefab(transaction, prefab).path
-    if bool(rename_child) != bool(new_name):
-        raise Refused(
-            "'rename-child' and 'new-name' go together.", fix="Give both.", code="bad_argument"
-        )
-    if rename_child and new_name:
-        gameobjects.rename(transaction, f"{path}:{rename_child}", new_name)
-    if set_active_child:
-        gameobjects.set_active(transaction, f"{path}:{set_active_child}", active)
-    return identity(asset_at(transaction, path))

@@ -4,17 +4,14 @@ from typing import Any
 
 from scenewright.core.errors import Refused
 from scenewright.files.editing.file_editor import FileEditor, local_ids, needs_editor, null
-from scenewright.files.model.assets import IMPORTED
+from scenewright.files.editing.instances import PrefabRoot, instance_fields
 from scenewright.files.model.graph import (
     ID_MASK,
-    PREFAB_ASSET_ID,
     PREFAB_INSTANCE,
-    RECT_TRANSFORM,
     SCENE_ROOTS,
     Component,
     GameObject,
     Object,
-    Scene,
 )
 from scenewright.files.model.prefabs import (
     add_objects,
@@ -33,10 +30,6 @@ Part = tuple[str, dict[str, Any]]
 """A component's class, and the values that differ from its defaults."""
 
 ROOTS_ID = (1 << 63) - 1
-_POSE = {"m_LocalPosition": "xyz", "m_LocalRotation": "wxyz", "m_LocalEulerAnglesHint": "xyz"}
-_RECT = dict.fromkeys(
-    ("m_Pivot", "m_AnchorMax", "m_AnchorMin", "m_SizeDelta", "m_AnchoredPosition"), "xy"
-)
 
 
 def create(
@@ -80,12 +73,24 @@ def transform_of(node: GameObject) -> Component:
 def add_component(
     editor: FileEditor, node: GameObject, part: Part, id: int | None = None
 ) -> Component:
-    editor.require_modern()
+    """Add a built-in component, in the layout of the project's Unity version."""
     kind, changes = part
+    class_id, values = defaults(kind, editor.version, common_fields() | {"m_GameObject": null()})
+    return attach_component(editor, node, class_id, kind, values | changes, id)
+
+
+def attach_component(
+    editor: FileEditor,
+    node: GameObject,
+    class_id: int,
+    kind: str,
+    values: dict[str, Any],
+    id: int | None = None,
+) -> Component:
+    """Add a component whose fields are all given. Its `m_GameObject` is set here."""
+    editor.require_modern()
     id = id or editor.new_ids(1)[0]
-    owner = {"m_GameObject": FileRef(editor.local_id(node)).written()}
-    class_id, values = defaults(kind, editor.version, common_fields() | owner)
-    values |= changes
+    values = values | {"m_GameObject": FileRef(editor.local_id(node)).written()}
     component = adopt(editor.scene, Component, editor.add_document(class_id, id, kind, values))
     attach(component, node)
     if node.document:
@@ -96,31 +101,15 @@ def add_component(
 
 
 def instantiate(
-    editor: FileEditor, prefab: Scene, guid: str, name: str, parent: GameObject | None
+    editor: FileEditor, source: PrefabRoot, name: str, parent: GameObject | None
 ) -> GameObject:
+    """Make an instance of a prefab or a model."""
     editor.require_modern()
-    source = prefab.roots[0]
-    pose = transform_of(source)
-    lists = ["m_Modifications", "m_RemovedComponents"]
-    modification: dict[str, Any] = {"m_TransformParent": null()}
-    if editor.version >= (2022, 2):
-        lists += ["m_RemovedGameObjects", "m_AddedGameObjects", "m_AddedComponents"]
-        modification = {"serializedVersion": "3"} | modification
-    values = {
-        "m_ObjectHideFlags": "0",
-        "serializedVersion": "2",
-        "m_Modification": modification | {key: [] for key in lists},
-    }
-    values["m_SourcePrefab"] = FileRef(PREFAB_ASSET_ID, guid, IMPORTED).written()
+    values = instance_fields(editor.version, source, name)
     document = editor.add_document(PREFAB_INSTANCE, editor.new_ids(1)[0], "PrefabInstance", values)
     root = expand_instance(editor.scene, document).root
     assert root
     _index(root)
-    editor.set(root, ("m_Name",), Text(name))
-    for key, axes in (_RECT | _POSE if pose.class_id == RECT_TRANSFORM else _POSE).items():
-        for axis in axes:
-            if (value := f.lookup(pose.fields, (key, axis))) is not None:
-                editor.set(transform_of(root), (key, axis), value)
     place(editor, root, parent)
     return root
 
@@ -196,7 +185,7 @@ def place(editor: FileEditor, node: GameObject, parent: GameObject | None) -> No
         own_list(transform_of(parent), "m_Children").append(
             FileRef(editor.local_id(transform)).written()
         )
-    elif not editor.numbers_siblings:
+    elif not (editor.numbers_siblings or scene.is_prefab):
         _roots(editor).append(
             FileRef(node.instance.document.id if node.instance else transform.id).written()
         )
@@ -260,7 +249,7 @@ def _roots(editor: FileEditor) -> list[Any]:
 
 
 def _list_addition(editor: FileEditor, holder: Object, key: str, id: int) -> None:
-    """Instances saved before Unity 2022.2 have no such lists: the added object's own link is all there is."""
+    """An instance saved before Unity 2022.2 has no such list, only the addition's own link."""
     assert holder.instance
     if isinstance(holder.instance.modification.get(key), list):
         entry = {"targetCorrespondingSourceObject": editor.source_ref(holder), "insertIndex": "-1"}

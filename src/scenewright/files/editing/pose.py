@@ -8,24 +8,26 @@ from scenewright.files.text import fields as f
 
 
 def pose_of(node: GameObject) -> Pose | None:
-    """None where the files do not tell it: a RectTransform is laid out by the Editor, and a model has its own scale."""
+    """None where the files do not tell it: for a RectTransform, and often for a model."""
     transform = node.transform
     if transform is None or transform.class_id == RECT_TRANSFORM:
         return None
     keys = (("m_LocalPosition", "xyz"), ("m_LocalRotation", "xyzw"), ("m_LocalScale", "xyz"))
     try:
-        return Pose(
-            *(
-                tuple(float(f.lookup(transform.fields, (key, axis))) for axis in axes)
-                for key, axes in keys
-            )
-        )
+        vectors = [
+            tuple(float(f.lookup(transform.fields, (key, axis))) for axis in axes)
+            for key, axes in keys
+        ]
     except (TypeError, ValueError):
         return None
+    return Pose(*vectors)
 
 
 def poses_above(parent: GameObject | None, other: GameObject | None = None) -> list[Pose] | None:
-    """The poses from `parent` up to its root, without those that `other` is under too. None if one is unknown."""
+    """The poses from `parent` up to its root, without those that `other` is under too.
+
+    None if one of them is unknown.
+    """
     # Inside a model, two objects can be under the same node here and yet on different bones.
     shared = {node for node in other.lineage() if not node.unexpanded} if other else set()
     lineage = list(takewhile(lambda node: node not in shared, parent.lineage())) if parent else []

@@ -1,11 +1,14 @@
-"""The objects of one scene or prefab as the Editor would show them, each knowing where its values come from."""
+"""The objects of a scene or prefab as the Editor shows them, and where their values come from."""
 
 import zlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from scenewright.files.model.overrides import Overrides, apply_overrides
 from scenewright.files.text import fields as f
 from scenewright.files.text.document import Document, UnityFile, clone
 from scenewright.files.text.fields import FileRef, Keys
@@ -13,26 +16,39 @@ from scenewright.files.text.fields import FileRef, Keys
 if TYPE_CHECKING:
     from scenewright.files.model.view import ProjectView
 
-GAME_OBJECT, TRANSFORM, MONO_BEHAVIOUR, RECT_TRANSFORM, PREFAB_INSTANCE, SCENE_ROOTS = (
-    1,
-    4,
-    114,
-    224,
-    1001,
-    1660057539,
-)
+GAME_OBJECT = 1
+TRANSFORM = 4
+MONO_BEHAVIOUR = 114
+RECT_TRANSFORM = 224
+PREFAB_INSTANCE = 1001
+SCENE_ROOTS = 1660057539
 TRANSFORMS = (TRANSFORM, RECT_TRANSFORM)
 MODIFICATIONS = ("m_Modification", "m_Modifications")
 PREFAB_ASSET_ID = 100100000
 """The fileID by which an instance names its whole prefab."""
 ID_MASK = (1 << 63) - 1
+_SCATTER = 0x9E3779B97F4A7C15
 _FEW = 8
 _SAVED_AS_BEHAVIOUR = {92: "GUILayer", 124: "FlareLayer"}
 
 
 def file_tag(path: str) -> str:
-    """The part of an object id that names its file, so that the id cannot hit an object of another."""
+    """The part of an object's id that names its file, so that it hits no object of another."""
     return f"{zlib.crc32(path.encode('utf-8', 'surrogateescape')):08x}"
+
+
+def salt_of(instance_id: int, *, in_prefab: bool) -> int:
+    """What an instance's objects have their source's ids XORed with.
+
+    In a prefab that is the instance's id, by Unity's rule. In a scene Unity gives such objects no
+    id, so ours only have to be unique, and the small ids of scenes are scattered first.
+    """
+    return (instance_id if in_prefab else instance_id * _SCATTER) & ID_MASK
+
+
+def instance_id_for(salt: int, *, in_prefab: bool) -> int:
+    """The inverse of `salt_of`."""
+    return (salt if in_prefab else salt * pow(_SCATTER, -1, ID_MASK + 1)) & ID_MASK
 
 
 class Origin(NamedTuple):
@@ -54,7 +70,7 @@ class Problem(NamedTuple):
 
 @dataclass(eq=False)
 class Instance:
-    """A prefab instance. `unexpanded` says why its prefab could not be read: `model`, `not_found` or a file's fault."""
+    """A prefab instance in a scene or in another prefab."""
 
     document: Document
     source: FileRef
@@ -62,14 +78,19 @@ class Instance:
     source_path: str | None = None
     prefab: "Scene | None" = None
     unexpanded: str | None = None
+    """Why the prefab could not be read: `model`, `not_found`, or the code of a file's fault."""
     root: "GameObject | None" = None
-    overrides: dict[int, dict[str, dict[str, Any]]] = field(default_factory=dict)
-    """The entries of `m_Modifications`, by the target's id in the prefab and then by property path."""
+    overrides: dict[int, Overrides] = field(default_factory=dict)
+    """The entries of `m_Modifications`, by the target's id in the prefab."""
     _places: dict[int, int] = field(default_factory=dict)
 
     @property
     def modification(self) -> dict[str, Any]:
         return f.mapping(self.document.fields.get("m_Modification"))
+
+    @property
+    def salt(self) -> int:
+        return salt_of(self.document.id, in_prefab=self.in_prefab)
 
     def line_of(self, override: dict[str, Any]) -> int:
         entries = f.items(self.modification.get("m_Modifications"))
@@ -78,25 +99,22 @@ class Instance:
         return self.document.line_of((*MODIFICATIONS, self._places.get(id(override), len(entries))))
 
     def unstubbed(self, source_id: int) -> int:
-        """The id of one of the prefab's objects, given that or the id of a stub that the prefab has for it."""
+        """The id of one of the prefab's objects, given that or the id of its stub there."""
         return self.prefab.aliases.get(source_id, source_id) if self.prefab else source_id
 
     def hides(self, source_id: int) -> bool:
-        """Whether the prefab may have this object although it cannot be seen, as inside a model."""
+        """Whether the prefab may have this object out of sight, as inside a model."""
         return self.prefab is None or not (self.prefab.is_complete or self.prefab.get(source_id))
 
     def id_of(self, source_id: int) -> int:
-        """The id here of one of the prefab's objects. In a scene Unity has none, so ours only has to be unique."""
-        return (
-            self.unstubbed(source_id)
-            ^ self.document.id * (1 if self.in_prefab else 0x9E3779B97F4A7C15)
-        ) & ID_MASK
+        """The id here of one of the prefab's objects."""
+        return (self.unstubbed(source_id) ^ self.salt) & ID_MASK
 
 
 class Object:
-    """An object with a `document` of its own, or a copy that an `instance` makes of a prefab's `source` object.
+    """An object with a `document` of its own, or an `instance`'s copy of a prefab's `source`.
 
-    The stand-ins of an unexpanded instance have neither document nor source, and only their overridden values.
+    The root of an unexpanded instance has neither document nor source, only overridden values.
     """
 
     __slots__ = (
@@ -132,13 +150,8 @@ class Object:
     @property
     def line(self) -> int:
         """The line in this scene's file of the object, or of the instance that brings it."""
-        return (
-            self.instance.document.line
-            if self.instance
-            else self.document.line
-            if self.document
-            else 0
-        )
+        document = self.instance.document if self.instance else self.document
+        return document.line if document else 0
 
     @property
     def script(self) -> FileRef:
@@ -149,19 +162,20 @@ class Object:
         """The class name; a script's own where it is known."""
         if self.class_id != MONO_BEHAVIOUR:
             return _SAVED_AS_BEHAVIOUR.get(self.class_id, self.kind)
-        return (
-            self.scene.view.scripts.name(self.script, f.text(self.peek("m_EditorClassIdentifier")))
-            or self.kind
-        )
+        identifier = f.text(self.peek("m_EditorClassIdentifier"))
+        return self.scene.view.scripts.name(self.script, identifier) or self.kind
 
     @property
-    def overrides(self) -> dict[str, dict[str, Any]]:
+    def overrides(self) -> Overrides:
         """This file's overrides of the object, by property path."""
         return self.instance.overrides.get(self.source_id, {}) if self.instance else {}
 
     @property
     def fields(self) -> dict[str, Any]:
-        """The values with all overrides applied. Do not change them. `scene.get` follows their local references."""
+        """The values with all overrides applied, which must not be changed.
+
+        `scene.get` follows their local references.
+        """
         if self.document:
             return self.document.fields
         if self._fields is None:
@@ -186,61 +200,24 @@ class Object:
             target = f.ref(written)
             if target.id and not target.guid:
                 written["fileID"] = str(self.instance.id_of(target.id))
-        self._retype_managed(values)
-        managed = f.managed_places(values)
-        # Arrays are resized, outermost first, before their items are set.
-        for path in sorted(self.overrides, key=lambda path: (not path.endswith(f.SIZE), len(path))):
-            keys, entry = f.stored_keys(values, f.split_path(path)), self.overrides[path]
-            if 0 < len(keys) < 50 and isinstance(keys[0], str) and keys[0] != f.SIZE:
-                held, target = f.lookup(values, keys), f.ref(entry.get("objectReference"))
-                value: Any = f.text(entry.get("value"))
-                if f.is_ref(held) or target.id:
-                    value = target.written()
-                elif f.managed_id(held) or (not held and value in managed):
-                    value = {"rid": value}
-                values = f.overlay(values, keys, value)
+        apply_overrides(values, self.overrides)
         return values
 
-    def _retype_managed(self, values: dict[str, Any]) -> None:
-        """An override of `managedReferences[id]` itself makes that object, of the type `Assembly Namespace.Class`."""
-        for path, override in self.overrides.items():
-            if named := f.MANAGED_KEY.fullmatch(path):
-                assembly, _, name = f.text(override.get("value")).partition(" ")
-                namespace = name.partition("`")[0].rpartition(".")[0]
-                kind = {
-                    "class": name[len(namespace) :].lstrip("."),
-                    "ns": namespace,
-                    "asm": assembly,
-                }
-                entries = f.items(f.lookup(values, f.MANAGED))
-                if not any(
-                    f.lookup(each, ("rid",)) == named[1] and each.get("type") == kind
-                    for each in entries
-                ):
-                    entries = [*entries, {"rid": named[1], "type": kind, "data": {}}]
-                    values["references"] = {"RefIds": entries}
-
     def origins(self, keys: Keys) -> list[Origin]:
-        """Every place that sets the value at `keys` or a part of it. The first one for a property wins."""
+        """Every place that sets the value at `keys` or a part of it. The first one wins."""
         if self.document:
             line = self.document.line_of(f.stored_keys(self.document.fields, keys))
             return [Origin(self.scene.path, line, f.join_path(keys), False)]
         assert self.instance
         inside = f.walk(f.lookup(self.fields, f.stored_keys(self.fields, keys)))
         keys = f.property_keys(self.fields, keys)
-        starts = {
-            keys,
-            *((f"managedReferences[{id}]",) for _, each in inside if (id := f.managed_id(each))),
-        }
-        wanted = (
-            path
-            for path in self.overrides
-            if starts & {(at := f.split_path(path))[: len(keys)], at[:1]}
-        )
-        found = [
-            Origin(self.scene.path, self.instance.line_of(self.overrides[path]), path, True)
-            for path in wanted
-        ]
+        managed = filter(None, (f.managed_id(each) for _, each in inside))
+        starts = {keys, *((f"managedReferences[{id}]",) for id in managed)}
+        found = []
+        for path, entry in self.overrides.items():
+            at = f.split_path(path)
+            if at[: len(keys)] in starts or at[:1] in starts:
+                found.append(Origin(self.scene.path, self.instance.line_of(entry), path, True))
         return found + (self.source.origins(keys) if self.source else [])
 
 
@@ -263,12 +240,8 @@ class GameObject(Object):
     @property
     def name(self) -> str:
         name = self.peek("m_Name")
-        if name is None and self.instance:
-            return (
-                (self.instance.source_path or "Missing Prefab.")
-                .rpartition("/")[2]
-                .rpartition(".")[0]
-            )
+        if name is None and (instance := self.unexpanded):
+            return PurePosixPath(instance.source_path or "Missing Prefab").stem
         return f.text(name)
 
     @property
@@ -295,7 +268,7 @@ class GameObject(Object):
 
     @property
     def parent_id(self) -> int:
-        """The fileID of the transform that the file puts this object under, or its whole instance."""
+        """The fileID of the transform that the file puts this object, or its instance, under."""
         if self.instance:
             return f.ref(self.instance.modification.get("m_TransformParent")).id
         return f.ref(self.transform.fields.get("m_Father")).id if self.transform else 0
@@ -333,10 +306,10 @@ class Scene:
         self.aliases: dict[int, int] = {}
         """The object that each `stripped` document stands for."""
         self.hidden: dict[int, GameObject] = {}
-        """`stripped` documents of objects inside an unexpanded instance, with the node that holds them."""
+        """The stubs of objects inside an unexpanded instance, with the node that holds them."""
         self.problems: list[Problem] = []
         self.is_complete = True
-        """False if an unexpanded instance, at any depth, may hold objects that `get` cannot find."""
+        """False if an unexpanded instance, at any depth, may hold what `get` cannot find."""
 
     def get(self, id: int) -> Object | None:
         return self.objects.get(self.aliases.get(id, id))
@@ -363,10 +336,9 @@ class Scene:
         for at in (at for at, sign in enumerate(path[:2000]) if sign == "/"):
             named: Collection[GameObject] = self.by_name.get(path[at + 1 :], ())
             if len(named) > _FEW and at:  # A common name: its parent's may narrow it down.
-                parents = self.by_name.get(path[:at].rpartition("/")[2], ())
-                if 0 < len(parents) <= _FEW and sum(len(each.children) for each in parents) < len(
-                    named
-                ):
+                parents = list(islice(self.by_name.get(path[:at].rpartition("/")[2], ()), _FEW + 1))
+                children = sum(len(each.children) for each in parents)
+                if 0 < len(parents) <= _FEW and children < len(named):
                     named = [child for each in parents for child in each.children if child in named]
             found += [node for node in named if _is_at(node, path)]
         return found
@@ -374,13 +346,9 @@ class Scene:
 
 def node_of(thing: Object | None) -> GameObject | None:
     """A GameObject itself, or the one that a component is on."""
-    return (
-        thing.owner
-        if isinstance(thing, Component)
-        else thing
-        if isinstance(thing, GameObject)
-        else None
-    )
+    if isinstance(thing, Component):
+        return thing.owner
+    return thing if isinstance(thing, GameObject) else None
 
 
 def _is_at(node: GameObject, path: str) -> bool:

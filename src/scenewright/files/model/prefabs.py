@@ -1,4 +1,4 @@
-"""Builds a file's scene graph: its own objects, then its prefab instances, then the links between them."""
+"""Builds a file's graph: its own objects, its prefab instances, and the links between them."""
 
 from collections import defaultdict
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -17,6 +17,7 @@ from scenewright.files.model.graph import (
     Scene,
     node_of,
 )
+from scenewright.files.model.overrides import REMOVALS
 from scenewright.files.text import fields as f
 from scenewright.files.text.document import Document, UnityFile, Unreadable
 
@@ -39,7 +40,7 @@ def build_scene(view: "ProjectView", file: UnityFile) -> Scene:
 
 
 def add_objects(scene: Scene, documents: list[Document]) -> list[GameObject]:
-    """Add what some of the file's documents hold to its graph. Those without a parent are left to the caller."""
+    """Add what some documents hold to the graph. Returns the nodes that have no parent."""
     own = [each for each in documents if not each.stripped]
     nodes = [adopt(scene, GameObject, each) for each in own if each.class_id == GAME_OBJECT]
     for node in nodes:
@@ -80,6 +81,12 @@ def instance_id(values: dict[str, Any]) -> int:
 def listed_component(entry: Any) -> int:
     """The id in an entry of `m_Component`, whose key was the class id before Unity 5.5."""
     return f.ref(next(iter(f.mapping(entry).values()), None)).id
+
+
+def stub_source(stub: Document) -> f.FileRef:
+    """The prefab's object that a `stripped` document stands for."""
+    values = stub.fields
+    return f.ref(values.get("m_CorrespondingSourceObject") or values.get("m_PrefabParentObject"))
 
 
 def _source(document: Document) -> f.FileRef:
@@ -147,10 +154,7 @@ def _inherit(
 
 
 def _copy_tree(scene: Scene, instance: Instance, prefab: Scene) -> GameObject:
-    lists = (
-        f.items(instance.modification.get(key))
-        for key in ("m_RemovedComponents", "m_RemovedGameObjects")
-    )
+    lists = (f.items(instance.modification.get(key)) for key in REMOVALS)
     removed = {prefab.get(f.ref(entry).id) for entries in lists for entry in entries}
     root = prefab.roots[0]
     copies: dict[GameObject | None, GameObject] = {}
@@ -175,7 +179,10 @@ def _copy_tree(scene: Scene, instance: Instance, prefab: Scene) -> GameObject:
 
 
 def _stand_in(scene: Scene, instance: Instance) -> GameObject:
-    """One node for an instance whose prefab cannot be read. Unity always overrides a root's name and whole pose."""
+    """One node for an instance whose prefab cannot be read.
+
+    Unity always overrides a root's name and whole pose, which shows the root's ids.
+    """
 
     def target(usual: int, *paths: str) -> int:
         scores = {
@@ -210,9 +217,7 @@ def _match_stub(scene: Scene, stub: Document) -> None:
             Problem(stub.line, f"the prefab instance of this {stub.kind} is missing", stub.id)
         )
         return
-    source = f.ref(
-        stub.fields.get("m_CorrespondingSourceObject") or stub.fields.get("m_PrefabParentObject")
-    ).id
+    source = stub_source(stub).id
     id = instance.id_of(source)
     if id in scene.objects:
         scene.aliases[stub.id] = id
@@ -227,7 +232,7 @@ def _holder(scene: Scene, id: int) -> GameObject | None:
 
 
 def _additions(scene: Scene, instances: list[Instance], key: str) -> Additions:
-    """For each object that an instance lists as added: the index to insert it at, and its place in the list."""
+    """For each addition to an instance: the index to insert it at, and its place in the list."""
     places = {}
     for instance in instances:
         for place, entry in enumerate(map(f.mapping, f.items(instance.modification.get(key)))):
@@ -237,7 +242,7 @@ def _additions(scene: Scene, instances: list[Instance], key: str) -> Additions:
 
 
 def _attach_added(scene: Scene, documents: list[Document], places: Additions) -> None:
-    """Adopt what no GameObject lists: components added to instances, and objects such as the render settings."""
+    """Adopt what no GameObject lists: components added to instances, and a scene's settings."""
     for document in sorted(documents, key=lambda each: places.get(each.id, (_LAST, _LAST))):
         owner_id = f.ref(document.peek("m_GameObject")).id
         owner = _holder(scene, owner_id) if owner_id else None
@@ -254,7 +259,7 @@ def _attach_added(scene: Scene, documents: list[Document], places: Additions) ->
 
 
 def _link(scene: Scene, nodes: list[GameObject], added: Additions) -> list[GameObject]:
-    """Give each node its parent, and order the children as Unity does. Returns those that have none."""
+    """Give each node its parent and order the children. Returns the nodes that have none."""
     families: defaultdict[GameObject | None, list[GameObject]] = defaultdict(list)
     for node in nodes:
         node.parent = _parent(node)
@@ -318,7 +323,7 @@ def _root_order(node: GameObject) -> int:
 def _ordered(
     scene: Scene, parent: GameObject | None, children: list[GameObject], listing: Any
 ) -> list[GameObject]:
-    """Sort by `m_Children` or `m_Roots` where there is such a list, noting where it disagrees with the children."""
+    """Sort by `m_Children` or `m_Roots`, noting where that list disagrees with the children."""
     if listing is None:
         return sorted(children, key=_root_order)
     places: dict[GameObject | None, int] = {}

@@ -1,0 +1,189 @@
+"""Making prefabs and variants, placing them, and applying, reverting and unpacking instances."""
+
+from pathlib import PurePosixPath
+from typing import Annotated, Any
+
+from scenewright.core.errors import Refused
+from scenewright.core.operation import Target
+from scenewright.core.text import some
+from scenewright.files.commands import gameobjects
+from scenewright.files.commands.registry import command
+from scenewright.files.editing import hierarchy
+from scenewright.files.editing.file_editor import needs_editor, require_modern_project
+from scenewright.files.editing.prefabs import overrides
+from scenewright.files.editing.prefabs.create import create_prefab
+from scenewright.files.editing.prefabs.rewrite import new_file
+from scenewright.files.editing.prefabs.sources import holds, prefab_of, root_of, source_path
+from scenewright.files.editing.prefabs.unpack import unpack as unpack_instance
+from scenewright.files.editing.set_field import checked_text
+from scenewright.files.editing.transaction import Transaction
+from scenewright.files.model.assets import asset_at, identity
+from scenewright.files.model.graph import GameObject
+from scenewright.files.store.asset_paths import asset_path
+
+Overwrite = Annotated[bool, "Replace the file if it exists."]
+SameAsOverwrite = Annotated[bool, "The same as overwrite."]
+
+
+@command("prefab instantiate")
+def instantiate(
+    transaction: Transaction,
+    prefab: Annotated[Target, "A prefab or a model."],
+    scene_path: str | None = None,
+    name: str | None = None,
+    parent: Target = None,
+    position: gameobjects.Position = None,
+    rotation: gameobjects.Rotation = None,
+    scale: gameobjects.Scale = None,
+) -> Any:
+    """Place an instance of a prefab or a model. Its pose is relative to its parent."""
+    path = source_path(transaction, prefab)
+    scene, above = gameobjects.home(transaction, parent, scene_path)
+    if parent is not None and scene_path and transaction.targets.scene(scene_path) is not scene:
+        message = f"The parent is in {scene.path}, not in {scene_path}."
+        raise Refused(message, fix="Leave out scene-path.", code="wrong_scene")
+    _require_no_cycle(transaction, path, scene.path)
+    pose = gameobjects.checked_pose(position, rotation, scale)
+    root, name = root_of(transaction, path), checked_text(name or PurePosixPath(path).stem)
+    node = hierarchy.instantiate(transaction.edit(scene), root, name, above)
+    gameobjects.move(transaction, node, *pose)
+    return identity(node)
+
+
+@command("prefab create")
+def create(
+    transaction: Transaction,
+    source: Target,
+    path: str,
+    overwrite: Overwrite = False,
+    confirm: SameAsOverwrite = False,
+) -> Any:
+    """Save an object as a prefab, of which it becomes an instance. An instance gives a variant."""
+    node = transaction.targets.game_object(source)
+    path = _new_path(transaction, path, overwrite or confirm)
+    if node.scene.is_prefab and node.parent is None:
+        message = f"{node.path} is the root of {node.scene.path}, which is a prefab already."
+        fix = "Use `prefab create_variant` or `asset copy`."
+        raise Refused(message, fix=fix, code="prefab_root")
+    if hierarchy.is_inside_instance(node):
+        message = f"{node.path} is part of a prefab instance, which Unity cannot save in part."
+        fix = "Use `prefab unpack` on the instance first."
+        raise Refused(message, fix=fix, code="bad_argument")
+    if node.scene.path == path:
+        raise _cycle(path, path)
+    for each in node.walk():
+        if each.instance and each.instance.root is each and each.instance.source_path:
+            _require_no_cycle(transaction, each.instance.source_path, path)
+    if outside := create_prefab(transaction, node, path):
+        transaction.note(
+            f"References that lead out of the prefab are null in it: {outside}. "
+            "This instance keeps them as overrides."
+        )
+    return identity(asset_at(transaction, path))
+
+
+@command("prefab create_variant")
+def create_variant(
+    transaction: Transaction,
+    base: Annotated[Target, "A prefab or a model."],
+    path: str,
+    overwrite: Overwrite = False,
+    confirm: SameAsOverwrite = False,
+) -> Any:
+    """Make a prefab that follows another, except where it is changed."""
+    source = source_path(transaction, base)
+    path = _new_path(transaction, path, overwrite or confirm)
+    _require_no_cycle(transaction, source, path)
+    root = root_of(transaction, source)
+    transaction.add(path, new_file(()))
+    editor = transaction.edit(transaction.scene(path))
+    hierarchy.instantiate(editor, root, checked_text(PurePosixPath(path).stem), None)
+    return identity(asset_at(transaction, path))
+
+
+@command("prefab apply_overrides")
+def apply_overrides(transaction: Transaction, instance: Target) -> Any:
+    """Save an instance's changes in its prefab, apart from its name and place."""
+    root = _instance_root(transaction, instance)
+    prefab = prefab_of(root)
+    for each in root.walk():
+        if each.instance and each.instance is not root.instance and each.instance.source_path:
+            _require_no_cycle(transaction, each.instance.source_path, prefab.path)
+    if kept := overrides.apply_overrides(transaction, root, prefab):
+        transaction.note(f"The prefab cannot hold these, so they stay overrides: {some(kept)}.")
+    return identity(root)
+
+
+@command("prefab revert_overrides")
+def revert_overrides(transaction: Transaction, instance: Target) -> Any:
+    """Drop an instance's changes and additions, apart from its name and place."""
+    root = _instance_root(transaction, instance)
+    overrides.revert_overrides(transaction, root)
+    return identity(root)
+
+
+@command("prefab unpack")
+def unpack(
+    transaction: Transaction,
+    instance: Target,
+    completely: Annotated[bool, "Also the prefabs that are nested in it."] = False,
+) -> Any:
+    """Turn an instance into plain objects. References to them hold."""
+    root = _instance_root(transaction, instance)
+    return identity(unpack_instance(transaction, root, completely=completely))
+
+
+@command("prefab save_contents")
+def save_contents(
+    transaction: Transaction,
+    prefab: Target,
+    rename_child: str | None = None,
+    new_name: str | None = None,
+    set_active_child: str | None = None,
+    active: bool = True,
+) -> Any:
+    """Rename a prefab's child, or switch it on or off. It is named by its path below the root."""
+    path = source_path(transaction, prefab)
+    if not path.lower().endswith(".prefab"):
+        raise needs_editor(f"{path} is a model, whose objects come from its importer.")
+    if bool(rename_child) != bool(new_name):
+        message = "'rename-child' and 'new-name' go together."
+        raise Refused(message, fix="Give both.", code="bad_argument")
+    if rename_child and new_name:
+        gameobjects.rename(transaction, f"{path}:{rename_child}", new_name)
+    if set_active_child:
+        gameobjects.set_active(transaction, f"{path}:{set_active_child}", active)
+    return identity(asset_at(transaction, path))
+
+
+def _new_path(transaction: Transaction, given: str, overwrite: bool) -> str:
+    require_modern_project(transaction.version)
+    path = asset_path(transaction, given, ".prefab")
+    if transaction.is_folder(path) is not None and not overwrite:
+        fix = "Pass overwrite=true to replace it."
+        raise Refused(f"{path} already exists.", fix=fix, code="already_exists")
+    return path
+
+
+def _require_no_cycle(transaction: Transaction, source: str, holder: str) -> None:
+    if holds(transaction, source, holder):
+        raise _cycle(source, holder)
+
+
+def _cycle(source: str, holder: str) -> Refused:
+    return Refused(
+        f"{source} is or holds {holder}, so this would make a prefab cycle.",
+        fix="Choose another scene or prefab. `prefab apply_overrides` updates an instance's own.",
+        code="prefab_cycle",
+    )
+
+
+def _instance_root(transaction: Transaction, given: Any) -> GameObject:
+    node = transaction.targets.game_object(given)
+    if node.instance is None or node.instance.root is None:
+        fix = "`hierarchy` shows which objects are."
+        raise Refused(f"{node.path} is not a prefab instance.", fix=fix, code="wrong_type")
+    if node.instance.root is not node:
+        fix = f"Name its root, {node.instance.root.path}: this acts on the whole instance."
+        raise Refused(f"{node.path} is part of a prefab instance.", fix=fix, code="wrong_type")
+    return node

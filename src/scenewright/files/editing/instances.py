@@ -1,0 +1,84 @@
+"""The documents by which a file holds a prefab instance."""
+
+import re
+from typing import Any, NamedTuple
+
+from scenewright.files.model.assets import IMPORTED
+from scenewright.files.model.graph import PREFAB_ASSET_ID, RECT_TRANSFORM, GameObject
+from scenewright.files.model.overrides import ADDITIONS, REMOVALS, override
+from scenewright.files.store.settings import Version
+from scenewright.files.text import fields as f
+from scenewright.files.text.fields import FileRef
+
+LISTS_ADDITIONS: Version = (2022, 2)
+
+_POSE = {"m_LocalPosition": "xyz", "m_LocalRotation": "wxyz", "m_LocalEulerAnglesHint": "xyz"}
+_BEFORE_POSE = ("m_Pivot", "m_AnchorMax", "m_AnchorMin", "m_SizeDelta")
+_PLACEMENT = re.compile(
+    r"m_RootOrder|m_(Local(Position|Rotation|EulerAnglesHint)|Anchor\w+|SizeDelta|Pivot)\.\w"
+)
+
+
+class PrefabRoot(NamedTuple):
+    """What a new instance must know about its prefab or model."""
+
+    guid: str
+    object_id: int
+    transform_id: int
+    pose: dict[str, str]
+    """The values that place the root, by property path."""
+
+    def ref(self, id: int) -> FileRef:
+        return FileRef(id, self.guid, IMPORTED)
+
+
+def placement(root: GameObject) -> dict[str, str]:
+    """The values that Unity lists for every instance's root, even where they are the prefab's."""
+    transform = root.transform
+    assert transform
+    vectors = _POSE
+    if transform.class_id == RECT_TRANSFORM:
+        vectors = dict.fromkeys(_BEFORE_POSE, "xy") | _POSE | {"m_AnchoredPosition": "xy"}
+    values = {
+        f"{key}.{axis}": f.text(f.lookup(transform.fields, (key, axis)))
+        for key, axes in vectors.items()
+        for axis in axes
+    }
+    return {path: value for path, value in values.items() if value}
+
+
+def is_placement(root: GameObject, target: int, path: str) -> bool:
+    """Whether an override names or places an instance. Unity neither applies nor reverts these."""
+    if target == root.source_id:
+        return path == "m_Name"
+    is_transform = root.transform is not None and target == root.transform.source_id
+    return is_transform and bool(_PLACEMENT.fullmatch(path))
+
+
+def instance_fields(version: Version, root: PrefabRoot, name: str) -> dict[str, Any]:
+    """The `PrefabInstance` of a new instance that has no parent yet."""
+    transform = root.ref(root.transform_id)
+    entries = [override(transform, path, value) for path, value in root.pose.items()]
+    entries.append(override(root.ref(root.object_id), "m_Name", name))
+    modification = {
+        "m_TransformParent": FileRef().written(),
+        "m_Modifications": by_target(entries),
+        "m_RemovedComponents": [],
+    }
+    return {
+        "m_ObjectHideFlags": "0",
+        "serializedVersion": "2",
+        "m_Modification": with_lists(modification) if version >= LISTS_ADDITIONS else modification,
+        "m_SourcePrefab": root.ref(PREFAB_ASSET_ID).written(),
+    }
+
+
+def with_lists(modification: dict[str, Any]) -> dict[str, Any]:
+    """An `m_Modification` in the form that also lists additions and removed objects."""
+    lists = {key: f.items(modification.get(key)) for key in (*REMOVALS, *ADDITIONS)}
+    return {"serializedVersion": "3"} | modification | lists
+
+
+def by_target(entries: list[Any]) -> list[Any]:
+    """Overrides in the order that Unity saves them."""
+    return sorted(entries, key=lambda entry: f.ref(f.mapping(entry).get("target")).id)

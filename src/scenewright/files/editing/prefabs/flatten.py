@@ -1,0 +1,279 @@
+"""Taking one level of prefab off an instance."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from scenewright.files.editing.file_editor import needs_editor
+from scenewright.files.editing.instances import by_target, with_lists
+from scenewright.files.editing.prefabs.baking import bake
+from scenewright.files.editing.prefabs.models import ModelParts
+from scenewright.files.editing.prefabs.rewrite import Documents, like, point, repoint, stub
+from scenewright.files.editing.prefabs.sibling_order import ORDER, set_order
+from scenewright.files.editing.prefabs.sources import prefab_of
+from scenewright.files.editing.prefabs.subtree import documents_of
+from scenewright.files.model.graph import (
+    Component,
+    GameObject,
+    Instance,
+    Object,
+    instance_id_for,
+    node_of,
+)
+from scenewright.files.model.overrides import ADDITIONS, REMOVALS, Overrides
+from scenewright.files.model.prefabs import instance_id, stub_source
+from scenewright.files.text import fields as f
+from scenewright.files.text.document import Document, clone
+from scenewright.files.text.fields import FileRef
+
+
+class Flattening:
+    """An instance as its prefab's documents, with its overrides, removals and additions merged in.
+
+    The ids are those of the file that holds the instance. An object that has a stub there takes
+    the stub's id, so references to it hold. Instances nested in the prefab stay instances.
+    """
+
+    def __init__(
+        self,
+        root: GameObject,
+        parts: ModelParts,
+        *,
+        numbered: bool,
+        skips: Callable[[int, dict[str, Any]], bool] = lambda target, entry: False,
+    ) -> None:
+        """`numbered` writes `m_RootOrder`. `skips` is asked about each override and its target."""
+        assert root.instance
+        self._scene, self._instance, self._prefab = root.scene, root.instance, prefab_of(root)
+        self._parts, self._numbered = parts, numbered
+        self._overrides = {
+            target: {path: entry for path, entry in listed.items() if not skips(target, entry)}
+            for target, listed in self._instance.overrides.items()
+        }
+        self.former = documents_of(root)
+        """The documents that hold the instance and its additions now."""
+        self.documents: Documents = {}
+        self.origins: dict[int, int] = {}
+        """For each of `documents` that comes from the prefab, its id there."""
+        self.untraced: list[dict[str, Any]] = []
+        """Overrides that were left out because their target may be any model's part, or gone."""
+        self._ids: dict[int, int] = {}
+        self._stubs: dict[int, Document] = {}
+        self._copy_additions()
+        self._copy_prefab()
+        self._merge_into_nested()
+        for node in root.walk():
+            self._link(node, is_top=node is root)
+
+    def local_id(self, thing: Object) -> int:
+        """The id of an object's document. An object that stays in an instance is given a stub."""
+        id = self._ids.get(thing.id, thing.id)
+        if id in self.documents:
+            return id
+        original = thing.base or Document.new("", thing.class_id, id, thing.kind, {})
+        if thing.instance is self._instance and thing.source and thing.source.instance:
+            self._add_stub(original, id, thing.source.instance, thing.source.source_id)
+        elif thing.instance:
+            source = thing.instance.source._replace(id=thing.source_id)
+            self.documents[id] = stub(original, id, source, thing.instance.document.id)
+        return id
+
+    def _copy_additions(self) -> None:
+        for id, document in self.former.items():
+            if document.stripped and instance_id(document.fields) == self._instance.document.id:
+                source = self._instance.unstubbed(stub_source(document).id)
+                self._stubs[source] = document
+                self._ids[self._instance.id_of(source)] = id
+            elif document is not self._instance.document:
+                self.documents[id] = like(document, id, clone(document.fields))
+        for id in self.former.keys() & self._scene.aliases.keys():
+            self._ids.setdefault(self._scene.aliases[id], id)
+
+    def _copy_prefab(self) -> None:
+        originals = self._prefab.file.documents
+        ids = {id: self._new_id(id) for id in originals}
+        for id, document in originals.items():
+            if not ids[id]:
+                continue
+            values = clone(document.fields)
+            for _, written in f.references(values):
+                target = f.ref(written)
+                if not target.guid and self._is_embedded(target.id):
+                    point(written, self._instance.source._replace(id=target.id))
+            repoint(values, ids)
+            if not document.stripped and id not in self._prefab.instances:
+                owner = self._scene.objects[self._instance.id_of(id)]
+                overrides = self._overrides.get(id, {})
+                overrides.pop(ORDER, None)
+                bake(owner, values, overrides)
+            self.documents[ids[id]] = like(document, ids[id], values)
+            self.origins[ids[id]] = id
+
+    def _is_embedded(self, id: int) -> bool:
+        """Whether it is an asset that was saved inside the prefab, such as a mesh."""
+        thing = self._prefab.objects.get(id)
+        return thing is not None and node_of(thing) is None
+
+    def _new_id(self, id: int) -> int:
+        """The id here of one of the prefab's documents, or 0 if the instance removes it."""
+        if nested := self._prefab.instances.get(id):
+            if nested.root is None or not self._has(nested.root.id):
+                return 0
+            salt = nested.salt ^ self._instance.salt
+            return instance_id_for(salt, in_prefab=self._scene.is_prefab)
+        expanded = self._instance.id_of(id)
+        return self._ids.get(expanded, expanded) if self._has(id) else 0
+
+    def _has(self, source_id: int) -> bool:
+        expanded = self._instance.id_of(source_id)
+        return expanded in self._scene.objects or expanded in self._scene.hidden
+
+    def _modification(self, nested: Instance) -> dict[str, Any]:
+        return f.mapping(self.documents[self._new_id(nested.document.id)].fields["m_Modification"])
+
+    def _nested_target(self, id: int) -> tuple[Instance, int] | None:
+        """The nested instance that brings one of the prefab's objects, and the id in its source."""
+        if thing := self._prefab.get(id):
+            return (thing.instance, thing.source_id) if thing.instance else None
+        if id in self._prefab.hidden and (document := self._prefab.file.documents.get(id)):
+            return self._prefab.instances[instance_id(document.fields)], stub_source(document).id
+        return None if self._prefab.is_complete else self._parts.trace(self._prefab, id)
+
+    def _kept_target(self, id: int) -> tuple[Instance, int] | None:
+        """As `_nested_target`, but refuses where the object cannot be traced."""
+        found = self._nested_target(id)
+        if found is None and self._instance.hides(id):
+            raise needs_editor(
+                f"The instance of {self._prefab.path} names the object {id}, which is inside a "
+                "model or is gone, and the files do not tell which."
+            )
+        return found if found and self._new_id(found[0].document.id) else None
+
+    def _merge_into_nested(self) -> None:
+        for id, overrides in self._overrides.items():
+            found = self._nested_target(id)
+            if found is None and self._instance.hides(id):
+                self.untraced += overrides.values()
+            elif found and overrides and self._new_id(found[0].document.id):
+                self._add_overrides(*found, overrides)
+        for key in REMOVALS:
+            for entry in f.items(self._instance.modification.get(key)):
+                if f.ref(entry).id and (found := self._kept_target(f.ref(entry).id)):
+                    self._add_removal(*found, key)
+        for id, document in self._stubs.items():
+            is_removed = self._prefab.get(id) is not None and not self._has(id)
+            is_done = is_removed or document.id in self.documents
+            if not is_done and (found := self._kept_target(id)):
+                self._add_stub(document, document.id, *found)
+
+    def _add_overrides(self, nested: Instance, source_id: int, overrides: Overrides) -> None:
+        modification = self._modification(nested)
+        entries = f.items(modification.get("m_Modifications"))
+        listed = {
+            entry.get("propertyPath"): entry
+            for entry in map(f.mapping, entries)
+            if nested.unstubbed(f.ref(entry.get("target")).id) == source_id
+        }
+        target = nested.source._replace(id=source_id)
+        added = []
+        for path, entry in overrides.items():
+            if path in listed:
+                listed[path].update(clone(entry) | {"target": listed[path]["target"]})
+            else:
+                added.append(clone(entry) | {"target": target.written()})
+        if added:
+            modification["m_Modifications"] = by_target(entries + added)
+
+    def _add_removal(self, nested: Instance, source_id: int, key: str) -> None:
+        if nested.root and nested.root.source_id != source_id:
+            self._list(nested, key).append(nested.source._replace(id=source_id).written())
+
+    def _list(self, nested: Instance, key: str) -> list[Any]:
+        """One of a nested instance's lists. An instance of the older form is given them all."""
+        values = self.documents[self._new_id(nested.document.id)].fields
+        if not isinstance(values["m_Modification"].get(key), list):
+            values["m_Modification"] = with_lists(values["m_Modification"])
+        return f.items(values["m_Modification"][key])
+
+    def _add_stub(self, original: Document, id: int, nested: Instance, source_id: int) -> None:
+        source = nested.source._replace(id=source_id)
+        self.documents[id] = stub(original, id, source, self._new_id(nested.document.id))
+
+    def _link(self, node: GameObject, *, is_top: bool) -> None:
+        """Bring the lists of a node's components and children up to date, and its own order."""
+        source = node.source if node.instance is self._instance else None
+        if isinstance(source, GameObject) and source.instance:
+            self._list_additions(node, source, source.instance)
+        elif source and node.transform:
+            components = [{"component": self._ref(each)} for each in node.components]
+            self.documents[self.local_id(node)].fields["m_Component"] = components
+            children = [self._ref(each) for each in _transforms(node)]
+            self.documents[self.local_id(node.transform)].fields["m_Children"] = children
+        is_top_of_own = node.instance is None or node.instance.root is node
+        if source and source.instance:
+            is_top_of_own = source.instance.root is source
+        if is_top_of_own or (source and not source.instance):
+            holder = self.place_of(node)
+            set_order(holder, node, self._instance, numbered=self._numbered, is_top=is_top)
+
+    def place_of(self, node: GameObject) -> Document:
+        """The document that gives a node its parent: its transform, or its instance."""
+        assert node.transform
+        if node.instance is self._instance and node.source and node.source.instance:
+            return self.documents[self._new_id(node.source.instance.document.id)]
+        if node.instance and node.instance is not self._instance:
+            return self.documents[node.instance.document.id]
+        return self.documents[self.local_id(node.transform)]
+
+    def _ref(self, thing: Object) -> Any:
+        return FileRef(self.local_id(thing)).written()
+
+    def _list_additions(self, node: GameObject, source: GameObject, nested: Instance) -> None:
+        lists: Sequence[tuple[list[Component], list[Component]]] = (
+            (_transforms(node), _transforms(source)),
+            (node.components, source.components),
+        )
+        for key, (now, before) in zip(ADDITIONS, lists, strict=True):
+            has_list = key in self._modification(nested)
+            is_same = [each.source for each in now] == before
+            if (has_list and is_same) or (self._numbered and not has_list):
+                continue
+            entries = self._additions(now, nested)
+            if entries or has_list:
+                listed = self._list(nested, key)
+                relisted = [FileRef().written(), *(each["addedObject"] for each in entries)]
+                kept = [each for each in listed if each.get("addedObject") not in relisted]
+                listed[:] = kept + entries
+
+    def _additions(self, siblings: list[Component], nested: Instance) -> list[dict[str, Any]]:
+        """The entries for those of some siblings that the nested instance does not bring."""
+        inherited = [
+            at
+            for at, each in enumerate(siblings)
+            if each.instance is self._instance and each.source and each.source.instance is nested
+        ]
+        entries = []
+        for at, added in enumerate(siblings):
+            if at in inherited:
+                continue
+            is_last = at > max(inherited, default=-1)
+            entries.append(
+                {
+                    "targetCorrespondingSourceObject": stub_source(self._holder(added)).written(),
+                    "insertIndex": "-1" if is_last else str(at),
+                    "addedObject": self._ref(added),
+                }
+            )
+        return entries
+
+    def _holder(self, added: Component) -> Document:
+        """The stub that an added transform or component hangs on, which may be a model's bone."""
+        if added is added.owner.transform:
+            values = self.place_of(added.owner).fields
+            link = values.get("m_Father") or values["m_Modification"]["m_TransformParent"]
+        else:
+            link = self.documents[self.local_id(added)].fields["m_GameObject"]
+        return self.documents[f.ref(link).id]
+
+
+def _transforms(parent: GameObject) -> list[Component]:
+    return [child.transform for child in parent.children if child.transform]

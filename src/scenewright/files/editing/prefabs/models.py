@@ -1,0 +1,88 @@
+"""The ids of a model's objects. Its importer makes them, but other files may show them."""
+
+import re
+from functools import cached_property
+
+from scenewright.files.editing.file_editor import needs_editor
+from scenewright.files.editing.instances import PrefabRoot
+from scenewright.files.index.usage import Usage
+from scenewright.files.model.assets import model_root
+from scenewright.files.model.graph import ID_MASK, Instance, Scene
+from scenewright.files.model.prefabs import MODEL_ROOT, MODEL_TRANSFORM
+from scenewright.files.model.view import ProjectView
+
+_HASHED_IDS = re.compile(rb"^\s+fileIdsGeneration: 2\b", re.MULTILINE)
+_NUMBERED_IDS = 1 << 32
+_AT_ORIGIN = {f"m_LocalPosition.{axis}": "0" for axis in "xyz"}
+
+
+def root_of_model(view: ProjectView, path: str, guid: str) -> PrefabRoot:
+    """Its rotation and scale are not known, so an instance leaves them to the model."""
+    named = model_root(view, path)
+    if "GameObject" in named and "Transform" in named:
+        return PrefabRoot(guid, named["GameObject"], named["Transform"], _AT_ORIGIN)
+    if _HASHED_IDS.search(view.read(view.meta_of(path)) or b""):
+        return PrefabRoot(guid, MODEL_ROOT, MODEL_TRANSFORM, _AT_ORIGIN)
+    for user in Usage(view).files_naming([guid]):
+        if user.lower().endswith((".unity", ".prefab")):
+            for instance in view.scene(user).instances.values():
+                if instance.source.guid == guid and (ids := _shown_root(instance)):
+                    return PrefabRoot(guid, *ids, _AT_ORIGIN)
+    raise needs_editor(
+        f"The ids of the root of {path} come from its importer, and neither its .meta nor "
+        "another instance tells them."
+    )
+
+
+def _shown_root(instance: Instance) -> tuple[int, int] | None:
+    root = instance.root
+    if root and root.transform and root.overrides and root.transform.overrides:
+        return root.source_id, root.transform.source_id
+    return None
+
+
+class ModelParts:
+    """Traces an id that a prefab cannot show back to the nested instance that brings the object.
+
+    Such an object is inside a model. Nesting drops the sign of its id and does not tell which
+    model it is in, so the model's own id for it must be found in some file.
+    """
+
+    def __init__(self, view: ProjectView) -> None:
+        self._view = view
+        self._named: dict[str, set[int]] = {}
+
+    def trace(self, prefab: Scene, id: int) -> tuple[Instance, int] | None:
+        """The nested instance, and the object's id in its source. None if the files do not tell."""
+        holders = [each for each in prefab.instances.values() if not _is_whole(each)]
+        found = [(each, source) for each in holders if (source := self._source_id(each, id))]
+        if len(found) == 1:
+            return found[0]
+        if len(holders) == 1 and holders[0].prefab:
+            return holders[0], (id ^ holders[0].salt) & ID_MASK
+        return None
+
+    def _source_id(self, instance: Instance, id: int) -> int:
+        positive = (id ^ instance.salt) & ID_MASK
+        if instance.prefab:
+            holders = instance.prefab.instances.values()
+            is_there = any(self._source_id(each, positive) for each in holders)
+            return positive if is_there and not _is_whole(instance) else 0
+        named = self._ids_in_use(instance.source.guid)
+        signed = (each for each in (positive, positive - (1 << 63)) if each in named)
+        return next(signed, positive if positive < _NUMBERED_IDS else 0)
+
+    def _ids_in_use(self, guid: str) -> set[int]:
+        if guid not in self._named:
+            naming = re.compile(rb"fileID: (-?\d+),\s+guid: " + re.escape(guid.encode()))
+            texts = (self._view.read(path) or b"" for path in self._usage.files_naming([guid]))
+            self._named[guid] = {int(id) for text in texts for id in naming.findall(text)}
+        return self._named[guid]
+
+    @cached_property
+    def _usage(self) -> Usage:
+        return Usage(self._view)
+
+
+def _is_whole(instance: Instance) -> bool:
+    return instance.prefab is not None and instance.prefab.is_complete

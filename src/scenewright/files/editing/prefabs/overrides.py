@@ -1,0 +1,104 @@
+"""Applying an instance's changes to its prefab, and reverting them."""
+
+from typing import Any
+
+from scenewright.files.editing import removal
+from scenewright.files.editing.instances import by_target, is_placement
+from scenewright.files.editing.prefabs.flatten import Flattening
+from scenewright.files.editing.prefabs.models import ModelParts
+from scenewright.files.editing.prefabs.rewrite import FileRewrite
+from scenewright.files.editing.prefabs.subtree import documents_of, extract, moved_ids
+from scenewright.files.editing.transaction import Transaction
+from scenewright.files.model.graph import GameObject, Scene
+from scenewright.files.model.overrides import ADDITIONS, REMOVALS
+from scenewright.files.model.prefabs import instance_id
+from scenewright.files.text import fields as f
+from scenewright.files.text.document import Document
+
+
+def apply_overrides(transaction: Transaction, root: GameObject, prefab: Scene) -> list[str]:
+    """Move an instance's changes into its prefab. Returns the properties that stay overridden.
+
+    These are references to objects outside the instance, which a prefab cannot hold.
+    """
+    scene, instance = root.scene, root.instance
+    assert instance
+    transaction.edit(scene).require_modern()
+    editor = transaction.edit(prefab)
+    editor.require_modern()
+    here, there = FileRewrite(transaction, scene.path), FileRewrite(transaction, prefab.path)
+    inside = documents_of(root)
+    kept = []
+
+    def stays(target: int, entry: dict[str, Any]) -> bool:
+        path, value = f.text(entry.get("propertyPath")), f.ref(entry.get("objectReference"))
+        if is_placement(root, target, path):
+            return True
+        is_outside = value.id and not value.guid and value.id not in inside
+        # The prefab's reference to its own asset would come to mean each instance itself.
+        is_own_asset = value.guid == instance.source.guid
+        if is_own_asset or (is_outside and not _is_new_item(prefab, target, path)):
+            kept.append(entry)
+            return True
+        return False
+
+    flat = Flattening(root, ModelParts(transaction), numbered=editor.numbers_siblings, skips=stays)
+    ids = moved_ids(flat.documents, instance.salt, in_prefab=scene.is_prefab) | flat.origins
+    moved = extract(flat.documents, ids, instance.source.guid, instance.document.id)
+    there.replace(documents_of(prefab.roots[0]), moved.documents)
+    added = [id for id, each in inside.items() if not _belongs(each, instance.document.id)]
+    here.replace(added, {id: moved.stubs[id] for id in added if id in moved.stubs})
+    kept += [*flat.untraced, *moved.overrides]
+    _reset(here, root, kept)
+    there.save()
+    here.save()
+    return [f.text(entry.get("propertyPath")) for entry in kept]
+
+
+def _is_new_item(prefab: Scene, target: int, path: str) -> bool:
+    """Whether the prefab lacks a property, as in a list that has grown. It gets a null there."""
+    owner = prefab.get(target)
+    if owner is None:
+        return False
+    return f.lookup(owner.fields, f.stored_keys(owner.fields, f.split_path(path))) is None
+
+
+def _belongs(document: Document, instance: int) -> bool:
+    """Whether a document is an instance's own, or one of its stubs."""
+    return document.id == instance or (
+        document.stripped and instance_id(document.fields) == instance
+    )
+
+
+def revert_overrides(transaction: Transaction, root: GameObject) -> None:
+    """Make an instance follow its prefab again, in all but its name and its place."""
+    editor = transaction.edit(root.scene)
+    editor.require_modern()
+    for node in [each for each in root.walk() if each.instance is root.instance]:
+        for child in [each for each in node.children if each.instance is not root.instance]:
+            removal.delete(editor, child)
+        for component in [each for each in node.components if each.document]:
+            removal.remove_component(editor, component)
+    rewrite = FileRewrite(transaction, root.scene.path)
+    _reset(rewrite, root, [])
+    rewrite.save()
+
+
+def _reset(rewrite: FileRewrite, root: GameObject, kept: list[dict[str, Any]]) -> None:
+    """Empty an instance's lists, but for its placement and the overrides in `kept`."""
+    instance = root.instance
+    assert instance
+    modification = rewrite.documents[instance.document.id].edit()["m_Modification"]
+    entries = [
+        entry
+        for entry in map(f.mapping, f.items(modification.get("m_Modifications")))
+        if is_placement(
+            root,
+            instance.unstubbed(f.ref(entry.get("target")).id),
+            f.text(entry.get("propertyPath")),
+        )
+    ]
+    modification["m_Modifications"] = by_target(entries + kept) if kept else entries
+    for key in (*REMOVALS, *ADDITIONS):
+        if key in modification:
+            modification[key] = []

@@ -1,0 +1,125 @@
+"""Changing many documents of a file at once."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from scenewright.files.editing.transaction import Transaction
+from scenewright.files.model.graph import ID_MASK, MONO_BEHAVIOUR
+from scenewright.files.model.prefabs import instance_id, stub_source
+from scenewright.files.text import fields as f
+from scenewright.files.text.document import PREAMBLE, Document, UnityFile
+from scenewright.files.text.fields import FileRef
+
+Documents = dict[int, Document]
+
+_LOCAL_REFERENCE = re.compile(r"\{\s*fileID:\s*(-?\d+)\s*\}")
+
+
+class FileRewrite:
+    """A private copy of a file's documents. `save` writes it and renews its graph."""
+
+    def __init__(self, transaction: Transaction, path: str) -> None:
+        self._transaction = transaction
+        self.path = path
+        self._file = UnityFile.parse(path, transaction.read(path) or b"")
+        self.documents = self._file.documents
+        self._stubs_in_use = self._used_ids()
+
+    def put(self, new: Document) -> None:
+        """Add a document. Where it replaces its like, the lines that are the same stay."""
+        old = self.documents.get(new.id)
+        if old is None or (old.class_id, old.stripped) != (new.class_id, new.stripped):
+            self.documents[new.id] = new
+        elif old.fields != new.fields:
+            old.edit().clear()
+            old.edit().update(new.fields)
+        if old is None or not old.stripped:
+            self._stubs_in_use.add(new.id)
+
+    def replace(self, old: Iterable[int], new: Documents, moved: Mapping[int, int] = {}) -> None:
+        """Exchange some documents for others.
+
+        A reference to one that is gone follows `moved`, or becomes null.
+        """
+        gone = [id for id in old if id not in new]
+        for id in gone:
+            del self.documents[id]
+        for document in new.values():
+            self.put(document)
+        self.repoint({id: moved.get(id, 0) for id in gone})
+
+    def repoint(self, ids: dict[int, int]) -> None:
+        """Change the references that the file makes to its own documents."""
+        for document in self.documents.values():
+            if not ids.keys().isdisjoint(_local_ids(document)):
+                repoint(document.edit(), ids)
+
+    def save(self) -> None:
+        """Write the file, without the stubs that this rewrite has left unused."""
+        for id in self._stubs_in_use - self._used_ids():
+            if id in self.documents and self._is_needless_stub(self.documents[id]):
+                del self.documents[id]
+        self._transaction.write(self.path, self._file.render())
+
+    def _is_needless_stub(self, document: Document) -> bool:
+        if not document.stripped or not self.path.lower().endswith(".prefab"):
+            return document.stripped
+        # Other files know the object by its stub's id, and can only work out the usual one.
+        return document.id == (stub_source(document).id ^ instance_id(document.fields)) & ID_MASK
+
+    def _used_ids(self) -> set[int]:
+        return {id for document in self.documents.values() for id in _local_ids(document)}
+
+
+def _local_ids(document: Document) -> list[int]:
+    if not document.is_edited:
+        return [int(id) for id in _LOCAL_REFERENCE.findall(document.text)]
+    targets = (f.ref(written) for _, written in f.references(document.fields))
+    return [target.id for target in targets if not target.guid]
+
+
+def repoint(values: Any, ids: dict[int, int]) -> None:
+    """Change the local references among some values."""
+    for _, written in f.references(values):
+        target = f.ref(written)
+        if not target.guid and target.id in ids:
+            written["fileID"] = str(ids[target.id])
+
+
+def point(written: dict[str, Any], target: FileRef) -> None:
+    """Change a reference in place."""
+    written.clear()
+    written.update(target.written())
+
+
+def like(original: Document, id: int, values: dict[str, Any]) -> Document:
+    """A new document of the same class."""
+    return Document.new(
+        original.path, original.class_id, id, original.kind, values, stripped=original.stripped
+    )
+
+
+def stub(original: Document, id: int, source: FileRef, instance: int) -> Document:
+    """The `stripped` document by which a file points at an instance's copy of `original`."""
+    values: dict[str, Any] = {
+        "m_CorrespondingSourceObject": source.written(),
+        "m_PrefabInstance": FileRef(instance).written(),
+        "m_PrefabAsset": FileRef().written(),
+    }
+    if original.class_id == MONO_BEHAVIOUR:
+        values |= {
+            "m_GameObject": FileRef().written(),
+            "m_Enabled": "1",
+            "m_EditorHideFlags": "0",
+            "m_Script": f.ref(original.fields.get("m_Script")).written(),
+            "m_Name": "",
+            "m_EditorClassIdentifier": f.text(original.fields.get("m_EditorClassIdentifier")),
+        }
+    return Document.new(original.path, original.class_id, id, original.kind, values, stripped=True)
+
+
+def new_file(documents: Iterable[Document]) -> bytes:
+    """A file of these documents, in this order."""
+    text = PREAMBLE + "".join(document.render("\n") for document in documents)
+    return text.encode("utf-8", "surrogateescape")

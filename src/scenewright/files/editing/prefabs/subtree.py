@@ -1,0 +1,94 @@
+"""The documents that hold a GameObject and all below it, and moving them into a prefab."""
+
+from typing import Any, NamedTuple
+
+from scenewright.files.editing.prefabs.rewrite import Documents, like, point, stub
+from scenewright.files.model.assets import IMPORTED
+from scenewright.files.model.graph import (
+    ID_MASK,
+    MODIFICATIONS,
+    PREFAB_INSTANCE,
+    GameObject,
+    salt_of,
+)
+from scenewright.files.model.overrides import override
+from scenewright.files.model.prefabs import instance_id, stub_source
+from scenewright.files.text import fields as f
+from scenewright.files.text.document import Document, clone
+from scenewright.files.text.fields import FileRef, Keys
+
+_LINKS = ("m_Father", "m_Children", "m_Component", "m_GameObject", "m_PrefabInstance")
+
+
+def documents_of(root: GameObject) -> Documents:
+    """In the order of a prefab that Unity saved: objects, then each instance with its stubs."""
+    own: Documents = {}
+    instances: dict[int, list[Document]] = {}
+    for node in root.walk():
+        own |= {each.id: each.document for each in (node, *node.components) if each.document}
+        if node.instance:
+            instances.setdefault(node.instance.document.id, [node.instance.document])
+    for document in root.scene.file.documents.values():
+        if document.stripped and instance_id(document.fields) in instances:
+            instances[instance_id(document.fields)].append(document)
+    return own | {each.id: each for group in instances.values() for each in group}
+
+
+def moved_ids(documents: Documents, salt: int, *, in_prefab: bool) -> dict[int, int]:
+    """The ids to have in a prefab, so that its instance with `salt` gives back the present ones."""
+    ids = {}
+    for id, document in documents.items():
+        if document.class_id == PREFAB_INSTANCE:
+            ids[id] = salt_of(id, in_prefab=in_prefab) ^ salt
+        elif not document.stripped:
+            ids[id] = (id ^ salt) & ID_MASK
+    return ids
+
+
+class Extracted(NamedTuple):
+    """Documents that have moved into a prefab, and what stays behind for its instance."""
+
+    documents: Documents
+    stubs: Documents
+    """One for each object, under the id that it had."""
+    overrides: list[dict[str, Any]]
+    """References to what did not move. They are null in the prefab."""
+
+
+def extract(documents: Documents, ids: dict[int, int], guid: str, instance: int) -> Extracted:
+    """Move documents into the prefab `guid`, leaving them to an instance of it.
+
+    `ids` gives the id there of every object and nested instance. A stub's follows from these.
+    """
+    ids = {
+        id: (stub_source(each).id ^ ids[instance_id(each.fields)]) & ID_MASK
+        for id, each in documents.items()
+        if each.stripped
+    } | ids
+    result = Extracted({}, {}, [])
+    for id, document in documents.items():
+        values = clone(document.fields)
+        for keys, written in f.references(values):
+            target = f.ref(written)
+            if target.guid == guid:
+                point(written, FileRef(target.id))
+            elif target.id and not target.guid:
+                point(written, FileRef(ids.get(target.id, 0)))
+                if target.id not in ids and (held := _property(document, keys, ids[id])):
+                    owner = FileRef(held[0], guid, IMPORTED)
+                    result.overrides.append(override(owner, held[1], target.written()))
+        result.documents[ids[id]] = like(document, ids[id], values)
+        if document.class_id != PREFAB_INSTANCE:
+            result.stubs[id] = stub(document, id, FileRef(ids[id], guid, IMPORTED), instance)
+    return result
+
+
+def _property(document: Document, keys: Keys, new_id: int) -> tuple[int, str] | None:
+    """The object and the property that hold a reference; None for the links of the hierarchy."""
+    if document.class_id != PREFAB_INSTANCE:
+        path = f.join_path(f.property_keys(document.fields, keys))
+        return None if keys[0] in _LINKS else (new_id, path)
+    if keys[:2] != MODIFICATIONS or keys[-1] != "objectReference":
+        return None
+    entry = f.lookup(document.fields, keys[:3])
+    return (f.ref(entry.get("target")).id ^ new_id) & ID_MASK, f.text(entry.get("propertyPath"))

@@ -1,0 +1,83 @@
+"""Cutting an instance's link to its prefab."""
+
+from scenewright.files.editing.file_editor import needs_editor
+from scenewright.files.editing.hierarchy import transform_of
+from scenewright.files.editing.prefabs.flatten import Flattening
+from scenewright.files.editing.prefabs.models import ModelParts
+from scenewright.files.editing.prefabs.rewrite import Documents, FileRewrite, like
+from scenewright.files.editing.prefabs.sibling_order import ORDER, write_order
+from scenewright.files.editing.transaction import Transaction
+from scenewright.files.model.graph import PREFAB_INSTANCE, GameObject
+from scenewright.files.text import fields as f
+from scenewright.files.text.fields import FileRef
+
+
+def unpack(transaction: Transaction, root: GameObject, *, completely: bool) -> GameObject:
+    """Returns the root in the new graph. Instances that were added to this one stay as they are."""
+    path, parts = root.scene.path, ModelParts(transaction)
+    place = next(at for at, node in enumerate(root.scene.walk()) if node is root)
+    inherited = [node.instance is root.instance for node in root.walk()]
+    roots = [root]
+    while roots:
+        _unpack_once(transaction, roots, parts)
+        root = list(transaction.scene(path).walk())[place]
+        nodes = zip(root.walk(), inherited, strict=True)
+        nested = [node for node, is_inherited in nodes if is_inherited and _is_root(node)]
+        roots = _outermost(nested) if completely else []
+    return root
+
+
+def _is_root(node: GameObject) -> bool:
+    return node.instance is not None and node.instance.root is node
+
+
+def _outermost(nodes: list[GameObject]) -> list[GameObject]:
+    chosen = set(nodes)
+    return [node for node in nodes if not node.parent or chosen.isdisjoint(node.parent.lineage())]
+
+
+def _unpack_once(transaction: Transaction, roots: list[GameObject], parts: ModelParts) -> None:
+    """Take one level off instances of one file, none of which lies below another."""
+    scene = roots[0].scene
+    editor = transaction.edit(scene)
+    editor.require_modern()
+    rewrite = FileRewrite(transaction, scene.path)
+    former: Documents = {}
+    documents: Documents = {}
+    moved = {}
+    for root in roots:
+        assert root.instance
+        flat = Flattening(root, parts, numbered=editor.numbers_siblings)
+        if flat.untraced:
+            raise needs_editor(
+                f"{root.path} overrides {flat.untraced[0].get('propertyPath')} of an object that "
+                "is inside a model or is gone, and the files do not tell which."
+            )
+        moved[root.instance.document.id] = _place(flat, root, numbered=editor.numbers_siblings)
+        former |= flat.former
+        documents |= flat.documents
+    if not scene.is_prefab:
+        # An object takes the id that callers know it by, in place of its stub's.
+        own = [id for id, each in documents.items() if not each.stripped and id in scene.aliases]
+        ids = {id: scene.aliases[id] for id in own}
+        moved = {id: ids.get(new, new) for id, new in moved.items()} | ids
+        for id in own:
+            document = documents.pop(id)
+            documents[ids[id]] = like(document, ids[id], document.fields)
+    rewrite.replace(former, documents, moved)
+    rewrite.save()
+
+
+def _place(flat: Flattening, root: GameObject, *, numbered: bool) -> int:
+    """Put the root where its instance was. Returns the id that a scene's list of roots takes."""
+    holder, parent = flat.place_of(root), FileRef(root.parent_id).written()
+    if holder.class_id == PREFAB_INSTANCE:
+        holder.fields["m_Modification"]["m_TransformParent"] = parent
+    else:
+        holder.fields["m_Father"] = parent
+    if numbered:
+        siblings = root.parent.children if root.parent else root.scene.roots
+        listed = transform_of(root).overrides.get(ORDER, {})
+        order = f.text(listed.get("value")) or str(siblings.index(root))
+        write_order(holder, root, order, replace=True)
+    return holder.id
