@@ -1,6 +1,8 @@
 """A scene as the Editor would show it, without its ids and without what is an instance of what."""
 
 from scenewright.files.model.graph import TRANSFORMS
+from scenewright.files.model.view import ProjectView
+from scenewright.files.store.workspace import Workspace
 from scenewright.files.text import fields as f
 
 LINKS = {"m_Father", "m_Children", "m_Component", "m_GameObject", "m_RootOrder"}
@@ -32,3 +34,9 @@ def expanded(scene):
         return {key: plain(each) for key, each in thing.fields.items() if key not in skipped}
 
     return {place: values(thing) for thing, place in places.items()}
+
+
+def expanded_file(root, path):
+    scene = ProjectView(Workspace(root)).scene(path)
+    assert scene.problems == []
+    return expanded(scene)

@@ -3,8 +3,9 @@
 from typing import Any
 
 from scenewright.core.errors import Refused
-from scenewright.files.editing.file_editor import FileEditor, local_ids, needs_editor, null
+from scenewright.files.editing.file_editor import FileEditor, needs_editor, null
 from scenewright.files.editing.instances import PrefabRoot, instance_fields
+from scenewright.files.editing.local_references import local_ids
 from scenewright.files.model.graph import (
     ID_MASK,
     PREFAB_INSTANCE,

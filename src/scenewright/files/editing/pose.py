@@ -13,13 +13,12 @@ def pose_of(node: GameObject) -> Pose | None:
     if transform is None or transform.class_id == RECT_TRANSFORM:
         return None
     keys = (("m_LocalPosition", "xyz"), ("m_LocalRotation", "xyzw"), ("m_LocalScale", "xyz"))
-    try:
-        vectors = [
-            tuple(float(f.lookup(transform.fields, (key, axis))) for axis in axes)
-            for key, axes in keys
-        ]
-    except (TypeError, ValueError):
-        return None
+    vectors = []
+    for key, axes in keys:
+        parts = [f.real(f.lookup(transform.fields, (key, axis))) for axis in axes]
+        if None in parts:
+            return None
+        vectors.append(tuple(part or 0.0 for part in parts))
     return Pose(*vectors)
 
 

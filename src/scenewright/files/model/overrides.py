@@ -44,7 +44,7 @@ def apply_overrides(values: dict[str, Any], overrides: Overrides) -> None:
             value = target.written()
         elif f.managed_id(held) or (not held and value in managed):
             value = {"rid": value}
-        f.overlay(values, keys, value)
+        values[keys[0]] = f.overlay(values.get(keys[0], ""), keys[1:], value)
 
 
 def _make_managed(values: dict[str, Any], id: str, type_name: str) -> None:
