@@ -31,7 +31,7 @@ def create_prefab(transaction: Transaction, root: GameObject, path: str) -> int:
     """
     scene, transform = root.scene, transform_of(root)
     require_certain(root)
-    editor = transaction.edit(scene)
+    editor = transaction.editor_for(scene)
     editor.require_modern()
     instance_id, numbered = editor.new_ids(1)[0], editor.numbers_siblings
     rewrite = FileRewrite(transaction, scene.path)

@@ -23,8 +23,8 @@ def apply_overrides(transaction: Transaction, root: GameObject, prefab: Scene) -
     """
     scene, instance = root.scene, root.instance
     assert instance
-    transaction.edit(scene).require_modern()
-    editor = transaction.edit(prefab)
+    transaction.editor_for(scene).require_modern()
+    editor = transaction.editor_for(prefab)
     editor.require_modern()
     here, there = FileRewrite(transaction, scene.path), FileRewrite(transaction, prefab.path)
     inside = documents_of(root)

@@ -39,7 +39,7 @@ def _outermost(nodes: list[GameObject]) -> list[GameObject]:
 def _unpack_once(transaction: Transaction, roots: list[GameObject], parts: ModelParts) -> None:
     """Take one level off instances of one file, none of which lies below another."""
     scene = roots[0].scene
-    editor = transaction.edit(scene)
+    editor = transaction.editor_for(scene)
     editor.require_modern()
     rewrite = FileRewrite(transaction, scene.path)
     former: Documents = {}
