@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 from io import BytesIO
-from pathlib import Path
 from typing import Any, cast
 
 from msgspec import convert
@@ -17,7 +16,7 @@ from scenewright.doctor.checks import Deviation, Skip, expect
 from scenewright.engine.context import Context
 from scenewright.operations.support.images import decode_png
 from scenewright.pipeline.backend import LiveBackend
-from scenewright.pipeline.extras.snippets import SNIPPETS
+from scenewright.pipeline.extras.snippets import SNIPPETS, prelude_of, snippet_body
 from scenewright.pipeline.protocol.versions import Dialect, dialect_of
 
 _RELIED_ON = {
@@ -57,8 +56,8 @@ def reading_checks(
     yield "result: objects and fields", partial(_objects, ctx)
     yield "result: job batch", partial(_batch, ctx)
     yield "result: script eval", partial(_evaluation, ctx)
-    for snippet in sorted(SNIPPETS.glob("*.cs")):
-        yield f"compiles: {snippet.stem}", partial(_compiles, ctx, snippet)
+    for snippet in _snippets():
+        yield f"compiles: {snippet}", partial(_compiles, ctx, snippet)
     for view in ("game_view", "scene_view", "editor", "asset"):
         yield f"capture: {view}", partial(_capture, ctx, view, windowed)
 
@@ -160,9 +159,16 @@ def _evaluation(ctx: Context) -> None:
     )
 
 
-def _compiles(ctx: Context, snippet: Path) -> None:
-    """As the body of a function that is never called."""
-    code = f"Func<string[], object> unused = inputs => {{\n{snippet.read_text(encoding='utf-8')}\n}};\nreturn true;"
+def _snippets() -> list[str]:
+    """Our C#, less the files that are only put before others."""
+    texts = {file.stem: file.read_text(encoding="utf-8") for file in SNIPPETS.glob("*.cs")}
+    return sorted(texts.keys() - {prelude_of(text) for text in texts.values()})
+
+
+def _compiles(ctx: Context, snippet: str) -> None:
+    """Compile it as the body of a function that is never called."""
+    body = snippet_body(snippet)
+    code = f"Func<string[], object> unused = inputs => {{\n{body}\n}};\nreturn true;"
     expect("The result", ctx.call("script eval", {"code": code}), True)
 
 

@@ -14,6 +14,7 @@ Ask = Callable[[str, dict[str, Any]], Any]
 
 SNIPPETS = Path(__file__).with_name("csharp")
 SNIPPET_MARK = "// scenewright: "
+_AFTER = "// after: "
 
 
 class ExtraCommand(NamedTuple):
@@ -25,21 +26,31 @@ class ExtraCommand(NamedTuple):
     serve: Callable[[Ask, dict[str, Any]], Any]
     replaces: bool = False
     """Pipeline's command of this name cannot be trusted, so it is never offered."""
+    reads_files: bool = False
+    """It is given what the project's files say, as the argument `facts`."""
 
 
-def snippet_code(name: str, values: Iterable[object] = (), after: str = "") -> str:
-    """The code of csharp/NAME.cs, with `values` as its `string[] inputs`.
+def snippet_body(name: str) -> str:
+    """The text of csharp/NAME.cs, behind the file that its first line names as `// after: X`."""
+    text = (SNIPPETS / f"{name}.cs").read_text(encoding="utf-8")
+    earlier = prelude_of(text)
+    return snippet_body(earlier) + text if earlier else text
 
-    It is valid both as a method body and as a script. `after` names a file to put before it.
-    """
+
+def prelude_of(text: str) -> str | None:
+    first_line = text.partition("\n")[0]
+    return first_line.removeprefix(_AFTER).strip() if first_line.startswith(_AFTER) else None
+
+
+def snippet_code(name: str, values: Iterable[object] = ()) -> str:
+    """A snippet with `values` as its `string[] inputs`, valid as a method body and as a script."""
     encoded = ", ".join(f'"{b64encode(str(value).encode()).decode()}"' for value in values)
-    files = [SNIPPETS / f"{each}.cs" for each in (after, name) if each]
     return (
         f"{SNIPPET_MARK}{name}\n"
         f"string[] inputs = Array.ConvertAll(new string[] {{ {encoded} }}, "
         "encoded => System.Text.Encoding.UTF8.GetString(Convert.FromBase64String(encoded)));\n"
-    ) + "".join(file.read_text(encoding="utf-8") for file in files)
+    ) + snippet_body(name)
 
 
-def run_snippet(ask: Ask, name: str, values: Iterable[object] = (), after: str = "") -> Any:
-    return ask("script eval", {"code": snippet_code(name, values, after)})
+def run_snippet(ask: Ask, name: str, values: Iterable[object] = ()) -> Any:
+    return ask("script eval", {"code": snippet_code(name, values)})
