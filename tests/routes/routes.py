@@ -75,7 +75,7 @@ def run_step(stage, command, params, **options):
 
 def _answered(answer):
     if answer.failed:
-        return Fate(re.search(r"\[(\w+)\]", answer.text)[1])
+        return Fate(re.search(r"\[([a-z_]+)\]", answer.text)[1])
     return Fate(None, json.loads(answer.texts[0]))
 
 

@@ -8,7 +8,8 @@ import scenewright
 from scenewright.engine.engine import Engine
 from scenewright.engine.options import Options
 from tests.cli_runner import cli
-from tests.routes.routes import ROUTES, codes, fate_of, step
+from tests.routes.conftest import SCENE
+from tests.routes.routes import ROUTES, Stage, codes, fate_of, step
 
 MATERIAL = "Assets/Red.mat"
 BROKEN = ["Assets/A.cs(3,9): error CS1002: ; expected"]
@@ -132,11 +133,36 @@ def test_a_batch_sees_its_own_edits(on_files):
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
     for words in (["init"], ["add", "."], [*identity, "commit", "-m", "Start"]):
         subprocess.run(["git", *words], cwd=on_files.root, check=True, capture_output=True)
-    delete = step("asset delete", asset=MATERIAL, confirm=True)
+    delete = step("asset delete", asset=MATERIAL, confirm=True, break_references=True)
     rename = step("gameobject rename", target="Ball", name="Orb")
     _, _, changes, faults = results(game, delete, rename, step("diff"), step("check"))
     assert {each["kind"] for each in changes.result["changes"]} == {"removed", "renamed"}
     assert faults.result["data"]["counts"] == {"broken_reference": 1}
+
+
+def test_a_delete_of_what_is_in_use_is_refused_by_every_route(on_files, start_editor):
+    slot = {"component": "MeshRenderer", "field": "m_Materials.Array.data[0]"}
+    on_files.connect().batch(
+        [
+            step("asset create", path=MATERIAL, type="UnityEngine.Material"),
+            step("gameobject create", name="Cube", primitive="cube"),
+            step("component set_field", target="Cube", value=MATERIAL, **slot),
+        ]
+    )
+    delete = {"asset": MATERIAL, "confirm": True}
+    assert codes(on_files, "asset delete", delete) == {"in_use"}
+    live = Stage(on_files.root, start_editor(project=on_files.root))
+    assert codes(live, "asset delete", delete) == {"in_use"}
+    live.connect().run("asset delete", delete, break_references=True)
+    assert not (on_files.root / MATERIAL).exists()
+
+
+def test_a_deleted_scene_leaves_the_builds_list(stage):
+    game, copy = stage.connect(), "Assets/Copy.unity"
+    game.run("asset copy", asset=SCENE, destination=copy)
+    game.run("scene add_to_build", path=copy)
+    game.run("asset delete", asset=copy, confirm=True)
+    assert copy not in [each["path"] for each in game.query("build get_settings")["scenes"]]
 
 
 def test_an_operation_has_its_own_timeout_through_query(on_files):

@@ -12,6 +12,7 @@ from scenewright.core.binding import bind, coerce
 from scenewright.core.catalog import Catalog, Command, Parameter
 from scenewright.core.command_table import traits_of
 from scenewright.core.errors import Refused, ScenewrightError
+from scenewright.core.objects import names_asset
 from scenewright.core.placeholders import ResultRef, dig, rewrite
 from scenewright.core.results import Result, plain
 from scenewright.engine.context import Context
@@ -124,9 +125,19 @@ class Plan:
 
     def call(self, name: str, params: Mapping[str, Any] | None = None) -> ResultRef:
         """Add a call, and get a reference to its result."""
+        if self._is_judged_by_saved_files(name, params or {}):
+            self.wait()
+            params = self.known(params)
         self._drafts.append((name, params or {}))
         self.sets_context = self.sets_context or traits_of(name).sets_context
         return ResultRef(len(self.queue.calls) + len(self._drafts) - 1, ())
+
+    def _is_judged_by_saved_files(self, name: str, params: Mapping[str, Any]) -> bool:
+        """Whether it deletes from an asset in an Editor. The steps before may remove its users."""
+        command = self.queue.catalog.find(name)
+        if not (command and command.traits.breaks_references and self.can_wait and self.ctx.live):
+            return False
+        return command.name == "asset delete" or any(map(_is_asset_path, params.values()))
 
     def submit(self) -> None:
         """Queue the calls added so far: all, or none if one of them is refused."""
@@ -213,6 +224,10 @@ class Plan:
                 (each for each in bad if each.status in (Status.FAILED, Status.UNKNOWN)), bad[0]
             )
         return Outcome.of(self.error) if self.error else Outcome(Status.DONE)
+
+
+def _is_asset_path(value: Any) -> bool:
+    return isinstance(value, str) and names_asset(value)
 
 
 def judged(result: Any) -> Any:

@@ -148,5 +148,7 @@ class Invocation:
         else:
             terminal.warn(error.message, label="error: ")
             terminal.warn(error.fix)
+            notes = getattr(error, "__notes__", ())
+            terminal.warn("\n".join(note for note in notes if not note.startswith("Project: ")))
             terminal.warn("" if error.result is None else dumps(error.result))
         return error.exit_code

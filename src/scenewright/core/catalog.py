@@ -107,6 +107,8 @@ def guard_overrides(name: str) -> Iterator[Parameter]:
     if traits.edits_scene:
         meaning = "Edit in Play mode, although that is lost on stop."
         yield Parameter("allow-play-mode", "boolean", meaning)
+    if traits.breaks_references:
+        yield Parameter("break-references", "boolean", "Delete although other files use it.")
     if traits.drops_scenes:
         yield Parameter("discard", "boolean", "Drop unsaved scene changes.")
     if traits.new_asset or traits.replaces_file:

@@ -52,6 +52,8 @@ class CommandTraits(Struct, frozen=True):
     keeps_names: bool = False
     """It leaves every object's name and parent as they are."""
     deletes: bool = False
+    breaks_references: bool = False
+    """Other files may use what it deletes."""
     new_asset: str = ""
     """The suffix of the asset that it writes at `path`, over any that is there."""
     replaces_file: bool = False

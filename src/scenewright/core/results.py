@@ -28,6 +28,7 @@ class Circumstances(msgspec.Struct, frozen=True):
     """An open scene now has changes that only the Editor's memory holds."""
     written: list[str] = []
     """The files that the call saved."""
+    deleted: list[str] = []
 
     def lines(self) -> list[str]:
         lines = list(self.notes)
@@ -35,6 +36,8 @@ class Circumstances(msgspec.Struct, frozen=True):
             lines.append("The scene has unsaved changes. `scene save` saves it.")
         if self.written:
             lines.append(f"Saved {some(self.written, 8)}.")
+        if self.deleted:
+            lines.append(f"Deleted {some(self.deleted, 8)}.")
         if self.project:
             lines.append(
                 f"Project: {self.project}" + (f" ({self.backend})" if self.backend else "")

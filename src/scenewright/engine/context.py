@@ -20,6 +20,7 @@ from scenewright.core.locator import Locator, ObjectInfo
 from scenewright.core.operation import Operation
 from scenewright.core.policy import Policy
 from scenewright.core.results import Circumstances, Image, Result
+from scenewright.engine import live_deletes
 from scenewright.engine.native_batch import nested_calls
 from scenewright.engine.options import Options
 from scenewright.engine.project_state import Projects, ProjectState
@@ -47,7 +48,7 @@ class Context:
         self.images: list[Image] = []
         self.written: list[str] = []
         self.unsaved = False
-        self.target = CallTarget(options, projects, self.note)
+        self.target = CallTarget(options, projects, deadline, self.note)
         self.granted = False
         """An allowed operation or tool is running, so its commands need no allow rule."""
         self._locked = False
@@ -104,6 +105,8 @@ class Context:
 
     def circumstances(self) -> Circumstances:
         state, backend = self.target.chosen_state, self.target.chosen_backend
+        while state and state.untold:
+            self.note(state.untold.pop())
         return Circumstances(
             str(state.root) if state else None,
             backend.kind if backend else None,
@@ -111,6 +114,7 @@ class Context:
             self.images,
             self.unsaved,
             list(dict.fromkeys(self.written)),
+            self.target.deleted(),
         )
 
     def note(self, text: str) -> None:
@@ -250,6 +254,8 @@ class Context:
         self.options.policy.check_command(command, effect, call.args, granted=self.granted)
         if effect is not Effect.READ:
             self.target.require_writable(call, live=self.live)
+        if command.traits.breaks_references and self.live:
+            live_deletes.require_unused(self, call)
         return call
 
     def execute(self, calls: Sequence[Call], mode: Mode = _IN_ORDER) -> list[Outcome]:
@@ -259,6 +265,12 @@ class Context:
         for call, outcome in zip(calls, outcomes, strict=False):
             self.note(outcome.note)
             self.unsaved = self.unsaved or outcome.unsaved
+            if (
+                call.command.name == "asset delete"
+                and not (outcome.error or mode.dry_run)
+                and self.live
+            ):
+                live_deletes.drop_deleted_scenes(self, call, outcome.value)
             saved_last = (saved_last or call.command.traits.saves_scenes) and not outcome.unsaved
         if self.unsaved and saved_last:
             with suppress(ScenewrightError):

@@ -86,8 +86,12 @@ class Engine:
             raise unreadable(f"'{name}'", problem, wrote=wrote) from problem
         except ScenewrightError as error:
             if state := context.target.chosen_state:
+                while state.untold:
+                    error.add_note(state.untold.pop())
                 error.add_note(f"Project: {state.root}")
             raise
+        finally:
+            context.target.release()
         circumstances = vars(result)["circumstances"] = context.circumstances()
         return Reply(result, circumstances)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from scenewright.core.backend import Backend, Call
 from scenewright.core.catalog import Catalog
@@ -14,8 +14,10 @@ from scenewright.core.errors import Refused, ScenewrightError, Unreachable
 from scenewright.core.objects import names_asset
 from scenewright.engine.options import Options
 from scenewright.engine.project_state import Projects, ProjectState
+from scenewright.files.editing.journal import recover
 
 if TYPE_CHECKING:
+    from scenewright.files.backend import FileBackend
     from scenewright.files.editing.transaction import Transaction
     from scenewright.files.model.resolve import FileResolver
     from scenewright.files.model.view import ProjectView
@@ -34,17 +36,25 @@ class EditorNeeded(Unreachable):
 class CallTarget:
     """The project and the backend of one call. Each is chosen when it is first needed."""
 
-    def __init__(self, options: Options, projects: Projects, note: Callable[[str], None]) -> None:
+    def __init__(
+        self, options: Options, projects: Projects, deadline: Deadline, note: Callable[[str], None]
+    ) -> None:
         self.chosen_state: ProjectState | None = None
         self.chosen_backend: Backend | None = None
         self._options = options
         self._projects = projects
+        self._deadline = deadline
         self._note = note
+        self._file_backends: list[FileBackend] = []
         self._obstacle: Diagnosis | None = None
 
     @property
     def state(self) -> ProjectState:
-        self.chosen_state = self.chosen_state or self._projects.choose(self._options)
+        if self.chosen_state is None:
+            self.chosen_state = self._projects.choose(self._options)
+            # A save that was cut short would give false answers, even to a read.
+            if note := recover(self.chosen_state.root, self._deadline):
+                self.chosen_state.untold.append(note)
         return self.chosen_state
 
     def backend(self, deadline: Deadline) -> Backend:
@@ -54,7 +64,17 @@ class CallTarget:
         return self.chosen_backend
 
     def forget_backend(self) -> None:
+        self.release()
         self.chosen_backend = self._obstacle = None
+
+    def release(self) -> None:
+        """Let other writers have the files. Edits that were not committed are dropped."""
+        if self._file_backends and self._file_backends[-1] is self.chosen_backend:
+            self._file_backends[-1].close()
+
+    def deleted(self) -> list[str]:
+        """The files that this call has deleted."""
+        return [path for backend in self._file_backends for path in backend.deleted]
 
     def files(self) -> ProjectView:
         from scenewright.files.model.view import ProjectView
@@ -147,11 +167,9 @@ class CallTarget:
             )
 
     def _transaction(self) -> Transaction | None:
-        if self.chosen_backend is None or self.chosen_backend.kind != "files":
-            return None
-        from scenewright.files.backend import FileBackend
-
-        return cast(FileBackend, self.chosen_backend).transaction
+        if self._file_backends and self._file_backends[-1] is self.chosen_backend:
+            return self._file_backends[-1].transaction
+        return None
 
     def _live_backend(self, deadline: Deadline) -> Backend | None:
         if self._options.offline:
@@ -174,6 +192,8 @@ class CallTarget:
         from scenewright.files.backend import FileBackend
 
         options = self._options
-        return FileBackend(
+        backend = FileBackend(
             self.state.workspace, options.scene, force=options.force, needs_editor=self.needs_editor
         )
+        self._file_backends.append(backend)
+        return backend
