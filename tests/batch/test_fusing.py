@@ -160,3 +160,11 @@ def test_fused_equals_one_by_one(start_editor, version, seeds):
     assert any(entry["batch"] for entry in editor.journal("gameobject create")) == (
         version != "0.4"
     )
+
+
+def test_a_read_that_unity_cuts_is_not_fused_with_a_later_write(editor):
+    """It is read again by itself, and must then see the scene as it was."""
+    editor.add_objects([f"Tree{number}" for number in range(400)])
+    steps = (step("gameobject find"), step("gameobject create", name="Late"))
+    found = run(editor, *steps).succeeded().steps[0]["result"]
+    assert len(found) == len(editor.objects()) - 1
