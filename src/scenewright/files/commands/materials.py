@@ -366,7 +366,7 @@ def _four_numbers(name: str, kind: str, value: Any) -> list[float]:
 
 
 def _number(name: str, value: Any, *, whole: bool = False) -> float:
-    found = number(value)
+    found = number(str(value))
     if (
         not isinstance(found, float)
         or found != found
