@@ -92,8 +92,7 @@ class FileBackend:
         """Save the edits. Returns the paths that were written or moved to."""
         if not (self._lock and self._transaction.edits):
             return []
-        with writer_lock(self._workspace.root, Deadline(2)):
-            written, deleted = save(self._transaction, self._require_no_editor)
+        written, deleted = save(self._transaction, self._require_no_editor)
         self.deleted += deleted
         self._done.clear()
         self._start_afresh()
@@ -113,9 +112,10 @@ class FileBackend:
         if self._lock:
             return
         self._require_no_editor()
-        self._lock = ExitStack()
-        with writer_lock(self._workspace.root, deadline):
-            self._recovered = recover_locked(self._workspace.root)
+        lock = ExitStack()
+        lock.enter_context(writer_lock(self._workspace.root, deadline))
+        self._lock = lock
+        self._recovered = recover_locked(self._workspace.root)
         self._start_afresh()
 
     def _require_no_editor(self) -> None:
