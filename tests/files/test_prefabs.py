@@ -256,7 +256,6 @@ def test_an_override_inside_a_model_is_traced_or_refused(garage, is_named):
         ("unpack", {"instance": "Oak"}, "is the model"),
         ("unpack", {"instance": "Lamp"}, "not a prefab instance"),
         ("apply_overrides", {"instance": "Oak"}, "is the model"),
-        ("revert_overrides", {"instance": "/Red Car/Seat"}, "part of a prefab instance"),
         ("instantiate", {"prefab": "Taxi.prefab", "parent": "Assets/Wheel.prefab"}, "cycle"),
         ("instantiate", {"prefab": "Taxi.prefab", "scale": [1]}, "3 numbers"),
     ],

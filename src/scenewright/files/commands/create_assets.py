@@ -3,11 +3,13 @@
 import re
 from typing import Annotated, Any
 
-from scenewright.core.errors import Refused
+from scenewright.core.errors import Refused, bad_argument
 from scenewright.files.commands.assets import asset_identity, new_asset_path
 from scenewright.files.commands.materials import new_material
 from scenewright.files.commands.registry import Confirm, command
-from scenewright.files.editing.file_editor import needs_editor, require_modern_project
+from scenewright.files.editing.animators import Controller
+from scenewright.files.editing.file_editor import require_modern_project
+from scenewright.files.editing.new_assets import CONTROLLER, MATERIAL, kind_of, new_asset
 from scenewright.files.editing.transaction import Transaction
 from scenewright.files.store.asset_paths import asset_path
 
@@ -18,22 +20,24 @@ _IDENTIFIER = re.compile(r"[^\W\d]\w*")
 def create(
     transaction: Transaction,
     path: str,
-    type: str,
-    shader: str | None = None,
+    type: Annotated[str, "A ScriptableObject's class, Material, PhysicsMaterial or the like."],
+    shader: Annotated[str | None, "A material's. Default: the render pipeline's lit one."] = None,
     confirm: Confirm = False,
 ) -> Any:
-    """Make a material. With no shader it gets the render pipeline's lit one."""
+    """Make a ScriptableObject, a material, a physics material or an animator controller."""
     require_modern_project(transaction.version)
-    if type.removeprefix("UnityEngine.").lower() != "material":
-        raise needs_editor(
-            f"An asset of type {type!r} cannot be made from the files; only a Material can."
-        )
+    kind = kind_of(transaction, type)
+    # Unity 6 renamed the class, but not its files.
+    path = re.sub(r"(?i)\.physicsMaterial$", ".physicMaterial", path)
     path = new_asset_path(transaction, path, confirm)
-    if not path.lower().endswith(".mat"):
-        raise Refused(
-            f"{path} is no name for a material.", fix="End it in .mat.", code="bad_argument"
-        )
-    transaction.add(path, new_material(transaction, path, shader))
+    if not path.lower().endswith(kind.suffix.lower()):
+        raise bad_argument(f"{path} is no name for a {type}.", f"End it in {kind.suffix}.")
+    if kind is MATERIAL:
+        transaction.add(path, new_material(transaction, path, shader))
+    else:
+        transaction.add(path, new_asset(transaction, path, kind))
+    if kind is CONTROLLER:
+        Controller(transaction, path).add_layer("Base Layer")
     return asset_identity(transaction, path)
 
 

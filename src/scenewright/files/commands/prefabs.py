@@ -111,7 +111,7 @@ def apply_overrides(transaction: Transaction, instance: Target) -> Any:
             _require_no_cycle(transaction, each.instance.source_path, prefab.path)
     if kept := overrides.apply_overrides(transaction, root, prefab):
         transaction.note(f"The prefab cannot hold these, so they stay overrides: {some(kept)}.")
-    return identity(root)
+    return identity(asset_at(transaction, prefab.path))
 
 
 @command("prefab revert_overrides")
@@ -179,11 +179,9 @@ def _cycle(source: str, holder: str) -> Refused:
 
 
 def _instance_root(transaction: Transaction, given: Any) -> GameObject:
+    """As in the Editor, any part of an instance stands for the whole."""
     node = transaction.targets.game_object(given)
     if node.instance is None or node.instance.root is None:
         fix = "`hierarchy` shows which objects are."
         raise Refused(f"{node.path} is not a prefab instance.", fix=fix, code="wrong_type")
-    if node.instance.root is not node:
-        fix = f"Name its root, {node.instance.root.path}: this acts on the whole instance."
-        raise Refused(f"{node.path} is part of a prefab instance.", fix=fix, code="wrong_type")
-    return node
+    return node.instance.root

@@ -1,0 +1,174 @@
+"""Calls that ask for more than one of Pipeline's commands does, such as a new object with a pose.
+
+Each is sent as several of Pipeline's calls, which are guarded, fused and undone like any others.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import structs
+
+from scenewright.core.backend import Call, Outcome, Status
+from scenewright.core.catalog import Catalog, Command, Effect, Parameter
+from scenewright.core.errors import Failed, Refused, bad_argument
+from scenewright.core.objects import locator_of, names_asset
+from scenewright.core.placeholders import ResultRef, rewrite
+
+_POSE = tuple(
+    Parameter(name, "array", meaning, items=Parameter(name, "number"))
+    for name, meaning in (
+        ("position", "Local [x, y, z]."),
+        ("rotation", "Local Euler degrees."),
+        ("scale", "Local [x, y, z]."),
+    )
+)
+_ADDED = {
+    "gameobject create": _POSE,
+    "prefab instantiate": (Parameter("parent", "objectref"), *_POSE),
+}
+_NEW_CONTROLLER = "animation.animator create_controller"
+
+
+def with_added_parameters(command: Command) -> Command:
+    """One of Pipeline's commands, with the parameters that we serve for it."""
+    added = [each for each in _ADDED.get(command.name, ()) if each.name not in command.by_spelling]
+    return structs.replace(command, parameters=(*command.parameters, *added)) if added else command
+
+
+def is_compound(call: Call) -> bool:
+    return bool(_added_arguments(call)) or _makes_controller(call) or _nests_compound(call)
+
+
+def _added_arguments(call: Call) -> dict[str, Any]:
+    ours = (each.name for each in _ADDED.get(call.command.name, ()))
+    given = (name for name in ours if call.args.get(name) is not None)
+    return {name: call.args[name] for name in given if not call.command.by_spelling[name].wire}
+
+
+def _makes_controller(call: Call) -> bool:
+    """Pipeline's `asset create` would make a controller with no layer, which takes no state."""
+    kind = str(call.args.get("type")).rpartition(".")[2]
+    return call.command.name == "asset create" and kind.lower() == "animatorcontroller"
+
+
+def _nests_compound(call: Call) -> bool:
+    return any(map(is_compound, call.nested))
+
+
+class Expansion:
+    """A list of calls, with each compound one replaced by its parts."""
+
+    def __init__(self, calls: Sequence[Call], catalog: Catalog, *, atomic: bool) -> None:
+        self.calls: list[Call] = []
+        self._catalog, self._atomic = catalog, atomic
+        self._spans: list[tuple[list[int], int, int]] = []
+        """For each given call: the reads that it waits for, its main part and its last part."""
+        self._parents: dict[str, list[int]] = {}
+        for call in calls:
+            self._expand(self._renumbered(call))
+
+    def outcomes(self, parts: Sequence[Outcome]) -> list[Outcome]:
+        """One outcome for each given call, from those of `calls`."""
+        return [
+            _joined([parts[at] for at in reads], parts[main : last + 1])
+            for reads, main, last in self._spans
+        ]
+
+    def _renumbered(self, call: Call) -> Call:
+        def follow(leaf: Any) -> Any:
+            if type(leaf) is ResultRef:
+                return ResultRef(self._spans[leaf.index][2], leaf.path)
+            return leaf
+
+        if not call.needs:
+            return call
+        needs = tuple(self._spans[index][2] for index in call.needs)
+        return structs.replace(call, args=rewrite(call.args, follow), needs=needs)
+
+    def _expand(self, call: Call) -> None:
+        if _nests_compound(call):
+            message = "Pipeline's `job batch` cannot place a new object or give it a first layer."
+            raise bad_argument(message, "Use `batch`, which can.")
+        added = _added_arguments(call)
+        _require_triples(added)
+        parent = added.pop("parent", None)
+        reads: list[int] = []
+        if parent is not None and type(parent) is not ResultRef:
+            parent, reads = self._look_up(parent, call)
+        main = len(self.calls)
+        if _makes_controller(call) and _NEW_CONTROLLER in self._catalog:
+            self._add(_NEW_CONTROLLER, call.args, call.needs)
+        else:
+            self.calls.append(_without_added(call, reads))
+        made = {"target": ResultRef(main, ("instanceId",))}
+        made |= {key: call.args[key] for key in ("allow-play-mode",) if key in call.args}
+        if parent is not None:
+            moved = made | {"parent": parent, "world-position-stays": False}
+            self._add("gameobject set_parent", moved, (*call.needs, *reads, main))
+        if added:
+            self._add("gameobject set_transform", made | added, (*call.needs, len(self.calls) - 1))
+        self._spans.append((reads, main, len(self.calls) - 1))
+        traits = call.command.traits
+        if not (call.effect is Effect.READ or traits.keeps_names or traits.creates_object):
+            self._parents.clear()
+
+    def _look_up(self, parent: Any, call: Call) -> tuple[Any, list[int]]:
+        """Find the parent first, so that no instance is left astray, or mistaken for its parent."""
+        if names_asset(parent):
+            fix = "Place it in a scene and use `prefab apply_overrides`, or work offline."
+            raise Refused("An Editor places instances only in scenes.", fix=fix, code="unsupported")
+        if self._atomic:  # A failure is rolled back.
+            return parent, []
+        if repr(parent) not in self._parents:
+            at = len(self.calls)
+            transform = {"target": parent, "type": "Transform"}
+            self._add("component get_properties", transform, call.needs)
+            path = ResultRef(at, ("component", "hierarchyPath"))
+            self._add("gameobject find", {"hierarchy-path": path, "include-inactive": True}, (at,))
+            self._parents[repr(parent)] = [at, at + 1]
+        reads = self._parents[repr(parent)]
+        is_id = locator_of(parent) is None
+        return parent if is_id else ResultRef(reads[1], (0, "instanceId")), reads
+
+    def _add(self, name: str, args: dict[str, Any], needs: tuple[int, ...]) -> None:
+        command = self._catalog[name]
+        taken = {each.name for each in command.parameters}
+        self.calls.append(Call(command, {key: args[key] for key in args if key in taken}, needs))
+
+
+def _require_triples(added: dict[str, Any]) -> None:
+    for name, value in added.items():
+        if name != "parent" and isinstance(value, list) and len(value) != 3:
+            raise bad_argument(f"'{name}' needs 3 numbers, not {len(value)}.", "Give [x, y, z].")
+
+
+def _without_added(call: Call, reads: list[int]) -> Call:
+    added = _added_arguments(call)
+    if not added:
+        return call
+    args = {key: value for key, value in call.args.items() if key not in added}
+    return structs.replace(call, args=args, needs=(*call.needs, *reads))
+
+
+def _joined(reads: list[Outcome], parts: Sequence[Outcome]) -> Outcome:
+    main, last = parts[0], parts[-1]
+    if failed := next((each for each in reads if each.status is Status.FAILED), None):
+        return failed
+    failed = next((each for each in parts if each.error), None)
+    if failed is None or failed.error is None:
+        note = " ".join(filter(None, (each.note for each in parts)))
+        return structs.replace(last, unsaved=main.unsaved, note=note)
+    if main.status is Status.REVERTED:
+        return next((each for each in parts if each.status is Status.FAILED), main)
+    if failed is main or failed.status is Status.UNKNOWN:
+        return failed
+    made = main.value or {}
+    error = Failed(
+        f"{made.get('hierarchyPath', 'The object')} was made, but not placed: "
+        f"{failed.error.message}",
+        fix=f"Do not repeat the call. Move or delete the object {made.get('instanceId', '')}.",
+        code="not_applied",
+    )
+    return Outcome(Status.FAILED, error=error, unsaved=main.unsaved)
