@@ -96,6 +96,7 @@ class FileBackend:
         self.deleted += deleted
         self._done.clear()
         self._start_afresh()
+        self._unlock()
         return written
 
     def close(self) -> None:
@@ -103,9 +104,12 @@ class FileBackend:
         try:
             self._transaction.hand_over()
         finally:
-            if self._lock:
-                self._lock.close()
-                self._lock = None
+            self._unlock()
+
+    def _unlock(self) -> None:
+        if self._lock:
+            self._lock.close()
+            self._lock = None
 
     def _take_turn(self, deadline: Deadline) -> None:
         """Wait for other writers, and then read again whatever they may have changed."""

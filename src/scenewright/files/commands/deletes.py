@@ -23,6 +23,7 @@ from scenewright.files.editing.local_references import field_references
 from scenewright.files.editing.transaction import Transaction
 from scenewright.files.index.file_references import field_name, place
 from scenewright.files.model.assets import identity
+from scenewright.files.model.classes import family, is_a
 from scenewright.files.model.graph import (
     MODIFICATIONS,
     MONO_BEHAVIOUR,
@@ -30,7 +31,6 @@ from scenewright.files.model.graph import (
     Component,
     Object,
 )
-from scenewright.files.model.schema import family, is_a
 from scenewright.files.text import fields as f
 
 BreakReferences = Annotated[bool, "Delete it although other files use it."]

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
-from scenewright.core.errors import Refused
+from scenewright.core.errors import Failed, Refused
 from scenewright.core.operation import Target
 from scenewright.files.commands import gameobjects
 from scenewright.files.commands.components import ComponentType
 from scenewright.files.commands.registry import command
-from scenewright.files.editing.set_field import assign, no_such_field
+from scenewright.files.editing.field_draft import no_such_field
+from scenewright.files.editing.set_field import assign
 from scenewright.files.editing.transaction import Transaction
 from scenewright.files.model.assets import identity
 from scenewright.files.model.graph import GameObject, Object
@@ -71,11 +72,22 @@ def get_fields(
     if field:
         keys = f.split_path(field)
         if not keys or not isinstance(keys[0], str) or reader.stored(keys) is None:
-            raise no_such_field(reader, keys)
+            raise _unreadable(reader, keys)
         return reader.describe(keys) if detail == "full" else reader.read(keys)
     if detail == "full":
         return [reader.describe((key,)) for key in reader.visible()]
     return {key: reader.read((key,)) for key in reader.visible()}
+
+
+def _unreadable(reader: Reader, keys: f.Keys) -> Failed:
+    owner = reader.owner
+    if keys and owner.base and reader.schema.field_at(keys) and isinstance(keys[-1], str):
+        message = (
+            f"{f.join_path(keys)} of {owner.type} is not saved in {owner.scene.path} yet, "
+            "so its C# initialiser applies."
+        )
+        return Failed(message, fix="Read the script, or open the Editor.", code="not_saved")
+    return no_such_field(owner, reader, keys)
 
 
 @command("component set_field")

@@ -203,6 +203,13 @@ class FileEditor:
         if renamed:
             self.scene.by_name.setdefault(renamed.name, {})[renamed] = None
 
+    def replace_fields(self, thing: Object, values: dict[str, Any]) -> None:
+        """Give an object's document the same values under other names."""
+        assert thing.document
+        fields = thing.document.edit()
+        fields.clear()
+        fields.update(values)
+
     def _override(self, thing: Object, keys: Keys, value: Any) -> None:
         assert thing.instance
         path, target, modification = (

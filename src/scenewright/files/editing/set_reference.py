@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from scenewright.core.errors import Refused
-from scenewright.core.locator import ambiguous
+from scenewright.core.locator import Locator, ambiguous
 from scenewright.core.objects import object_reference
 from scenewright.files.editing.file_editor import (
     NESTED_PREFABS,
@@ -13,157 +13,164 @@ from scenewright.files.editing.file_editor import (
     require_certain,
 )
 from scenewright.files.editing.transaction import Transaction
-from scenewright.files.model.assets import IMPORTED, NATIVE, Asset, follow, main_of
+from scenewright.files.index.file_references import object_name
+from scenewright.files.model.assets import (
+    IMPORTED,
+    NATIVE,
+    Asset,
+    follow,
+    main_object,
+    main_of,
+    sub_assets,
+)
+from scenewright.files.model.classes import family, is_a, may_be
 from scenewright.files.model.graph import MONO_BEHAVIOUR, Component, GameObject, Object
-from scenewright.files.model.schema import family, is_a
+from scenewright.files.model.importers import MODEL_ROOT_NAME
+from scenewright.files.store import builtin_assets
 from scenewright.files.text import fields as f
-from scenewright.files.text.document import parse_meta
 from scenewright.files.text.fields import FileRef
 
-_SINGLE_SPRITE = 21300000
+_UNKNOWN_TYPES = ("Object", "DefaultAsset")
+
+
+def names_object(value: Any) -> bool:
+    """Whether a value can only be meant as an object: an id, a path or an earlier result."""
+    if isinstance(value, Locator):
+        return True
+    try:
+        named = object_reference(value)
+    except ValueError:
+        return False
+    return isinstance(named, dict) or "/" in named or ":" in named
 
 
 def reference_to(
     transaction: Transaction, owner: Object, given: Any, stored: Any, declared: str | None
 ) -> Any:
-    """What to store in a field of `owner` so that it points at `given`. `stored` is what it holds now."""
+    """The reference from a field of `owner` to `given`. `stored` is what the field holds now.
+
+    An instance's object is given by its id in the graph, and still needs `FileEditor.local_id`.
+    """
     if given is None:
         return null()
     with suppress(ValueError):
         given = object_reference(given)
     held = f.ref(stored)
-    if (
-        held.guid and given == f"guid:{held.guid}:{held.id}"
-    ):  # It may be in a package that is not on disk.
+    if held.guid and given == f"guid:{held.guid}:{held.id}":  # It may not be on disk.
         return stored
     current = follow(owner.scene, held)
-    target = transaction.targets.find(given)
-    if (
-        isinstance(target, Asset)
-        and target.path
-        and target.path.lower().endswith(".prefab")
-        and not target.ref.id
-    ):
-        target = main_of(transaction.scene(target.path)) or target
-    target = (
-        _fitted(transaction, target, declared) if declared else _like(transaction, target, current)
-    )
+    target = _find(transaction, owner, given)
     if target is current:
         return stored
+    if declared:
+        target = _fitted(transaction, target, declared)
+    else:
+        target = _like(transaction, target, current)
+    return stored if target is current else _written(transaction, owner, target)
+
+
+def _find(transaction: Transaction, owner: Object, given: Any) -> Object | Asset:
+    target = transaction.targets.find(given, within=owner.scene)
+    if (
+        not isinstance(target, Asset)
+        or not target.path
+        or target.ref.guid in builtin_assets.BUILTIN_FILES
+    ):
+        return target
+    if target.path.lower().endswith(".prefab"):
+        return main_of(transaction.scene(target.path)) or target
+    main = main_object(transaction, target.path) if target.ref.type == NATIVE else None
+    return main if main and main.class_id == MONO_BEHAVIOUR else target
+
+
+def _written(transaction: Transaction, owner: Object, target: Object | Asset) -> Any:
     if isinstance(target, Asset):
         if not target.ref.id:
-            raise needs_editor(
-                f"The id of what {target.path} holds comes from its importer, not from the files."
-            )
-        return _external(transaction, target.path, target.ref)
-    if target.scene.path == owner.scene.path:
-        return FileRef(transaction.edit(owner.scene).local_id(target)).written()
-    if target.scene.path.lower().endswith(".unity"):
-        message = f"{owner.scene.path} cannot point at an object of the scene {target.scene.path}."
-        raise Refused(
-            message, fix="Point at an asset, or at an object of the same file.", code="wrong_scene"
-        )
+            message = f"The id of what {target.path} holds is known only to its importer."
+            raise needs_editor(message)
+        guid = target.ref.guid or transaction.guid_for(target.path or "")
+        return target.ref._replace(guid=guid).written()
+    scene = target.scene
+    if scene.path == owner.scene.path:
+        if target.instance and not transaction.editor_for(scene).known_id(target):
+            require_certain(target)
+        return FileRef(target.id).written()
+    if scene.path.lower().endswith(".unity"):
+        message = f"{owner.scene.path} cannot point at an object of the scene {scene.path}."
+        fix = "Point at an asset, or at an object of the same file."
+        raise Refused(message, fix=fix, code="wrong_scene")
     require_certain(target)
-    storage = IMPORTED if target.scene.is_prefab else NATIVE
-    return _external(
-        transaction, target.scene.path, FileRef(target.id, target.scene.guid or "", storage)
-    )
-
-
-def _external(transaction: Transaction, path: str | None, target: FileRef) -> Any:
-    if not target.guid:
-        raise needs_editor(f"{path} has no .meta file yet, so nothing can point at it.")
-    is_old_prefab = transaction.version < NESTED_PREFABS and (path or "").lower().endswith(
-        ".prefab"
-    )
-    return (target._replace(type=NATIVE) if is_old_prefab else target).written()
+    is_imported = scene.is_prefab and transaction.version >= NESTED_PREFABS
+    guid = transaction.guid_for(scene.path)
+    return FileRef(target.id, guid, IMPORTED if is_imported else NATIVE).written()
 
 
 def _like(
     transaction: Transaction, target: Object | Asset, current: Object | Asset | None
 ) -> Object | Asset:
     """With no declared type, what the field holds now is the only evidence of what it takes."""
-    if isinstance(current, Component):
-        return (
-            target if isinstance(target, Component) else _fitted(transaction, target, current.type)
+    if isinstance(target, Component) and isinstance(current, GameObject):
+        transaction.note(
+            f"The field held a GameObject and now holds a {target.type}. "
+            "Its type is not known, so that was not checked."
         )
-    if (
-        current is None
-        or current.type == "Object"
-        or (isinstance(current, Object) and current.class_id == MONO_BEHAVIOUR)
-    ):
         return target
-    is_script_asset = isinstance(current, Asset) and (current.path or "").lower().endswith(".asset")
-    return (
-        target
-        if is_script_asset
-        else _fitted(transaction, target, "Texture" if "Texture" in current.type else current.type)
-    )
+    if isinstance(current, Component):
+        is_fit = isinstance(target, Component)
+        return target if is_fit else _fitted(transaction, target, current.type)
+    if current is None or current.type in _UNKNOWN_TYPES:
+        return target
+    if isinstance(current, Object) and current.class_id == MONO_BEHAVIOUR:
+        return target
+    if isinstance(current, Asset) and (current.path or "").lower().endswith(".asset"):
+        return target
+    is_texture = "Texture" in family(current.type)
+    return _fitted(transaction, target, "Texture" if is_texture else current.type)
 
 
 def _fitted(transaction: Transaction, target: Object | Asset, wanted: str) -> Object | Asset:
-    """The target, or the part of it that has the wanted type, as dragging it onto the field would choose."""
+    """The target or its part of the wanted type, as dragging it onto the field would choose."""
     if isinstance(target, Asset):
-        if wanted == "Sprite" and target.type == "Texture2D":
-            return _sprite(transaction, target)
-        is_native = (
-            target.ref.type == NATIVE and target.path and target.path.lower().endswith(".asset")
-        )
-        main = (
-            main_of(transaction.scene(target.path))
-            if is_native and target.path and target.type != "Object"
-            else None
-        )
-        if (
-            wanted in family(target.type)
-            or target.type == "Object"
-            or (main and is_a(main, wanted))
-        ):
-            return target
-    elif is_a(target, wanted):
+        return _fitted_asset(transaction, target, wanted)
+    if is_a(target, wanted):
         return target
-    elif isinstance(target, Component) and wanted == "GameObject":
+    if isinstance(target, Component) and wanted == "GameObject":
+        transaction.note(f"The field takes a GameObject, so it points at {target.owner.path}.")
         return target.owner
-    elif isinstance(target, GameObject) and (
-        matches := [each for each in target.components if is_a(each, wanted)]
-    ):
-        if len(matches) > 1:
-            raise ambiguous(wanted, ((each.handle, each.type) for each in matches))
-        return matches[0]
-    raise Refused(
-        f"The field takes a {wanted}, not a {target.type}.",
-        fix=f"Give a {wanted}.",
-        code="wrong_type",
-    )
-
-
-def _sprite(transaction: Transaction, texture: Asset) -> Asset:
-    """A texture's only sprite. Unity 6 imports even one sprite as a sheet."""
-    sprites = _sprites(transaction, f"{texture.path}.meta") if texture.ref.guid else {}
-    if not sprites:
-        raise Refused(
-            f"{texture.path} is not imported as a sprite.",
-            fix="Open the Editor.",
-            code="wrong_type",
+    parts = target.components if isinstance(target, GameObject) else [target]
+    certain = [each for each in parts if is_a(each, wanted)]
+    matches = certain or [each for each in parts if may_be(each, wanted)]
+    if not matches:
+        raise _wrong_type(target, wanted)
+    if len(matches) > 1:
+        raise ambiguous(wanted, ((each.handle, each.type) for each in matches))
+    if not certain:
+        name = object_name(matches[0])
+        transaction.note(
+            f"Whether {name} is a {wanted} was not checked: its source is not on disk."
         )
-    if len(sprites) > 1:
-        raise ambiguous(
-            str(texture.path),
-            ((f"guid:{texture.ref.guid}:{id}", name) for id, name in sprites.items()),
-        )
-    return Asset(texture.path, texture.ref._replace(id=next(iter(sprites))), "Sprite")
+    return matches[0]
 
 
-def _sprites(transaction: Transaction, meta: str) -> dict[int, str]:
-    """Their names by fileID. Before Unity 2019 the ids were in a table of their own."""
-    importer = f.mapping(parse_meta(meta, transaction.read(meta) or b"").get("TextureImporter"))
-    if importer.get("textureType") != "8":
-        return {}
-    if importer.get("spriteMode") != "2":
-        return {_SINGLE_SPRITE: ""}
-    table = {
-        f.text(name): id for id, name in f.mapping(importer.get("fileIDToRecycleName")).items()
-    }
-    sheet = map(f.mapping, f.items(f.lookup(importer, ("spriteSheet", "sprites"))))
-    named = ((f.text(each.get("name")), each.get("internalID")) for each in sheet)
-    return {id: name for name, own in named if (id := f.integer(own or table.get(name)))}
+def _fitted_asset(transaction: Transaction, target: Asset, wanted: str) -> Asset:
+    if target.ref.id and (wanted in family(target.type) or target.type in _UNKNOWN_TYPES):
+        return target
+    is_whole = target.path and not target.name and target.ref.type == IMPORTED
+    parts = sub_assets(transaction, target.path or "") if is_whole else []
+    if wanted in ("GameObject", "Transform", "Object"):
+        parts = [each for each in parts if each.name == MODEL_ROOT_NAME]
+    matches = [each for each in parts if wanted in family(each.type)]
+    if len(matches) > 1 and wanted != "Object":
+        choices = ((f"guid:{each.ref.guid}:{each.ref.id}", each.name) for each in matches)
+        raise ambiguous(str(target.path), choices)
+    if matches or not target.ref.id:
+        return matches[0] if matches else target
+    if wanted == "Sprite" and target.type == "Texture2D":
+        message = f"{target.path} is not imported as a sprite."
+        raise Refused(message, fix="Open the Editor.", code="wrong_type")
+    raise _wrong_type(target, wanted)
+
+
+def _wrong_type(target: Object | Asset, wanted: str) -> Refused:
+    message = f"The field takes a {wanted}, not a {target.type}."
+    return Refused(message, fix=f"Give a {wanted}.", code="wrong_type")

@@ -18,8 +18,8 @@ from scenewright.files.model.assets import (
     main_of,
     sub_assets,
 )
+from scenewright.files.model.classes import is_a
 from scenewright.files.model.graph import GameObject, Object, Scene, file_tag, node_of
-from scenewright.files.model.schema import is_a
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store import builtin_assets, settings
 from scenewright.files.store.asset_paths import asset_path, require_sound_meta
@@ -126,10 +126,13 @@ class FileResolver:
         fix = f"Use one of: {some(near)}." if near else "Make it with `scene create`."
         raise Refused(f"There is no {path}.", fix=fix, code="scene_not_found")
 
-    def find(self, given: Any) -> Object | Asset:
-        """Resolve any form of Pipeline's object reference."""
+    def find(self, given: Any, within: Scene | None = None) -> Object | Asset:
+        """Resolve any form of Pipeline's object reference.
+
+        A name or a path is looked for first in `within`, the file that is being edited.
+        """
         if isinstance(given, Locator):
-            return _only(self.open_scenes(), given)
+            return self._by_locator(given, within)
         try:
             given = object_reference(given)
         except ValueError:
@@ -160,7 +163,12 @@ class FileResolver:
             and self._is_asset(given)
         ):
             return self._by_asset_path(given)
-        return _only(self.open_scenes(), Locator(given))
+        return self._by_locator(Locator(given), within)
+
+    def _by_locator(self, locator: Locator, within: Scene | None) -> GameObject:
+        if within and within.roots and (_matches(within, locator) or not self.active_scene):
+            return _only([within], locator)
+        return _only(self.open_scenes(), locator)
 
     def object(self, given: Any) -> Object:
         """An object with fields; for an asset, its main one."""

@@ -1,193 +1,209 @@
-"""The types of objects and fields. The text does not tell them, so they come from layouts and from C# source."""
+"""The types of an object's fields. The text lacks them, so they come from layouts and from C#."""
 
 import re
+from functools import cached_property
 from typing import Any
 
-from scenewright.files.model.graph import MONO_BEHAVIOUR, Component, Object
+from scenewright.files.model.classes import family, is_a
+from scenewright.files.model.graph import MONO_BEHAVIOUR, Object
+from scenewright.files.model.saved_forms import INTEGERS, SavedForms, is_packed, item_type
+from scenewright.files.store.settings import unity_version
 from scenewright.files.text import fields as f
 from scenewright.files.text.fields import Keys
-from scenewright.files.text.parser import Flow
-from scenewright.files.types.builtin import layouts
-from scenewright.files.types.scripts import Scripts
+from scenewright.files.types.builtin import field_types, layouts
+from scenewright.files.types.csharp_constants import UNKNOWN
+from scenewright.files.types.csharp_syntax import short_name
+from scenewright.files.types.csharp_types import ScriptField, ScriptType, field_named
 
-INTEGERS = {
-    "sbyte": (-(1 << 7), 1 << 7),
-    "byte": (0, 1 << 8),
-    "short": (-(1 << 15), 1 << 15),
-    "ushort": (0, 1 << 16),
-    "int": (-(1 << 31), 1 << 31),
-    "uint": (0, 1 << 32),
-    "int32": (-(1 << 31), 1 << 32),  # One of Unity's own fields, signed or not.
-    "long": (-(1 << 63), 1 << 63),
-    "ulong": (0, 1 << 64),
-}
-"""The range of each integer type, its end excluded."""
+__all__ = ["INTEGERS", "Schema", "family", "is_a", "item_type"]
 
-SHAPES = {
-    "Vector2": "xy",
-    "Vector3": "xyz",
-    "Vector4": "xyzw",
-    "Quaternion": "xyzw",
-    "Color": "rgba",
-}
-
-_BASES = {
-    "RectTransform": "Transform",
-    "Texture2D": "Texture",
-    "RenderTexture": "Texture",
-    "Cubemap": "Texture",
-    "AudioClip": "AudioResource",
-    "MonoScript": "TextAsset",
-    "PhysicsMaterial": "PhysicMaterial",
-    "PhysicMaterial": "PhysicsMaterial",
-    "AnimatorController": "RuntimeAnimatorController",
-    "AnimatorOverrideController": "RuntimeAnimatorController",
-    "AudioMixerController": "AudioMixer",
-    "AudioMixerGroupController": "AudioMixerGroup",
-    "CharacterController": "Collider",
-    "TextMeshPro": "TMP_Text",
-    "TextMeshProUGUI": "TMP_Text",
-}
-_FAMILIES = ("Renderer", "Collider", "Collider2D", "Joint", "Joint2D", "Effector2D", "LayoutGroup")
-_UI = {
-    "Graphic": "Image RawImage Text TextMeshProUGUI",
-    "MaskableGraphic": "Image RawImage Text TextMeshProUGUI",
-    "Selectable": "Button Toggle Slider Scrollbar Dropdown InputField TMP_InputField",
-}
-_ENGINE_OBJECTS = """Object Component Behaviour ScriptableObject Sprite Mesh Shader ComputeShader Font TextAsset Texture
-AnimationClip Animator Canvas ParticleSystem NavMeshAgent LineRenderer TrailRenderer SkinnedMeshRenderer Tilemap
-PhysicsMaterial2D TMP_FontAsset InputActionAsset InputActionReference"""
-ENGINE_OBJECTS = {
-    *_ENGINE_OBJECTS.split(),
-    *_BASES,
-    *_BASES.values(),
-    *_UI,
-    *" ".join(_UI.values()).split(),
-}
 _COMMON_FIELDS = {
-    "bool": "m_Enabled enabled m_IsTrigger m_Interactable m_RaycastTarget m_Maskable m_IsOn looping playOnAwake",
+    "bool": "m_Enabled enabled m_IsTrigger m_Interactable m_RaycastTarget m_Maskable m_IsOn "
+    "looping playOnAwake",
     "string": "m_Name m_Text m_text m_MethodName m_StringArgument",
     "Sprite": "m_Sprite",
     "Mesh": "m_Mesh",
 }
 _COMMON = {name: kind for kind, names in _COMMON_FIELDS.items() for name in names.split()}
-_LIST = re.compile(r"(?:[\w.]+\.)?List<(.+)>|(.+)\[\]")
-
-
-def family(kind: str) -> set[str]:
-    """A built-in or well-known type, with those that it derives from."""
-    bases = {base for base in _FAMILIES if kind.endswith(base) and kind != "CanvasRenderer"}
-    return {
-        kind,
-        "Object",
-        _BASES.get(kind, kind),
-        *bases,
-        *(base for base in _UI if kind in _UI[base].split()),
-    }
-
-
-def is_a(thing: Object, wanted: str) -> bool:
-    """Whether an object is of a type, given by its short or full name in any case."""
-    kinds = family(thing.type) | {thing.kind}
-    if isinstance(thing, Component):
-        kinds |= {"Component", "Behaviour"} if thing.class_id == MONO_BEHAVIOUR else {"Component"}
-    elif thing.class_id == MONO_BEHAVIOUR:
-        kinds.add("ScriptableObject")
-    name = wanted.rpartition(".")[2].lower()
-    if thing.class_id == MONO_BEHAVIOUR and name != thing.type.lower():
-        kinds |= {
-            kind
-            for each in thing.scene.view.scripts.of(thing.script)
-            for kind in (each.name, each.base)
-        }
-    return name in map(str.lower, kinds)
-
-
-def item_type(declared: str | None) -> str | None:
-    found = _LIST.fullmatch(declared or "")
-    return (found[1] or found[2]) if found else None
+_LISTENERS = ("m_PersistentCalls", "m_Calls")
+_INTEGER_VECTOR = re.compile(r"Vector[23]Int")
 
 
 class Schema:
-    """The declared types of one object's fields. A type is a C# name, an enum's members, or None if unknown."""
+    """The declared types of one object's fields.
+
+    A type is a C# name, an enum's members as `A=0|B=1`, or None if it is not known.
+    """
 
     def __init__(self, owner: Object) -> None:
-        self._scripts: Scripts = owner.scene.view.scripts
-        kinds = (owner.kind, *sorted(family(owner.kind)))
-        self._native = next((layouts()[kind].types for kind in kinds if kind in layouts()), {})
-        parts = self._scripts.of(owner.script) if owner.class_id == MONO_BEHAVIOUR else []
-        self.script_fields = {
-            name: kind for part in reversed(parts) for name, kind in part.fields.items()
-        }
+        self._owner, self._scripts = owner, owner.scene.view.scripts
+        self.script = self._scripts.type_of(owner.script) if owner.script.id else None
+        self.script_fields = self.script.fields if self.script else {}
+        if owner.class_id == MONO_BEHAVIOUR:
+            base = self.script.outside_base if self.script else ""
+            self._native = field_types(base) or field_types(owner.kind, owner.script.guid)
+        else:
+            kinds = (owner.kind, *sorted(family(owner.kind)))
+            self._native = next(filter(None, map(field_types, kinds)), {})
+
+    @cached_property
+    def forms(self) -> SavedForms:
+        return SavedForms(unity_version(self._owner.scene.view))
 
     def type_at(self, keys: Keys) -> str | None:
-        names = tuple(key for key in keys if isinstance(key, str))
         if keys[-1] == f.SIZE:
             return "int"
-        if names in self._native:
-            return (
-                item_type(self._native[names]) if isinstance(keys[-1], int) else self._native[names]
-            )
-        declared = self.script_fields.get(names[0])
-        for key in keys[1:]:
-            declared = (
-                item_type(declared) if isinstance(key, int) else self._members(declared).get(key)
-            )
-        if declared is None:
-            return _COMMON.get(keys[-1]) if isinstance(keys[-1], str) else None
-        return self._resolved(declared)
+        is_item = isinstance(keys[-1], int)
+        names = tuple(key for key in keys if isinstance(key, str))
+        listed = self._native.get(names) or _listener_type(names)
+        if listed:
+            return item_type(listed) if is_item else listed
+        if field := self.field_at(keys):
+            return _type_of(field, is_item=is_item)
+        above = self.field_at(keys[:-1]) if len(keys) > 1 else None
+        if above and _INTEGER_VECTOR.fullmatch(short_name(above.item_type)):
+            return "int"
+        return None if is_item else _COMMON.get(names[-1])
 
-    def _resolved(self, declared: str) -> str:
-        if item_type(declared):
-            return declared
-        name = declared.rpartition(".")[2]
-        is_plain = (
-            name in INTEGERS or name in SHAPES or name in ("float", "double", "bool", "string")
-        )
-        enum = next(
-            (
-                each
-                for each in ([] if is_plain else self._scripts.declared(name))
-                if each.kind == "enum"
-            ),
-            None,
-        )
-        if enum is None:
-            return name
-        return "|".join(f"{member}={value}" for member, value in enum.members.items()) or "int32"
+    def field_at(self, keys: Keys) -> ScriptField | None:
+        """The script's field whose value, or whose item, is at `keys`."""
+        path = self._fields_to(keys)
+        return path[-1][0] if path else None
 
-    def _members(self, declared: str | None) -> dict[str, str]:
-        name = (declared or "").rpartition(".")[2]
-        if name in ("Vector2Int", "Vector3Int"):
-            return dict.fromkeys("xyz"[: int(name[6])], "int")
-        parts = self._scripts.declared(name) if name and name not in SHAPES else []
-        chain = self._scripts.ancestry(parts[0]) if parts else []
-        return {field: kind for part in reversed(chain) for field, kind in part.fields.items()}
+    def holder_at(self, keys: Keys) -> ScriptType | None:
+        """The project's class or struct whose members are at `keys`. No keys mean the script."""
+        if field := self.field_at(keys):
+            return None if field.variable.by_reference else field.script_type
+        holder, rest = self._root(keys)
+        return None if rest else holder
 
-    def blank(self, declared: str | None, depth: int = 0) -> Any:
-        """The stored form of a type's zero value, or None if that form is not known."""
-        if declared is None or depth > 8:
-            return None
-        if inner := item_type(declared):
-            return "" if self.is_packed(inner) else []
-        kind = declared if "=" in declared else self._resolved(declared)
-        if kind in INTEGERS or kind in ("float", "double", "bool") or "=" in kind:
-            return "0"
-        if kind in SHAPES or kind in ("Vector2Int", "Vector3Int"):
-            return Flow(dict.fromkeys(SHAPES[kind.removesuffix("Int")], "0"))
-        if kind in ("string", "LayerMask"):
-            return "" if kind == "string" else {"serializedVersion": "2", "m_Bits": "0"}
-        parts = self._scripts.declared(kind)
-        bases = {each.base for each in self._scripts.ancestry(parts[0])} if parts else set()
-        if (
-            any(name in ENGINE_OBJECTS or name in layouts() for name in (kind, *bases))
-            or "NetworkBehaviour" in bases
-        ):
-            return Flow(fileID="0")
-        members = {name: self.blank(each, depth + 1) for name, each in self._members(kind).items()}
-        return members if members and None not in members.values() else None
+    def members_at(self, keys: Keys) -> dict[str, ScriptField]:
+        """The saved fields of `holder_at`."""
+        holder, field = self.holder_at(keys), self.field_at(keys)
+        if holder is None:
+            return {}
+        return field.members if field else holder.fields
+
+    def _root(self, keys: Keys) -> tuple[ScriptType | None, Keys]:
+        """The script or the managed reference that `keys` lead into last, and the keys inside."""
+        if not keys or self._owner.class_id != MONO_BEHAVIOUR:
+            return self.script, keys
+        stored = f.stored_keys(self._owner.fields, keys)
+        if stored[:2] != f.MANAGED or stored[3:4] != ("data",):
+            return self.script, keys
+        written = f.mapping(f.lookup(self._owner.fields, (*stored[:3], "type")))
+        namesakes = self._scripts.find(f.text(written.get("class")))
+        found = (each for each in namesakes if each.namespace == written.get("ns"))
+        return next(found, None), stored[4:]
+
+    def _fields_to(self, keys: Keys) -> list[tuple[ScriptField, bool]]:
+        """Each field on the way to `keys`, with whether an item of it is entered."""
+        holder, keys = self._root(keys)
+        members = holder.fields if holder else {}
+        path: list[tuple[ScriptField, bool]] = []
+        for key in keys:
+            if isinstance(key, int) and path:
+                path[-1] = path[-1][0], True
+                continue
+            members = path[-1][0].members if path else members
+            field = field_named(members, str(key))
+            if field is None:
+                return []
+            path.append((field, False))
+        return path
+
+    def blank_at(self, keys: Keys) -> Any:
+        """The stored form of the zero value at `keys`, or None if that form is not known."""
+        if field := self.field_at(keys):
+            return self.forms.blank_of(field, is_item=isinstance(keys[-1], int))
+        return self.blank(self.type_at(keys))
+
+    def initial_at(self, keys: Keys) -> Any:
+        """What C# gives a field that is not saved, as it is stored. None if that is computed."""
+        path, given = self._fields_to(keys), None
+        if not path:
+            return self.blank_at(keys)
+        for field, is_item in path:
+            if is_item:
+                given = None
+            elif given is not UNKNOWN:
+                given = f.mapping(given).get(field.name, self.forms.own_initial(field))
+        return self.forms.initial_of(field, given, is_item=is_item)
+
+    def blank(self, declared: str | None) -> Any:
+        """As `blank_at`, by the name of a type of the engine's."""
+        return self.forms.blank(declared or "")
 
     def is_packed(self, item: str) -> bool:
-        """Whether Unity stores an array of this type as one hex string."""
-        kind = self._resolved(item)
-        return kind in INTEGERS or kind == "bool" or "=" in kind
+        return is_packed(item)
+
+    def current_keys(self, keys: Keys) -> Keys:
+        """`keys` with each `[FormerlySerializedAs]` name replaced by the field's present one."""
+        fields = (self.field_at(keys[: at + 1]) for at in range(len(keys)))
+        return tuple(
+            field.name if field and isinstance(key, str) else key
+            for key, field in zip(keys, fields, strict=True)
+        )
+
+    def current_fields(self) -> dict[str, Any]:
+        """The object's values, each under the name that its field has now."""
+        if self.script is None:
+            return self._owner.fields
+        # An override that still has a former name wins over the prefab's value.
+        overridden = {f.split_path(path)[:1] for path in self._owner.overrides}
+        return _renamed(self._owner.fields, self.script_fields, overridden)
+
+
+def _renamed(
+    values: dict[str, Any], members: dict[str, ScriptField], preferred: set[Keys]
+) -> dict[str, Any]:
+    """The same object if no value in it has a former name."""
+    renamed: dict[str, Any] = {}
+    for key, value in values.items():
+        field = field_named(members, key)
+        name = field.name if field else key
+        if field and not isinstance(value, str) and not f.is_ref(value):
+            value = _renamed_inside(value, field.members)
+        wins = (key,) in preferred or (key == name and not _any_preferred(field, preferred))
+        if name in renamed and isinstance(value, dict) and isinstance(renamed[name], dict):
+            value = renamed[name] | value if wins else value | renamed[name]
+        elif name in renamed and not wins:
+            continue
+        renamed[name] = value
+    is_same = renamed.keys() == values.keys() and all(renamed[key] is values[key] for key in values)
+    return values if is_same else renamed
+
+
+def _any_preferred(field: ScriptField | None, preferred: set[Keys]) -> bool:
+    return bool(field and any((name,) in preferred for name in field.variable.former_names))
+
+
+def _renamed_inside(value: Any, members: dict[str, ScriptField]) -> Any:
+    if not members or isinstance(value, str):
+        return value
+    if isinstance(value, dict):
+        return _renamed(value, members, set())
+    items = [_renamed_inside(item, members) for item in value]
+    return value if all(new is old for new, old in zip(items, value, strict=True)) else items
+
+
+def _listener_type(names: tuple[str, ...]) -> str | None:
+    """The type of a value in any UnityEvent's list of listeners."""
+    if _LISTENERS[0] not in names:
+        return None
+    inside = names[names.index(_LISTENERS[0]) :]
+    if inside == _LISTENERS:
+        return "PersistentCall[]"
+    listener = layouts().structure("PersistentCall")
+    return listener.types.get(inside[2:]) if listener else None
+
+
+def _type_of(field: ScriptField, *, is_item: bool) -> str:
+    inner, name = field.script_type, short_name(field.item_type)
+    is_list = field.type != field.item_type and not is_item
+    if inner and inner.kind == "enum":
+        members = "|".join(f"{member}={value}" for member, value in inner.members.items())
+        name = inner.underlying if is_list else members or "int32"
+    elif inner:
+        name = inner.name
+    return f"{name}[]" if is_list else name
