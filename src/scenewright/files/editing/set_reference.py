@@ -62,10 +62,8 @@ def reference_to(
     target = _find(transaction, owner, given)
     if target is current:
         return stored
-    if declared:
-        target = _fitted(transaction, target, declared)
-    else:
-        target = _like(transaction, target, current)
+    wanted = declared or _type_like(transaction, target, current)
+    target = _fitted(transaction, target, wanted) if wanted else target
     return stored if target is current else _written(transaction, owner, target)
 
 
@@ -105,27 +103,27 @@ def _written(transaction: Transaction, owner: Object, target: Object | Asset) ->
     return FileRef(target.id, guid, IMPORTED if is_imported else NATIVE).written()
 
 
-def _like(
+def _type_like(
     transaction: Transaction, target: Object | Asset, current: Object | Asset | None
-) -> Object | Asset:
-    """With no declared type, what the field holds now is the only evidence of what it takes."""
+) -> str | None:
+    """The type that a field seems to take, going only by what it holds now."""
+    if current is None or current.type in _UNKNOWN_TYPES:
+        return None
     if isinstance(target, Component) and isinstance(current, GameObject):
         transaction.note(
             f"The field held a GameObject and now holds a {target.type}. "
             "Its type is not known, so that was not checked."
         )
-        return target
+        return None
     if isinstance(current, Component):
-        is_fit = isinstance(target, Component)
-        return target if is_fit else _fitted(transaction, target, current.type)
-    if current is None or current.type in _UNKNOWN_TYPES:
-        return target
+        return None if isinstance(target, Component) else current.type
     if isinstance(current, Object) and current.class_id == MONO_BEHAVIOUR:
-        return target
-    if isinstance(current, Asset) and (current.path or "").lower().endswith(".asset"):
-        return target
-    is_texture = "Texture" in family(current.type)
-    return _fitted(transaction, target, "Texture" if is_texture else current.type)
+        return None
+    if isinstance(current, Asset) and (current.path or "").lower().endswith(
+        (".asset", ".playable")
+    ):
+        return None
+    return "Texture" if "Texture" in family(current.type) else current.type
 
 
 def _fitted(transaction: Transaction, target: Object | Asset, wanted: str) -> Object | Asset:

@@ -175,11 +175,11 @@ class FileResolver:
         found = self.find(given)
         if isinstance(found, Object):
             return found
-        main = (
-            main_of(self._view.scene(found.path))
-            if found.path and found.type != "SceneAsset"
-            else None
-        )
+        path = found.path or ""
+        if found.ref.type == NATIVE or path.lower().endswith(".prefab"):
+            main = main_of(self._view.scene(path))
+        else:
+            main = main_object(self._view, path) if found.type == "DefaultAsset" else None
         if main is None:
             raise Refused(
                 f"{given!r} has no fields in the files.",
