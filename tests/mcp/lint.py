@@ -7,7 +7,7 @@ REJECTED = {"$schema", "$ref", "anyOf", "oneOf", "allOf"}
 
 
 def lint(tool, *, type_lists=False):
-    """`type_lists` allows several types for a property, though never for an array's items."""
+    """`type_lists` allows several types for a property, and an array of anything."""
     schema = tool["inputSchema"]
     jsonschema.Draft202012Validator.check_schema(schema)
     assert schema["type"] == "object"
@@ -27,7 +27,7 @@ def _lint_schema(schema, where, type_lists):
         assert all(isinstance(value, str) for value in schema["enum"]), where
     if "default" in schema:
         jsonschema.validate(schema["default"], schema)
-    if "array" in types:
+    if "array" in types and not (type_lists and schema["items"] == {}):
         assert isinstance(schema["items"]["type"], str), where
         _lint_schema(schema["items"], f"{where}[]", type_lists)
     assert set(schema.get("required", ())) <= schema.get("properties", {}).keys(), where

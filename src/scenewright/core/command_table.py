@@ -37,6 +37,8 @@ class CommandTraits(Struct, frozen=True):
     requires: str = ""
     does: str = ""
     """The operation that does the same. Denying that denies this command."""
+    like: str = ""
+    """Commands, with commas between, that do or show the same. Denying one denies it."""
     tool: str = ""
     """The tool of the ContextForge surface that runs it."""
 

@@ -70,7 +70,7 @@ class Policy(Struct, frozen=True):
     ) -> None:
         if not (self.allow or self.deny):  # A large batch asks this of every step.
             return self.check(command.names, effect)
-        same_as = tuple(_operations_done(command, args))
+        same_as = tuple(_equivalents(command, args))
         return self.check(visible_names(command), effect, granted=granted, same_as=same_as)
 
     def check_operation(self, operation: Operation, *, granted: bool = False) -> None:
@@ -118,12 +118,13 @@ def _separated(text: str) -> str:
     return re.sub(r" |-(?![^\[]*\])", "_", text.lower())
 
 
-def _operations_done(command: Command, args: Mapping[str, Any]) -> Iterator[str]:
-    """The operations whose work this call of a command does."""
+def _equivalents(command: Command, args: Mapping[str, Any]) -> Iterator[str]:
+    """The operations and the other commands whose work this call of a command does."""
     if command.traits.does:
         yield command.traits.does
+    for other in filter(None, command.traits.like.split(",")):
+        yield from _names_and_operation(other)
     if command.name == "job wait":
-        yield from _names_and_operation("component get_fields")  # It reports the value it saw.
         on_met = args.get("on-met")
         actions = on_met if isinstance(on_met, dict) else {}
         if actions.get("capture"):

@@ -14,12 +14,12 @@ from scenewright.core.policy import Policy
 from scenewright.core.results import Result
 from scenewright.engine.engine import Engine
 from scenewright.engine.options import Options
-from scenewright.library.methods import Methods
+from scenewright.library.locator import Locating
 from scenewright.operations.run import CommandResult
 from scenewright.operations.status import EditorStatus, editor_status
 
 
-class Project(Methods):
+class Project(Locating):
     """One Unity project. A bad verdict raises, with the whole result in the error's `result`."""
 
     def __init__(self, options: Options) -> None:
