@@ -1,4 +1,4 @@
-"""What the project's settings say: its Unity version, render pipeline, tags, layers and build scenes."""
+"""The project's settings: Unity version, render pipeline, tags, layers and build scenes."""
 
 import re
 from typing import Any, Literal, NamedTuple
@@ -8,10 +8,14 @@ from scenewright.files.store import builtin_assets
 from scenewright.files.store.workspace import ProjectFiles
 from scenewright.files.text import fields as f
 
-Version = tuple[int, int]
+Version = tuple[int, ...]
+"""A version of Unity, such as `(2022, 3, 62)`. `(2022, 3)` comes before all of its patches."""
 
 _BUILTIN_LAYERS = ["Default", "TransparentFX", "Ignore Raycast", "", "Water", "UI"]
-_ASSUMED_VERSION = (6000, 0)
+_NEW_INPUT = re.compile(
+    rb"activeInputHandler: [12]|enableNativePlatformBackendsForNewInputSystem: 1"
+)
+_ASSUMED_VERSION = (6000, 0, 43)
 
 
 class BuildScene(NamedTuple):
@@ -22,10 +26,10 @@ class BuildScene(NamedTuple):
 
 def unity_version(files: ProjectFiles) -> Version:
     found = re.search(
-        rb"m_EditorVersion: *(\d{1,5})\.(\d{1,3})",
+        rb"m_EditorVersion: *(\d{1,5})\.(\d{1,3})(?:\.(\d{1,3}))?",
         files.read("ProjectSettings/ProjectVersion.txt") or b"",
     )
-    return (int(found[1]), int(found[2])) if found else _ASSUMED_VERSION
+    return tuple(map(int, found.groups(b"0"))) if found else _ASSUMED_VERSION
 
 
 def render_pipeline(files: ProjectFiles) -> Literal["built-in", "URP", "HDRP", "custom"]:
@@ -42,12 +46,13 @@ def render_pipeline(files: ProjectFiles) -> Literal["built-in", "URP", "HDRP", "
     asset, packages = files.read(files.guids.path(guid) or ""), installed(files)
     if builtin_assets.URP_PIPELINE_ASSET.encode() in (asset or b""):
         return "URP"
-    if builtin_assets.HDRP in packages or builtin_assets.URP in packages:
-        return "HDRP" if builtin_assets.HDRP in packages else "URP"
-    # A project that went back to the built-in pipeline often still names the asset that it deleted.
-    return (
-        "custom" if asset or any(".render-pipelines." in name for name in packages) else "built-in"
-    )
+    if builtin_assets.HDRP in packages:
+        return "HDRP"
+    if builtin_assets.URP in packages:
+        return "URP"
+    if asset or any(".render-pipelines." in name for name in packages):
+        return "custom"
+    return "built-in"  # It went back to that, and still names the asset that it deleted.
 
 
 def locked_packages(files: ProjectFiles) -> dict[str, Any]:
@@ -59,15 +64,20 @@ def installed(files: ProjectFiles) -> set[str]:
     return {*files.dependencies, *files.packages, *locked_packages(files)}
 
 
+def uses_input_system(files: ProjectFiles) -> bool:
+    """Whether the Input System package is installed and switched on, alone or beside the old."""
+    player = files.read("ProjectSettings/ProjectSettings.asset") or b""
+    return "com.unity.inputsystem" in installed(files) and bool(_NEW_INPUT.search(player))
+
+
 def tags(files: ProjectFiles) -> list[str]:
     return [*BUILTIN_TAGS, *map(f.text, f.items(files.settings("TagManager").get("tags")))]
 
 
 def layers(files: ProjectFiles) -> list[str]:
     """The layers' names by index; an unnamed one is empty."""
-    return [
-        f.text(name) for name in f.items(files.settings("TagManager").get("layers"))
-    ] or _BUILTIN_LAYERS
+    names = f.items(files.settings("TagManager").get("layers"))
+    return [f.text(name) for name in names] or _BUILTIN_LAYERS
 
 
 def build_scenes(files: ProjectFiles) -> list[BuildScene]:

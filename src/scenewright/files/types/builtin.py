@@ -1,12 +1,15 @@
-"""The fields of Unity's own classes, with their defaults and types, from `layouts/*.txt`.
+"""The fields of Unity's own classes, with their defaults and types, from the files in `layouts/`.
 
-There a class is `Name classID [Base]:` followed by its fields in the order that Unity writes
+Those in `layouts/components/` can be added to a GameObject.
+
+A class is `Name classID [Base]:` followed by its fields in the order that Unity writes
 them. A base that is never written has class id 0. A heading with no class id is a structure.
 
     true  1  1.0  text      a value, which also shows its type
     <Mesh>  <string>        a null reference of that type; an empty string
     Off=0|On=1*             an enum, with its default
     Vector3[]  <Mesh>[]     an empty list, with the type of its items
+    byte[]=0103             a list that Unity packs into one hex string
     Curve(scalar=5, a.b=1)  a structure, with the values that differ from its own
     ^serializedVersion      a key that comes even before the fields that every object has
 
@@ -98,7 +101,7 @@ class Layouts(Mapping[str, Layout]):
         if isinstance(notation, list):
             values = [self._value(each, keys, types) for each in notation]
             if keys in types and values:
-                types[keys] = types[keys].removesuffix("[]") + "[]"
+                types[keys] += "[]"
             return values
         if used := _STRUCTURE.fullmatch(notation):
             structure = self._layout(used[1])
@@ -130,6 +133,14 @@ def defaults(
     return layout.class_id, lead | (common or {}) | clone(layout.fields)
 
 
+@cache
+def component_kinds() -> dict[str, str]:
+    """The classes that can be added to a GameObject, by their names in lower case."""
+    blocks = (block for text in _texts("layouts/components") for block in _BLOCK.finditer(text))
+    kinds = [block[1] for block in blocks if int(block[2] or 0)]
+    return {kind.lower(): kind for kind in (*kinds, "RectTransform")}
+
+
 def field_types(kind: str, script: str = "") -> Types:
     """The types of a class's fields. `script` is the GUID of a MonoBehaviour's script."""
     kind = package_components().get(script, kind)
@@ -145,9 +156,13 @@ def package_components() -> dict[str, str]:
 
 @cache
 def _blocks() -> dict[str, re.Match[str]]:
-    files = resources.files(__package__).joinpath("layouts").iterdir()
-    texts = (file.read_text(encoding="utf-8") for file in files if file.name.endswith(".txt"))
+    texts = (*_texts("layouts"), *_texts("layouts/components"))
     return {block[1]: block for text in texts for block in _BLOCK.finditer(text)}
+
+
+def _texts(folder: str) -> list[str]:
+    files = resources.files(__package__).joinpath(folder).iterdir()
+    return [file.read_text(encoding="utf-8") for file in files if file.name.endswith(".txt")]
 
 
 def _covers(ranges: str, version: Version) -> bool:
@@ -178,9 +193,10 @@ def _scalar(notation: str) -> tuple[str, Any]:
     name, _, argument = notation.partition("=")
     if notation in ("true", "false"):
         return "bool", "1" if notation == "true" else "0"
+    if name in ("int[]", "byte[]", "bool[]"):
+        return name, argument
     if notation.endswith("[]"):
-        is_packed = notation in ("int[]", "byte[]", "bool[]")
-        return notation.replace("<", "").replace(">", ""), "" if is_packed else []
+        return notation.replace("<", "").replace(">", ""), []
     if notation.startswith("<"):
         return notation[1:-1], "" if notation == "<string>" else Flow(fileID="0")
     if default := re.search(r"(-?\d+)\*", notation):
