@@ -1,5 +1,6 @@
 """A small, new Unity 6 project."""
 
+import json
 from pathlib import Path
 
 from scenewright.core.errors import Refused
@@ -12,12 +13,13 @@ from scenewright.files.text.document import PREAMBLE
 SCENE = "Assets/Scenes/Main.unity"
 
 _LAYERS = ["Default", "TransparentFX", "Ignore Raycast", "", "Water", "UI", *[""] * 26]
-_MODULES = ",\n".join(
-    f'    "com.unity.modules.{name}": "1.0.0"' for name in ("audio", "physics", "physics2d", "ui")
-)
+_MODULES = "ai animation audio director imgui particlesystem physics physics2d tilemap ui"
+_PACKAGES = {"com.unity.ugui": "2.0.0"} | {
+    f"com.unity.modules.{name}": "1.0.0" for name in _MODULES.split()
+}
 # Unity makes the other settings files, with its defaults, when it first opens the project.
 _FILES = {
-    "Packages/manifest.json": f'{{\n  "dependencies": {{\n{_MODULES}\n  }}\n}}\n',
+    "Packages/manifest.json": json.dumps({"dependencies": _PACKAGES}, indent=2) + "\n",
     "ProjectSettings/ProjectVersion.txt": "m_EditorVersion: 6000.0.43f1\n",
     "ProjectSettings/EditorBuildSettings.asset": (
         f"{PREAMBLE}--- !u!1045 &1\nEditorBuildSettings:\n"
@@ -32,7 +34,7 @@ _FILES = {
 
 
 def write_project(folder: Path) -> str:
-    """Write it into a new or empty folder. Returns its one scene, which has a camera and a light."""
+    """Write it into a new or empty folder. Returns its one scene, with a camera and a light."""
     if any((folder / name).exists() for name in ("Assets", "Packages", "ProjectSettings")):
         raise Refused(
             f"{folder} already holds a Unity project.",

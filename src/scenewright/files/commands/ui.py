@@ -1,0 +1,89 @@
+"""`ui create` and the event commands on the files. Their steps are in `core`, for both backends."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from scenewright.core import events, ui
+from scenewright.core.events import EventField, Receiver
+from scenewright.core.ui import Identity, Parent
+from scenewright.core.ui_elements import UiSetup
+from scenewright.files.commands import gameobjects
+from scenewright.files.commands.registry import HANDLERS, command
+from scenewright.files.editing.component_rules import kinds_of
+from scenewright.files.editing.listeners import SavedEvent
+from scenewright.files.editing.transaction import Transaction
+from scenewright.files.model import callbacks
+from scenewright.files.model.assets import identity
+from scenewright.files.model.graph import RECT_TRANSFORM, Scene
+from scenewright.files.model.ui_setup import ui_setup
+
+
+class FileUi:
+    """The `UiBackend` of the files."""
+
+    _scene: Scene
+
+    def __init__(self, transaction: Transaction) -> None:
+        self._transaction = transaction
+
+    def ask(self, name: str, params: dict[str, Any]) -> Any:
+        handler = HANDLERS[name]
+        arguments = {handler.keywords[key]: value for key, value in params.items()}
+        return handler.function(self._transaction, **arguments)
+
+    def setup(self) -> UiSetup:
+        return ui_setup(self._transaction)
+
+    def parent(self, given: Any) -> Parent:
+        self._scene, node = gameobjects.home(self._transaction, given)
+        if node is None:
+            return Parent()
+        kinds = {part.kind for each in node.lineage() for part in each.components}
+        # A prefab of UI goes under a canvas wherever it is used.
+        is_ui = bool(node.transform and node.transform.class_id == RECT_TRANSFORM)
+        is_in_canvas = "Canvas" in kinds or (self._scene.is_prefab and is_ui)
+        return Parent(node.handle, node.path, is_in_canvas, self._scene.is_prefab)
+
+    def objects_with(self, kind: str) -> list[Identity]:
+        return [
+            identity(node)
+            for node in self._scene.walk()
+            if any(kind in kinds_of(each) for each in node.components)
+        ]
+
+    def is_taken(self, path: str) -> bool:
+        return bool(self._scene.at(path))
+
+
+class FileEvents:
+    """The `EventBackend` of the files. Names are looked for first in the event's own file."""
+
+    _scene: Scene
+
+    def __init__(self, transaction: Transaction) -> None:
+        self._transaction = transaction
+
+    def event(self, target: Any, component: str | None, name: str) -> EventField:
+        owner = self._transaction.targets.component(target, component)
+        self._scene = owner.scene
+        return SavedEvent(self._transaction, owner, name)
+
+    def receivers(self, given: Any, kind: str | None) -> list[Receiver]:
+        return callbacks.receivers(self._transaction.targets, given, kind, self._scene)
+
+    def with_all_methods(self, receiver: Receiver) -> Receiver:
+        return receiver
+
+
+def _declare(name: str, steps: Callable[..., Any], backend: Callable[[Transaction], Any]) -> None:
+    @wraps(steps)
+    def run(transaction: Transaction, **arguments: Any) -> Any:
+        return steps(backend(transaction), **arguments)
+
+    command(name)(run)
+
+
+_declare("ui create", ui.create, FileUi)
+_declare("event add_listener", events.add_listener, FileEvents)
+_declare("event remove_listener", events.remove_listener, FileEvents)

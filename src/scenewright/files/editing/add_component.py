@@ -1,0 +1,170 @@
+"""Adds a built-in component, a package's or one of the project's scripts, with all it requires."""
+
+from scenewright.core.catalog import did_you_mean
+from scenewright.core.errors import Refused
+from scenewright.core.text import some
+from scenewright.files.editing import component_rules as rules
+from scenewright.files.editing import hierarchy
+from scenewright.files.editing.file_editor import needs_editor
+from scenewright.files.editing.initial_values import initial_values, vector
+from scenewright.files.editing.transaction import Transaction
+from scenewright.files.model.assets import IMPORTED
+from scenewright.files.model.graph import MONO_BEHAVIOUR, RECT_TRANSFORM, Component, GameObject
+from scenewright.files.model.schema import is_a
+from scenewright.files.model.ui_setup import missing_package
+from scenewright.files.text import fields as f
+from scenewright.files.text.document import clone
+from scenewright.files.text.fields import FileRef
+from scenewright.files.types.builtin import component_kinds, defaults, layouts
+from scenewright.files.types.csharp_types import ScriptType
+from scenewright.files.types.scripts import SCRIPT_ID
+
+_UNITY_NAMESPACES = ("UnityEngine.", "TMPro.", "Unity.AI.")
+_UGUI_AS_PACKAGE = (2019, 2)
+_NO_COMPONENT_BASES = {
+    "",
+    "ScriptableObject",
+    "Editor",
+    "EditorWindow",
+    "PropertyDrawer",
+    "StateMachineBehaviour",
+}
+
+
+def add_component(
+    transaction: Transaction, node: GameObject, name: str, adding: tuple[str, ...] = ()
+) -> Component:
+    """Add the component that a short or full name means. A project's script wins over Unity's.
+
+    `adding` holds the components that are being added and require this one.
+    """
+    is_unitys = name.startswith(_UNITY_NAMESPACES)
+    if not is_unitys and (path := script_path(transaction, name)):
+        return add_script(transaction, node, path, adding)
+    short = name.rpartition(".")[2] if is_unitys else name
+    kind = component_kinds().get(short.lower())
+    if kind is None:
+        raise _unknown(transaction, name, adding)
+    if kind == "RectTransform":
+        return _make_rect(transaction, node)
+    is_script = layouts()[kind].class_id == MONO_BEHAVIOUR
+    if is_script:
+        _require_package(transaction, kind)
+    make_room(transaction, node, kind, None, adding)
+    values = initial_values(transaction, node, kind)
+    if is_script:
+        values = defaults(kind, transaction.version)[1] | values
+    part = ("MonoBehaviour" if is_script else kind, values)
+    component = hierarchy.add_component(transaction.edit(node.scene), node, part)
+    add_renderer(transaction, component, adding)
+    return component
+
+
+def script_path(transaction: Transaction, name: str) -> str | None:
+    """The script of the project's class with this short or full name, if there is one."""
+    scripts = transaction.scripts
+    classes = [each for each in scripts.find(name) if scripts.type_in(each.path) is each]
+    if name.lower() in component_kinds():  # A plain class called Grid does not hide Unity's.
+        classes = [each for each in classes if each.outside_base not in _NO_COMPONENT_BASES]
+    paths = [each.path for each in classes]
+    if len(paths) > 1:
+        raise Refused(
+            f"{name!r} matches {len(paths)} scripts: {some(paths)}.",
+            fix="Give the class with its namespace, or use `script attach` with the path.",
+            code="ambiguous_object",
+        )
+    return paths[0] if paths else scripts.unknown.get(name.rpartition(".")[2])
+
+
+def add_script(
+    transaction: Transaction, node: GameObject, path: str, adding: tuple[str, ...] = ()
+) -> Component:
+    if not path.endswith(".cs"):
+        raise Refused(f"{path} is not a script.", fix="Give a .cs file's path.", code="wrong_type")
+    script = transaction.scripts.type_in(path)
+    is_unfit = script is None or script.is_abstract or script.outside_base in _NO_COMPONENT_BASES
+    if "/Editor/" in path or (is_unfit and transaction.scripts.outline(path).is_parsed):
+        fix = "Unity attaches only a concrete MonoBehaviour from outside Editor folders."
+        raise Refused(f"{path} holds no class that can be a component.", fix=fix, code="wrong_type")
+    if script:
+        make_room(transaction, node, script.name, script, adding)
+    else:
+        transaction.note(f"{path} is absent or does not parse, so what it requires was not added.")
+    values = {"m_Script": FileRef(SCRIPT_ID, transaction.guid_for(path), IMPORTED).written()}
+    return hierarchy.add_component(transaction.edit(node.scene), node, ("MonoBehaviour", values))
+
+
+def make_room(
+    transaction: Transaction,
+    node: GameObject,
+    name: str,
+    script: ScriptType | None,
+    adding: tuple[str, ...] = (),
+) -> None:
+    """Refuse a component that clashes with the object's, and add those that it requires."""
+    rules.require_room(node, name, script)
+    for required in rules.requirements(rules.kinds(name, script), script):
+        short = required.rpartition(".")[2]
+        is_met = any(is_a(each, short) or short in rules.kinds_of(each) for each in node.components)
+        if is_met or short in (*adding, name, "ParticleSystemRenderer"):
+            continue
+        if node.unexpanded:
+            raise needs_editor(
+                f"{name} requires a {short}; the files do not tell if {node.path} has one."
+            )
+        add_component(
+            transaction, node, required if script else f"UnityEngine.{required}", (*adding, name)
+        )
+
+
+def add_renderer(transaction: Transaction, component: Component, adding: tuple[str, ...]) -> None:
+    """Unity puts a ParticleSystemRenderer after each new ParticleSystem."""
+    if component.kind == "ParticleSystem" and "ParticleSystemRenderer" not in adding:
+        add_component(transaction, component.owner, "UnityEngine.ParticleSystemRenderer")
+
+
+def _make_rect(transaction: Transaction, node: GameObject) -> Component:
+    """Turn an object's Transform into a RectTransform. It keeps its id, as in the Editor."""
+    transform = hierarchy.transform_of(node)
+    if transform.class_id == RECT_TRANSFORM:
+        message = f"{node.path} already has a RectTransform."
+        raise Refused(message, fix="Use the one that it has.", code="component_conflict")
+    if transform.document is None:
+        message = f"{node.path} needs a RectTransform, but its Transform belongs to a prefab."
+        raise Refused(message, fix="Add the component in that prefab.", code="component_conflict")
+    editor = transaction.edit(node.scene)
+    editor.require_modern()
+    values = clone(transform.fields)
+    values.pop("serializedVersion", None)
+    added = defaults("RectTransform", transaction.version)[1]
+    values |= {key: added[key] for key in added if key not in layouts()["Transform"].fields}
+    x, y, z = (f.real(f.lookup(values, ("m_LocalPosition", axis))) or 0.0 for axis in "xyz")
+    values |= {"m_LocalPosition": vector((0, 0, z)), "m_AnchoredPosition": vector((x, y))}
+    transform.class_id, transform.kind = RECT_TRANSFORM, "RectTransform"
+    transform.document = editor.add_document(RECT_TRANSFORM, transform.id, transform.kind, values)
+    return transform
+
+
+def _require_package(transaction: Transaction, kind: str) -> None:
+    if transaction.version < _UGUI_AS_PACKAGE:
+        message = f"Before Unity 2019.2, a {kind} has a form that is not written from the files."
+        raise Refused(message, fix="Use `component copy`, or open the Editor.", code="needs_editor")
+    if package := missing_package(transaction, kind):
+        raise Refused(
+            f"{kind} comes from the package {package}, which the project does not have.",
+            fix="Add it to Packages/manifest.json, or with the Package Manager.",
+            code="missing_package",
+        )
+
+
+def _unknown(transaction: Transaction, name: str, adding: tuple[str, ...]) -> Refused:
+    if adding:
+        message = f"{adding[-1]} requires a {name}, which cannot be added from the files."
+        fix = f"Add a {name} of the kind that you want first, or open the Editor."
+        return Refused(message, fix=fix, code="needs_editor")
+    hint = did_you_mean(name, (*component_kinds().values(), *transaction.scripts.by_class))
+    return Refused(
+        f"{name!r} is neither one of the project's scripts nor a component with a known layout.",
+        fix=f"{hint}`component copy` takes it from an object that has one; or open the Editor.",
+        code="needs_editor",
+    )

@@ -1,0 +1,72 @@
+"""`component copy` in an Editor."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Annotated, Any
+
+from scenewright.core.errors import Failed, Refused
+from scenewright.core.objects import object_reference
+from scenewright.core.operation import Target
+from scenewright.core.ui import brief
+from scenewright.core.unity_classes import unity_classes
+from scenewright.pipeline.extras.events import one_component
+from scenewright.pipeline.extras.many_steps import many_steps
+from scenewright.pipeline.extras.snippets import Ask, run_snippet
+
+
+def copy(
+    ask: Ask,
+    source: Annotated[Target, "The component, or the object or prefab that has it."],
+    target: Annotated[Target, "The object that gets the copy."],
+    type: Annotated[str | None, "The component's type, if the source is an object."] = None,
+) -> Any:
+    """Give an object a copy of any component, a package's script included, with its values."""
+    original = one_component(ask, source, type)
+    kind, handle = original["type"], object_reference(original)
+    if kind in ("Transform", "RectTransform"):
+        fix = "Give `type`, a component other than the Transform."
+        raise Refused(f"A {kind} cannot be copied as a component.", fix=fix, code="wrong_type")
+    fields = list(ask("component get_fields", {"target": handle}))
+    with suppress(
+        Failed, Refused
+    ):  # It is not among the visible fields, and not every class has it.
+        fields.append(ask("component get_fields", {"target": handle, "field": "m_Enabled"}))
+    if type is None or "." not in type:
+        type = unity_classes()[kind].full_name if kind in unity_classes() else kind
+    made = ask("component add", {"target": target, "type": type})
+    if any(_is_unreadable(each["value"]) for each in fields):
+        ids = (original["globalId"], original["instanceId"] or "", made["instanceId"])
+        if run_snippet(ask, "copy_component", ids) != "copied":
+            raise Failed(f"Unity did not confirm that it copied the {kind}.", fix="See `console`.")
+        return brief(made)
+    defaults = ask("component get_fields", {"target": made["instanceId"]})
+    unchanged = {each["path"]: each["value"] for each in defaults}
+    for path, value in {each["path"]: each["value"] for each in fields}.items():
+        if path not in unchanged or unchanged[path] != value:
+            field = {"field": path, "value": _writable(value)}
+            ask("component set_field", {"target": made["instanceId"]} | field)
+    return brief(made)
+
+
+def _is_unreadable(value: Any) -> bool:
+    """Whether a value has a part that Pipeline cannot read, such as a curve or a structure."""
+    if isinstance(value, dict):
+        return "unsupported" in value or any(map(_is_unreadable, value.values()))
+    return isinstance(value, list) and any(map(_is_unreadable, value))
+
+
+def _writable(value: Any) -> Any:
+    """A value as it was read, with each identity in it cut down to a handle that resolves."""
+    if isinstance(value, list):
+        return [_writable(each) for each in value]
+    if not isinstance(value, dict):
+        return value
+    if "globalId" not in value:
+        return {key: _writable(each) for key, each in value.items()}
+    if value.get("instanceId") is not None:
+        return {"instanceId": int(value["instanceId"])}
+    return {"guid": value["guid"], "fileId": int(value["fileId"])}
+
+
+COMMANDS = (many_steps("component copy", copy, lambda ask, facts: ask),)

@@ -1,0 +1,178 @@
+"""`event add_listener` and `event remove_listener` in an Editor."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from scenewright.core import events
+from scenewright.core.catalog import spelling
+from scenewright.core.errors import Failed, Refused
+from scenewright.core.events import (
+    CALLS,
+    NEW_LISTENER,
+    REFERENCES,
+    Callback,
+    EventField,
+    Listener,
+    Receiver,
+)
+from scenewright.core.facts import ProjectFacts
+from scenewright.core.objects import live_id, names_asset, object_reference
+from scenewright.core.ui import Identity
+from scenewright.pipeline.extras.many_steps import many_steps
+from scenewright.pipeline.extras.snippets import Ask, run_snippet
+
+# An Editor reads an enum as its name.
+_ENUMS = {
+    "m_Mode": ["eventdefined", "void", "object", "int", "float", "string", "bool"],
+    "m_CallState": ["off", "editorandruntime", "runtimeonly"],
+}
+
+
+def one_component(ask: Ask, target: Any, kind: str | None) -> Identity:
+    """The identity of a component, or of an object's only one of a type."""
+    if kind:  # Unlike `get_properties`, this refuses several and does not take the first.
+        ask("component get_fields", {"target": target, "component": kind})
+    typed = {"type": kind} if kind else {}
+    found: Identity = ask("component get_properties", {"target": target} | typed)["component"]
+    return found
+
+
+class EditorEvent:
+    """An `EventField` in an Editor. Before Pipeline 1.0, only plain values can be read or set."""
+
+    def __init__(
+        self, ask: Ask, owner: Identity, path: str, passes: tuple[str, ...] | None
+    ) -> None:
+        self._ask, self._handle = ask, object_reference(owner)
+        self.owner, self.path, self.passes = owner, path, passes
+        self._list = f"{path}.{CALLS}.Array"
+        try:
+            self._count = int(self._get(f"{self._list}.size"))
+        except (Failed, Refused) as error:
+            message = f"{owner['type']} has no UnityEvent {path!r}. {error.message}"
+            raise Failed(message, fix="`inspect` lists its fields.", code="not_found") from None
+
+    def method_names(self) -> list[str]:
+        return [self._get(self._field(at, "m_MethodName")) for at in range(self._count)]
+
+    def listener(self, index: int) -> Listener:
+        values = {key: self._get(self._field(index, key)) for key in NEW_LISTENER}
+        for key in REFERENCES:
+            values[key] = values[key] and object_reference(values[key])
+        for key, names in _ENUMS.items():
+            if isinstance(values[key], str):
+                values[key] = names.index(spelling(values[key]))
+        return values
+
+    def append(self, listener: Listener) -> None:
+        self._resize(self._count + 1)
+        try:
+            self._write({self._count: listener})
+        except (Failed, Refused):
+            self._resize(self._count)  # The new item is a copy of the last, and would run twice.
+            raise
+
+    def remove(self, index: int) -> None:
+        self._write({at - 1: self.listener(at) for at in range(index + 1, self._count)})
+        self._resize(self._count - 1)
+
+    def _field(self, index: int, key: str) -> str:
+        return f"{self._list}.data[{index}].{key}"
+
+    def _get(self, field: str) -> Any:
+        return self._ask("component get_fields", {"target": self._handle, "field": field})["value"]
+
+    def _resize(self, count: int) -> None:
+        self._set(f"{self._list}.size", count)
+
+    def _set(self, field: str, value: Any) -> None:
+        self._ask("component set_field", {"target": self._handle, "field": field, "value": value})
+
+    def _write(self, listeners: dict[int, Listener]) -> None:
+        values = {
+            self._field(index, key): _keyed(value) if key in REFERENCES else value
+            for index, listener in listeners.items()
+            for key, value in listener.items()
+        }
+        if self.owner.get("assetPath"):  # `set_properties` takes only components.
+            for field, value in values.items():
+                self._set(field, value)
+        elif values:
+            self._ask("component set_properties", {"target": self._handle, "properties": values})
+
+
+def _keyed(handle: Any) -> Any:
+    number = live_id(handle)
+    return {"instanceId": int(number)} if number else handle
+
+
+class EditorEvents:
+    """The `EventBackend` of an Editor. Methods come from the source, or else from reflection."""
+
+    def __init__(self, ask: Ask, facts: ProjectFacts) -> None:
+        self._ask, self._facts = ask, facts
+
+    def event(self, target: Any, component: str | None, name: str) -> EventField:
+        if names_asset(target) and component is None:
+            asset = self._facts.asset_receivers(target, None)[0]
+            path = target["path"] if isinstance(target, dict) else target
+            owner = {"assetPath": path, "type": asset.type}
+        else:
+            owner = one_component(self._ask, target, component)
+        return EditorEvent(self._ask, owner, *self._facts.event(owner["type"], name))
+
+    def receivers(self, given: Any, kind: str | None) -> list[Receiver]:
+        given = object_reference(given)
+        if names_asset(given):
+            return self._facts.asset_receivers(given, kind)
+        if kind not in (None, "GameObject"):
+            return [self._receiver(one_component(self._ask, given, kind))]
+        node = self._node(given)
+        if node is None:
+            return [self._receiver(one_component(self._ask, given, None))]
+        found = [self._facts.receiver(str(node["instanceId"]), "GameObject")]
+        for each in () if kind else filter(None, node["components"]):
+            asked = {"target": node["instanceId"], "type": each}
+            found.append(self._receiver(self._ask("component get_properties", asked)["component"]))
+        return found
+
+    def with_all_methods(self, receiver: Receiver) -> Receiver:
+        if receiver.is_complete:
+            return receiver
+        listed = run_snippet(self._ask, "list_methods", (receiver.type,))
+        rows = (line.split("|") for line in str(listed).splitlines() if "|" in line)
+        callbacks = [Callback(name, tuple(types), declared) for name, declared, *types in rows]
+        return receiver._replace(callbacks=callbacks, is_complete=True) if callbacks else receiver
+
+    def _receiver(self, component: Identity) -> Receiver:
+        return self._facts.receiver(object_reference(component), component["type"])
+
+    def _node(self, given: Any) -> dict[str, Any] | None:
+        """A GameObject as the hierarchy lists it, with its components. None for a component."""
+        id = live_id(given)
+        path = None
+        if id is None:
+            path = one_component(self._ask, given, "Transform")["hierarchyPath"]
+        for scene in self._ask("scene list_open", {}):
+            named = {"path": scene["path"]} if scene["path"] else {}
+            roots = self._ask("scene get_hierarchy", named)["roots"] if scene["isLoaded"] else []
+            for node in _walk(roots):
+                if str(node["instanceId"]) == id or node["hierarchyPath"] == path:
+                    return node
+        return None
+
+
+def _walk(nodes: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    pending = list(nodes)
+    while pending:
+        node = pending.pop()
+        yield node
+        pending += node.get("children") or ()
+
+
+COMMANDS = (
+    many_steps("event add_listener", events.add_listener, EditorEvents),
+    many_steps("event remove_listener", events.remove_listener, EditorEvents),
+)

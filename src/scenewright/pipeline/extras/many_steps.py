@@ -1,0 +1,67 @@
+"""Declares commands of ours that are made of several of Pipeline's writes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import structs
+
+from scenewright.core.catalog import Effect, guard_overrides
+from scenewright.core.command_table import traits_of
+from scenewright.core.errors import Failed, OutcomeUnknown, Refused, ScenewrightError
+from scenewright.core.facts import ProjectFacts
+from scenewright.core.operation import Operation
+from scenewright.core.text import some
+from scenewright.pipeline.extras.snippets import Ask, ExtraCommand
+
+
+def many_steps(
+    name: str, steps: Callable[..., Any], backend: Callable[[Ask, ProjectFacts], Any]
+) -> ExtraCommand:
+    """A command whose parameters and work are those of `steps`, a function of a backend.
+
+    If it fails midway, its error says what it had already done.
+    """
+    declared = Operation(steps, name, Effect.WRITE).command
+    keywords = {each.name.replace("_", "-"): each.name for each in declared.parameters}
+    renamed = zip(keywords, declared.parameters, strict=True)
+    parameters = [structs.replace(each, name=key) for key, each in renamed]
+    command = structs.replace(declared, parameters=(*parameters, *guard_overrides(name)))
+
+    def serve(ask: Ask, args: dict[str, Any]) -> Any:
+        done: dict[str, str] = {}
+
+        def ask_and_note(command: str, params: dict[str, Any]) -> Any:
+            result = ask(command, params)
+            if traits_of(command).edits_scene:
+                _note(done, command, result)
+            return result
+
+        arguments = {keyword: args[key] for key, keyword in keywords.items() if key in args}
+        try:
+            return steps(backend(ask_and_note, args["facts"]), **arguments)
+        except ScenewrightError as error:
+            if not done:
+                raise
+            raise _midway(name, error, list(done.values())) from None
+
+    return ExtraCommand(command, "component set_properties", serve, reads_files=True)
+
+
+def _note(done: dict[str, str], command: str, result: Any) -> None:
+    """Note a write, unless it is to an object that an earlier one made or changed."""
+    changed = result[0] if isinstance(result, list) else result
+    changed = changed.get("component", changed)
+    path = changed.get("hierarchyPath") or changed.get("assetPath")
+    if not any(f"{path}/".startswith(f"{place}/") for place in done):
+        verb = "made" if command.startswith("gameobject create") else "changed"
+        done[path] = f"{verb} {path} ({changed['type']})"
+
+
+def _midway(name: str, error: ScenewrightError, done: list[str]) -> ScenewrightError:
+    message = f"'{name}' stopped midway. It had already {some(done)}. {error.message}"
+    fix = "Look at that with `inspect`, and take it back before repeating the command."
+    if isinstance(error, Refused | Failed):
+        return Failed(message, fix=fix, code="partly_done")
+    return OutcomeUnknown(message, fix=fix)
