@@ -30,10 +30,7 @@ def attach(
     if (type is None) == (script is None):
         raise bad_argument("'script attach' needs either 'type' or 'script'.", "Give one of them.")
     node = transaction.targets.game_object(target)
-    if script:
-        path = transaction.targets.asset(script).path
-    else:
-        path = script_path(transaction, type or "")
+    path = script_path(transaction, type) if type else transaction.targets.asset(script).path
     if path is None:
         fix = "`component add` adds Unity's own components, and `component copy` a package's."
         raise Refused(

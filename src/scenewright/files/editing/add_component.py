@@ -165,6 +165,6 @@ def _unknown(transaction: Transaction, name: str, adding: tuple[str, ...]) -> Re
     hint = did_you_mean(name, (*component_kinds().values(), *transaction.scripts.by_class))
     return Refused(
         f"{name!r} is neither one of the project's scripts nor a component with a known layout.",
-        fix=f"{hint}`component copy` takes it from an object that has one; or open the Editor.",
+        fix=f"{hint}Open the Editor, or use `component copy` from an object that has one.",
         code="needs_editor",
     )

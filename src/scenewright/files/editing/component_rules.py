@@ -71,11 +71,11 @@ def require_room(node: GameObject, name: str, script: ScriptType | None) -> None
             (a & ours and b & theirs) or (b & ours and a & theirs) for a, b in _EXCLUSIVE
         )
         if excluded or ours & theirs & _SINGLE or _is_single_script(script, other):
-            raise Refused(
-                f"{node.path} has a {other.type}, so Unity allows no {name} to be added.",
-                fix=f"Use or remove the {other.type}.",
-                code="component_conflict",
-            )
+            message = f"{node.path} has a {other.type}, so Unity allows no {name} to be added."
+            if other.type == name:
+                message = f"{node.path} already has a {name}, and Unity allows only one."
+            fix = f"Use or remove the {other.type}."
+            raise Refused(message, fix=fix, code="component_conflict")
 
 
 def _is_single_script(script: ScriptType | None, other: Component) -> bool:
