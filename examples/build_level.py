@@ -1,6 +1,7 @@
-"""Build a staircase with a ball above it, in a project's files: `python examples/build_level.py PROJECT`.
+"""Build a staircase with a ball above it, in a project's files.
 
-`scenewright demo` makes a project to try it on. Leave out `offline=True` to build it in a running Editor.
+Run `python examples/build_level.py PROJECT`. `scenewright demo` makes a project to try it on.
+Leave out `offline=True` to build it in a running Editor.
 """
 
 import sys

@@ -1,7 +1,8 @@
-"""Tests of a running game: `pytest examples/test_gameplay.py --unity-project=PROJECT`, with its Editor open.
+"""Tests of a running game.
 
-They are for a game whose Hero has a Player script that takes a Coin when Space is pressed, and logs an error when L
-loads a save that is not there.
+Run `pytest examples/test_gameplay.py --unity-project=PROJECT` with the project's Editor open.
+They are for a game whose Hero has a Player script that takes a Coin when Space is pressed, and
+logs an error when L loads a save that is not there.
 """
 
 import pytest

@@ -6,6 +6,7 @@ import pytest
 
 import scenewright
 from tests.cli_runner import cli
+from tests.playtest.widgets import button, landed, panel, widget
 from tests.pytest_runner import run_pytest
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
@@ -47,11 +48,32 @@ def test_gameplay(editor, tmp_path):
         {"target": "/Hero", "component": "Player", "field": "score", "value": 1},
     )
     taken = ("gameobject delete", {"target": "/Coin"})
-    editor.react("runtime simulate_key", {"key": "Space"}, delay=0.05, commands=[score, taken])
     editor.react(
-        "runtime simulate_key", {"key": "L"}, delay=0.05, logs=[("error", "No save file in slot 1")]
+        "runtime simulate_key",
+        {"key": "Space", "action": "down"},
+        delay=0.05,
+        commands=[score, taken],
+    )
+    editor.react(
+        "runtime simulate_key",
+        {"key": "L", "action": "down"},
+        delay=0.05,
+        logs=[("error", "No save file in slot 1")],
     )
     reports = run_pytest(
         EXAMPLES / "test_gameplay.py", "--unity-project", editor.project, "--unity-output", tmp_path
     )
     assert (len(reports), reports.failures) == (2, {})
+
+
+def test_pause_menu(editor, tmp_path):
+    volume = widget("slider", "Volume", 1, value=1.0, limits=[0, 1])
+    editor.add_screen([panel("PauseMenu", button("Resume"), volume, active=False)])
+    for trigger, active in (("runtime simulate_key", True), ("click", False)):
+        switch = ("gameobject set_active", {"target": "/PauseMenu", "active": active})
+        editor.react(trigger, commands=[switch])
+    editor.react("set", logs=["Volume saved"])
+    arguments = ("--unity-project", editor.project, "--unity-output", tmp_path)
+    reports = run_pytest(EXAMPLES / "test_pause_menu.py", *arguments)
+    assert (len(reports), reports.failures) == (2, {})
+    assert landed(editor) == [("click", "/PauseMenu/Resume"), ("set", "/PauseMenu/Volume")]

@@ -18,6 +18,8 @@ MODULES = {
     "hierarchy": "operations.hierarchy",
     "inspect": "operations.inspect",
     "installs": "operations.installs",
+    "interact": "playtest.interact",
+    "locate": "playtest.locate",
     "open": "operations.open",
     "performance": "operations.performance",
     "play": "operations.play",

@@ -1,31 +1,28 @@
-"""Assertions that wait: each looks again until it holds, and a failure lists what it saw on the way."""
+"""Assertions that wait: each looks again until it holds, and a failure lists what it saw."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Self, overload
+from typing import TYPE_CHECKING, Any, overload
 
-from scenewright.core.command_table import CONSOLE_BUFFER
 from scenewright.core.compare import same
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed, Unreachable
 from scenewright.core.objects import locator_of, object_reference
 from scenewright.core.waiter import Waiter
-from scenewright.operations.support.logs import LogEntry
+from scenewright.library.locator import GameLocator, LocatorAssertions
 
 if TYPE_CHECKING:
     from scenewright.library.project import Project
     from scenewright.operations.inspect import Inspection
 
 DEFAULT_WAIT = 5.0
-_SHOWN = 5
 
 
 def _wait(
     claim: str, look: Callable[[], Any], holds: Callable[[Any], object], timeout: float
 ) -> Any:
-    """The value that held. An object that is not found may yet appear; any other error ends the wait."""
+    """The value that held. A missing object may yet appear, and any other error ends the wait."""
     __tracebackhide__ = True
     waiter = Waiter(Deadline(timeout))
     if waiter.until(look, holds):
@@ -43,15 +40,13 @@ def _matches(value: Any, wanted: Any) -> object:
 
 
 def _described(wanted: Any) -> str:
-    return (
-        f"to satisfy {getattr(wanted, '__name__', wanted)}"
-        if callable(wanted)
-        else f"to be {wanted!r}"
-    )
+    if callable(wanted):
+        return f"to satisfy {getattr(wanted, '__name__', wanted)}"
+    return f"to be {wanted!r}"
 
 
 class ValueAssertions:
-    """About whatever a function returns."""
+    """Assertions about whatever a function returns."""
 
     def __init__(self, look: Callable[[], Any], timeout: float) -> None:
         self._look = look
@@ -69,7 +64,7 @@ class ValueAssertions:
 
 
 class ObjectAssertions:
-    """About one object or asset, which is looked up afresh each time. Several matches are an error."""
+    """Assertions about one object or asset, looked up afresh. Several matches are an error."""
 
     def __init__(self, project: Project, target: Any, timeout: float) -> None:
         self._project = project
@@ -108,9 +103,9 @@ class ObjectAssertions:
         )
 
     def to_have_value(self, component: str | None, field: str, wanted: Any) -> Any:
-        """A serialized field matches `wanted`: a value, the path of a referenced object, or a function that judges.
+        """Wait until a serialized field matches, and return its value.
 
-        Returns the value that matched.
+        `wanted` is a value, the path of a referenced object, or a function that judges.
         """
         __tracebackhide__ = True
         claim = f"{'.'.join(filter(None, (component, field)))} {_described(wanted)}"
@@ -142,15 +137,17 @@ class ObjectAssertions:
         value = _wait(
             f"{getattr(target, 'path', None) or target} {claim}", look, holds, self._timeout
         )
-        # Once the Editor is gone, reads come from the saved files, which prove nothing about the game that ran.
-        if (
-            "editor" in self._project._backends_used
-            and not (status := self._project._editor_status()).pid
-        ):
-            raise Unreachable(
-                f"The Editor has gone. {status.cause}", fix=status.fix or "", code=status.status
-            )
+        self._require_same_editor()
         return value
+
+    def _require_same_editor(self) -> None:
+        """Once the Editor is gone, reads come from the files, which say nothing of the game."""
+        if "editor" not in self._project._backends_used:
+            return
+        status = self._project._editor_status()
+        if not status.pid:
+            message = f"The Editor has gone. {status.cause}"
+            raise Unreachable(message, fix=status.fix or "", code=status.status)
 
     def _inspect(self, component: str | None = None, field: str | None = None) -> Inspection:
         return self._project.inspect(self._target, component, field)
@@ -189,99 +186,34 @@ def _has(types: list[str], wanted: str) -> bool:
 @overload
 def expect(subject: Project, target: Any, /, *, timeout: float = ...) -> ObjectAssertions: ...
 @overload
+def expect(subject: GameLocator, /, *, timeout: float = ...) -> LocatorAssertions: ...
+@overload
 def expect(subject: Callable[[], Any], /, *, timeout: float = ...) -> ValueAssertions: ...
 def expect(
-    subject: Project | Callable[[], Any], target: Any = None, /, *, timeout: float = DEFAULT_WAIT
-) -> ObjectAssertions | ValueAssertions:
-    """`expect(game, "/Ball").to_exist()`, or `expect(function).to_be(3)`. Each waits up to `timeout` seconds."""
+    subject: Project | GameLocator | Callable[[], Any],
+    target: Any = None,
+    /,
+    *,
+    timeout: float = DEFAULT_WAIT,
+) -> ObjectAssertions | LocatorAssertions | ValueAssertions:
+    """Begin an assertion that waits until it holds.
+
+    Args:
+        subject: A project, a locator, or a function to call again and again.
+        target: With a project, the object or asset.
+        timeout: The seconds to wait.
+
+    Example:
+        expect(game, "/Ball").to_exist()
+        expect(game.locator(text="Game over")).to_be_visible()
+        expect(lambda: game.status().play_mode).to_be("stopped")
+    """
+    if isinstance(subject, GameLocator):
+        return LocatorAssertions(subject, timeout)
     if callable(subject):
         return ValueAssertions(subject, timeout)
     if target is None:
         raise TypeError(
-            'expect() takes a project and an object, as in expect(game, "/Ball"), or a function.'
+            'expect() takes a locator, a function, or a project and an object: expect(game, "Ball")'
         )
     return ObjectAssertions(subject, target, timeout)
-
-
-class LogWatch:
-    """What the Editor logs from now on. As a context manager, it fails on errors that nobody expected.
-
-    A message is matched by text that it holds, or by a compiled pattern.
-    """
-
-    def __init__(self, project: Project) -> None:
-        self._project = project
-        self._entries: list[LogEntry] = []
-        self._allowed: list[re.Pattern[str]] = []
-        self._checked = 0
-        self._overflowed = False
-        self._cursor = project.console(level="error", limit=1).cursor
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, kind: object, *_: object) -> None:
-        __tracebackhide__ = True
-        if kind is None:
-            self.check()
-
-    def entries(self) -> list[LogEntry]:
-        """Everything logged so far, oldest first."""
-        page = self._project.console(since=str(self._cursor), limit=CONSOLE_BUFFER)
-        self._cursor = page.cursor
-        self._entries += page.entries
-        self._overflowed |= (
-            page.dropped and sum(entry.count for entry in page.entries) >= CONSOLE_BUFFER
-        )
-        return list(self._entries)
-
-    def allow(self, message: str | re.Pattern[str]) -> None:
-        """Errors that match may be logged. `allow("")` allows all."""
-        self._allowed.append(_pattern(message))
-
-    def expect(self, message: str | re.Pattern[str], *, timeout: float = DEFAULT_WAIT) -> LogEntry:
-        """Wait for an entry that matches, and return it. It may be an error."""
-        __tracebackhide__ = True
-        self.allow(message)
-        pattern = _pattern(message)
-
-        def matching() -> list[LogEntry]:
-            return [
-                entry
-                for entry in self._entries
-                if entry.origin == "game" and pattern.search(entry.message)
-            ]
-
-        def latest() -> list[str]:
-            return [entry.message for entry in self.entries()[-_SHOWN:]]
-
-        _wait(
-            f"{getattr(message, 'pattern', message)!r} to be logged",
-            latest,
-            lambda _seen: matching(),
-            timeout,
-        )
-        return matching()[0]
-
-    def check(self) -> None:
-        """Fail on the game's errors since the last check, except those allowed or expected."""
-        __tracebackhide__ = True
-        fresh = self.entries()[self._checked :]
-        overflowed, self._overflowed, self._checked = self._overflowed, False, len(self._entries)
-        errors = [entry for entry in fresh if entry.level == "error" and entry.origin == "game"]
-        if unexpected := [entry.text() for entry in errors if not self._is_allowed(entry.message)]:
-            raise AssertionError(
-                "\n".join(["Unity logged errors that were not expected:", *unexpected[:20]])
-            )
-        if overflowed and not self._is_allowed(""):
-            raise AssertionError(
-                f"Unity logged more than the {CONSOLE_BUFFER} entries that it keeps, and errors may be among those "
-                "lost. Log less, or call `entries()` on the way."
-            )
-
-    def _is_allowed(self, message: str) -> bool:
-        return any(pattern.search(message) for pattern in self._allowed)
-
-
-def _pattern(message: str | re.Pattern[str]) -> re.Pattern[str]:
-    return re.compile(re.escape(message)) if isinstance(message, str) else message

@@ -25,6 +25,8 @@ from scenewright.operations.references import references
 from scenewright.operations.search import search
 from scenewright.operations.status import status
 from scenewright.operations.test import test
+from scenewright.playtest.interact import interact
+from scenewright.playtest.locate import locate
 from scenewright.playtest.operation import playtest
 
 
@@ -48,6 +50,8 @@ class Methods(Caller):
     hierarchy = method(hierarchy)
     inspect = method(inspect)
     installs = method(installs)
+    interact = method(interact)
+    locate = method(locate)
     open = method(open_project)
     performance = method(performance)
     play = method(play)

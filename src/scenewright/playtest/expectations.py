@@ -1,11 +1,10 @@
-"""A playtest's `expect`: watching one value in the running game until it is right."""
+"""Expectations about a field: watching one value in the running game until it is right."""
 
 from __future__ import annotations
 
 from contextlib import suppress
 from typing import Any
 
-from scenewright.batch.mcp_for_unity.properties import field_for
 from scenewright.core.binding import bind
 from scenewright.core.catalog import Command, Parameter, spelling
 from scenewright.core.compare import same
@@ -15,6 +14,8 @@ from scenewright.core.objects import locator_of
 from scenewright.core.results import dumps
 from scenewright.core.waiter import Waiter
 from scenewright.engine.context import Context
+from scenewright.playtest.fields import read_field
+from scenewright.playtest.steps import DEFAULT_WAIT, TIMEOUT
 
 MAX_WAITS = 8
 _LONGEST_WAIT = 600
@@ -29,13 +30,16 @@ _EXPECT = Command(
         Parameter("component"),
         Parameter("op", values=_OPS),
         Parameter("value", "any"),
-        Parameter("timeout", "number", bounds=(0, _LONGEST_WAIT)),
+        TIMEOUT,
     ),
 )
 
 
 class Expectation:
-    """Unity watches a public member at every frame. A serialized field that it cannot watch is polled from here."""
+    """A comparison that a field or property should meet.
+
+    Unity watches a public member at every frame. What it cannot watch is polled from here.
+    """
 
     def __init__(self, given: dict[str, Any]) -> None:
         keys: dict[str, Any] = {}
@@ -51,10 +55,11 @@ class Expectation:
         self.target, self.component = args.get("target"), args.get("component")
         self.op: str = args.get("op", "equals")
         self.wanted = args.get("value")
-        self.timeout: float = args.get("timeout", 5)
-        if ("value" not in keys and self.op != "changed") or (
-            self.op == "changed" and self.wanted is False
-        ):
+        self.timeout: float = args.get("timeout", DEFAULT_WAIT)
+        if self.target and not self.component and self.field.startswith("transform."):
+            self.component, self.field = "Transform", self.field.removeprefix("transform.")
+        is_complete = self.wanted is not False if self.op == "changed" else "value" in keys
+        if not is_complete:
             raise _bad("'expect' has nothing to compare with.")
         self.seen: Any = None
         self._wait_id: str | None = None
@@ -62,14 +67,11 @@ class Expectation:
         self._baseline: list[Any] = []
 
     def __str__(self) -> str:
-        subject = " ".join(
-            filter(
-                None, (str(self.target or ""), ".".join(filter(None, (self.component, self.field))))
-            )
-        )
+        member = f"{self.component}.{self.field}" if self.component else self.field
+        subject = f"{self.target} {member}" if self.target else member
         return f"{subject} {self.op}" + ("" if self.op == "changed" else f" {dumps(self.wanted)}")
 
-    def require_support(self, ctx: Context) -> None:
+    def require_permitted(self, ctx: Context) -> None:
         """Raise unless this Editor can watch the value and the policy lets it be seen."""
         ctx.require_permitted("component get_fields")
         if not self._can_poll:
@@ -84,7 +86,7 @@ class Expectation:
         return bool(self.target and self.component)
 
     def arm(self, ctx: Context) -> None:
-        """Start watching before the input. What holds already proves nothing about it, so that is watched later."""
+        """Start watching before the input. What holds already is watched after it instead."""
         with suppress(Failed):  # The input may be what creates the object.
             if self._look(ctx):
                 self.cancel(ctx)
@@ -167,26 +169,20 @@ class Expectation:
         return locator_of(self.target) or self.target
 
     def _poll(self, ctx: Context) -> bool:
-        field = field_for(str(self.component), self.field).path
-        where = {"target": self._object, "component": self.component, "field": field}
-        self.seen = ctx.peek("component get_fields", where)["value"]
+        self.seen = read_field(ctx, self._object, str(self.component), self.field)
         self._baseline = self._baseline or [self.seen]
-        return (
-            not same(self.seen, self._baseline[0])
-            if self.op == "changed"
-            else _holds(self.seen, self.op, self.wanted)
-        )
+        if self.op == "changed":
+            return not same(self.seen, self._baseline[0])
+        return _holds(self.seen, self.op, self.wanted)
 
 
 def _holds(seen: Any, op: str, wanted: Any) -> bool:
     if op in ("equals", "notEquals"):
         return same(seen, wanted) == (op == "equals")
     if op == "contains":
-        return (
-            str(wanted) in seen
-            if isinstance(seen, str)
-            else isinstance(seen, list) and wanted in seen
-        )
+        if isinstance(seen, str):
+            return str(wanted) in seen
+        return isinstance(seen, list) and wanted in seen
     if not isinstance(seen, int | float) or not isinstance(wanted, int | float):
         raise Failed(
             f"{dumps(seen)} and {dumps(wanted)} cannot be ordered.", fix="Compare numbers."

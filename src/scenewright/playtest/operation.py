@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from scenewright.core.catalog import Effect
 from scenewright.core.deadline import Deadline
-from scenewright.core.errors import Failed, OutcomeUnknown, ScenewrightError
+from scenewright.core.errors import Failed, OutcomeUnknown, Refused, ScenewrightError
 from scenewright.core.operation import operation
 from scenewright.core.results import Record, Result, dumps, plain
-from scenewright.core.text import listing
+from scenewright.core.text import clipped, listing
 from scenewright.engine.context import Context
 from scenewright.operations.support.logs import ErrorWatch, LogEntry, logged_lines
 
@@ -17,10 +17,13 @@ if TYPE_CHECKING:
     from scenewright.playtest.runner import PlaytestRunner
 
 _RESTORE_SECONDS = 90
-_SCREENSHOT_SECONDS = 15
+_LOOK_SECONDS = 15
+_UI_BUDGET = 4000
 
 
 class Observation(Record, omit_defaults=True):
+    """What came of one step."""
+
     step: str
     status: str
     """done, failed or not_run."""
@@ -29,8 +32,14 @@ class Observation(Record, omit_defaults=True):
     error: str | None = None
     id: str | None = None
 
+    def line(self) -> str:
+        detail = self.error or ("" if self.value is None else dumps(self.value))
+        return f"{self.status} {self.step}" + (f": {clipped(detail, 400)}" if detail else "")
+
 
 class Playtest(Result):
+    """The verdict, and what was seen on the way."""
+
     passed: bool
     steps: list[Observation]
     logged_errors: list[LogEntry]
@@ -38,22 +47,29 @@ class Playtest(Result):
     state: str | None
     """The state of Play mode afterwards, if it was seen."""
     error: dict[str, str] | None
+    logs: list[LogEntry]
+    """All that the game logged, each distinct line once."""
+    ui: str | None
+    """After a failure, the screen as `hierarchy --ui` showed it then."""
 
     def failure(self) -> ScenewrightError | None:
         if not self.error:
             return None
-        kind = OutcomeUnknown if self.error["code"] == OutcomeUnknown.default_code else Failed
+        kind = OutcomeUnknown if vars(self).get("is_unknown") else Failed
         return kind(self.error["message"], fix=self.error["fix"], code=self.error["code"])
 
     def text(self, budget: int) -> str:
-        head = f"The playtest {'passed' if self.passed else 'FAILED'}. The Editor is {self.state or 'not restored'}."
-        lines = [
-            f"{index} {each.status} {each.step}" + (f": {detail[:400]}" if detail else "")
-            for index, each in enumerate(self.steps)
-            for detail in [each.error or ("" if each.value is None else dumps(each.value))]
-        ]
-        steps = listing(lines, budget // 2, "The CLI's --json has them all.")
-        return "\n".join([head, *steps, *logged_lines(self.logged_errors, budget // 3)])
+        verdict = "passed" if self.passed else "FAILED"
+        lines = [f"The playtest {verdict}. The Editor is {self.state or 'not restored'}."]
+        rest = "The CLI's --json has them all."
+        steps = [f"{index} {each.line()}" for index, each in enumerate(self.steps)]
+        lines += listing(steps, budget // 3, rest)
+        lines += logged_lines(self.logged_errors, budget // 4)
+        if self.ui:
+            lines += ["When it failed:", *listing(self.ui.splitlines(), budget // 5, rest)]
+        if logs := [each.text() for each in self.logs if each.level != "error"]:
+            lines += ["The game logged:", *listing(logs, min(budget // 6, 2000), rest)]
+        return "\n".join(lines)
 
 
 @operation(
@@ -69,12 +85,15 @@ def playtest(
     ctx: Context,
     steps: Annotated[
         list[Any],
-        'Batch steps, and {"key":"W","hold":1}, {"pointer":[x,y]}, {"delay":1}, {"capture":"game"}, '
-        '{"expect":{target,component,field,equals|not_equals|greater_than|less_than|contains|changed,timeout}}',
+        'Batch steps, {"click":L}, {"type":"Ada","into":L}, {"drag"|"set":L,"to":..}, '
+        '{"key"|"gamepad":"W","hold":1}, {"pointer":[x,y]}, {"delay":1}, {"capture":"game"}, '
+        '{"expect":{target:L,exists|visible|text|count}|{log}|{target,component,field,'
+        "equals|not_equals|greater_than|less_than|contains|changed,timeout}}. "
+        "L: name, path or {name,text,component,within,nth}",
     ],
     allow_errors: Annotated[bool, "Pass although the game logs errors."] = False,
 ) -> Playtest:
-    """Play, run steps, restore. Returns the values seen, logged errors (which fail it) and a screenshot."""
+    """Play, run steps, restore. Returns values seen, logs (errors fail it) and a screenshot."""
     from scenewright.playtest.runner import PlaytestRunner
     from scenewright.playtest.steps import read_steps
 
@@ -83,17 +102,19 @@ def playtest(
     runner.check_steps()
     before = ctx.peek("editor status")["playMode"]
     watch = ErrorWatch(ctx)
-    screenshot = None
+    runner.log.start()
     try:
         ctx.note(plain(ctx.perform("play", {"state": "playing"}))["warning"])
         error = _play_through(runner)
+        has_failed = bool(error or (not allow_errors and _logged_errors(ctx, watch)))
+        ui = _ui(ctx) if has_failed else None
         screenshot = _screenshot(ctx)
     finally:
         stuck = _restore(ctx, runner, before)
-    with ctx.limited(Deadline(_SCREENSHOT_SECONDS)):
-        logged = watch.errors()
+    logged = _logged_errors(ctx, watch)
     if logged and not (error or allow_errors):
-        message = f"The game logged errors during the playtest, first: {logged[0].text().splitlines()[0][:300]}"
+        first = logged[0].text().splitlines()[0][:300]
+        message = f"The game logged errors during the playtest, first: {first}"
         error = Failed(message, fix="Fix them, or pass allow_errors.", code="errors_logged")
     error = error or stuck
     if watch.gap and not (error or allow_errors):
@@ -102,19 +123,23 @@ def playtest(
         )
     observations = [_observation(runner, position) for position in range(len(runner.steps))]
     verdict = {"code": error.code, "message": error.message, "fix": error.fix} if error else None
-    return Playtest(not error, observations, logged, screenshot, None if stuck else before, verdict)
+    state = None if stuck else before
+    logs = _logs(runner)
+    result = Playtest(not error, observations, logged, screenshot, state, verdict, logs, ui)
+    vars(result)["is_unknown"] = isinstance(error, OutcomeUnknown)
+    return result
 
 
 def _observation(runner: PlaytestRunner, position: int) -> Observation:
-    step, name = runner.describe(position), runner.steps[position].id
+    step, name = runner.describe(runner.steps[position]), runner.steps[position].id
     report = runner.reports[position]
     if report.call_succeeded:
         return Observation(step, "done", report.result, id=name)
     error = runner.error_at(position)
     if position != runner.stopped_at or error is None:
         return Observation(step, "not_run", id=name)
-    expectation = runner.expectations.get(position)
-    return Observation(step, "failed", expectation and expectation.seen, error.message, name)
+    seen = runner.last_seen(runner.steps[position])
+    return Observation(step, "failed", seen, error.message, name)
 
 
 def _play_through(runner: PlaytestRunner) -> ScenewrightError | None:
@@ -133,19 +158,48 @@ def _play_through(runner: PlaytestRunner) -> ScenewrightError | None:
     return None
 
 
+def _logged_errors(ctx: Context, watch: ErrorWatch) -> list[LogEntry]:
+    with ctx.limited(Deadline(_LOOK_SECONDS)):
+        return watch.errors()
+
+
+def _logs(runner: PlaytestRunner) -> list[LogEntry]:
+    try:
+        with runner.ctx.limited(Deadline(_LOOK_SECONDS)):
+            return runner.log.lines()
+    except ScenewrightError as error:
+        runner.ctx.note(f"The game's log is left out: {error.message}")
+        return []
+
+
+def _ui(ctx: Context) -> str | None:
+    if ctx.deadline.cancelled:
+        return None
+    try:
+        with ctx.limited(Deadline(_LOOK_SECONDS)):
+            return ctx.perform("hierarchy", {"ui": True}).text(_UI_BUDGET)
+    except ScenewrightError as error:
+        ctx.note(f"There is no text of the screen: {error.message}")
+        return None
+
+
 def _screenshot(ctx: Context) -> str | None:
     if ctx.deadline.cancelled:
         return None
     try:
-        with ctx.limited(Deadline(_SCREENSHOT_SECONDS)):
-            return str(plain(ctx.perform("capture", {"view": "game"}))["path"])
+        with ctx.limited(Deadline(_LOOK_SECONDS)):
+            try:  # A camera's own picture lacks overlay UI, and is the default before Pipeline 0.8.
+                capture = ctx.perform("capture", {"view": "game", "source": "screen"})
+            except (Failed, Refused):
+                capture = ctx.perform("capture", {"view": "game"})
+            return str(plain(capture)["path"])
     except ScenewrightError as error:
         ctx.note(f"There is no last screenshot: {error.message}")
         return None
 
 
 def _restore(ctx: Context, runner: PlaytestRunner, before: str) -> ScenewrightError | None:
-    """It has its own time, so that it also happens after a timeout or a cancellation."""
+    """Put Play mode back. It has its own time, so it also follows a timeout or a cancellation."""
     try:
         with ctx.limited(Deadline(_RESTORE_SECONDS)):
             runner.let_go()

@@ -1,4 +1,4 @@
-"""Running a playtest's steps: a batch's runner that also knows input, delays and expectations."""
+"""Running a playtest's steps: a batch's runner that also knows actions and expectations."""
 
 from __future__ import annotations
 
@@ -14,38 +14,57 @@ from scenewright.core.catalog import Effect
 from scenewright.core.errors import Refused
 from scenewright.engine.context import Context
 from scenewright.engine.registry import get_operation
+from scenewright.playtest.actions import Action
+from scenewright.playtest.claims import Claim, is_about_a_field
 from scenewright.playtest.expectations import MAX_WAITS, Expectation
-from scenewright.playtest.inputs import Inputs, pause
-from scenewright.playtest.steps import ACTIONS, INPUT_COMMANDS, bind_action, describe
+from scenewright.playtest.game_log import GameLog, LogClaim
+from scenewright.playtest.inputs import Inputs, pause, require_input_system
+from scenewright.playtest.steps import (
+    ACTIONS,
+    INPUT_COMMANDS,
+    SCREEN_ACTIONS,
+    bind_action,
+    describe,
+)
 
 _LOOK_AHEAD = 100
 _OWN_KINDS = (*ACTIONS, "expect", "capture")
 """Allowing `playtest` allows these. Any other step is judged as it would be in a batch."""
 
+_Expected = Expectation | Claim | LogClaim
+
 
 class PlaytestRunner(StepRunner):
-    """Stops at the first failure, since later steps count on the earlier ones."""
+    """A runner that stops at the first failure, since later steps count on the earlier ones."""
 
     def __init__(self, ctx: Context, steps: list[Step]) -> None:
         super().__init__(ctx, steps, Mode(fail_fast=True))
-        self.expectations: dict[int, Expectation] = {}
-        """By the step's position."""
+        self.log = GameLog(ctx)
+        self._expected: dict[tuple[int, int | None], _Expected] = {}
+        """By the step's index and item, since a late `for_each` shifts positions."""
         self._is_allowed = ctx.granted
         self._inputs = Inputs(ctx)
         self._armed: list[Expectation] = []
 
     def check_steps(self) -> None:
         """Raise for a step that is malformed, denied or beyond this Editor, before Play mode."""
-        for position, step in enumerate(self.steps):
+        for step in self.steps:
             try:
                 with self.ctx.granting(self.grants(step)):
-                    self._check(position, step)
+                    self._check(step)
             except Refused as error:
                 message = f"Step {step.index}: {error.message}"
                 raise Refused(message, fix=error.fix, code=error.code) from None
+        if any(step.tool in INPUT_COMMANDS for step in self.steps):
+            require_input_system(self.ctx)
 
-    def describe(self, position: int) -> str:
-        return str(self.expectations.get(position) or describe(self.steps[position]))
+    def describe(self, step: Step) -> str:
+        return str(self._expected.get((step.index, step.item)) or describe(step))
+
+    def last_seen(self, step: Step) -> Any:
+        """What an `expect` saw last."""
+        expected = self._expected.get((step.index, step.item))
+        return expected.seen if expected else None
 
     def let_go(self) -> None:
         """Release what is still held down, and end the waits."""
@@ -57,32 +76,42 @@ class PlaytestRunner(StepRunner):
         return self._is_allowed if step.tool in _OWN_KINDS else super().grants(step)
 
     def plan_step(self, step: Step, plan: Plan) -> None:
-        ctx, position = self.ctx, self.position
-        ctx.deadline.report(self.describe(position), position, len(self.steps))
+        ctx = self.ctx
+        ctx.deadline.report(self.describe(step), self.position, len(self.steps))
         if step.tool not in ("expect", "delay") and not self._only_reads(step):
-            self._arm_what_follows(position, plan)
+            self._arm_what_follows(plan)
         if step.tool != "expect" and step.tool not in ACTIONS:
             return super().plan_step(step, plan)
         params = self.linked(step, plan, step.params)
         plan.wait()
         if ctx.deadline.over:
             raise out_of_time(ctx.deadline)
-        plan.result = self._make(position, step.tool, plan.known(params))
+        params = plan.known(params)
+        if step.tool == "expect":
+            plan.result = self._verify(self._expectation(step, params))
+        else:
+            plan.result = self._act(step.tool, bind_action(step.tool, params))
         return None
 
-    def _make(self, position: int, kind: str, params: dict[str, Any]) -> Any:
+    def _act(self, kind: str, args: dict[str, Any]) -> Any:
         if kind == "delay":
-            return pause(self.ctx, bind_action(kind, params)["seconds"])
-        if kind != "expect":
-            return self._inputs.send(kind, bind_action(kind, params))
-        expectation = self._expectation(position, params)
-        if expectation not in self._armed:
-            self._armed.append(expectation)
-        seen = expectation.verify(self.ctx)
-        self._armed.remove(expectation)
+            return pause(self.ctx, args["seconds"])
+        if kind in INPUT_COMMANDS:
+            return self._inputs.send(kind, args)
+        return Action(kind, args).perform(self.ctx, self._inputs)
+
+    def _verify(self, expected: _Expected) -> Any:
+        if isinstance(expected, LogClaim):
+            return self.log.expect(expected)
+        if isinstance(expected, Claim):
+            return expected.verify(self.ctx)
+        if expected not in self._armed:
+            self._armed.append(expected)
+        seen = expected.verify(self.ctx)
+        self._armed.remove(expected)
         return seen
 
-    def _check(self, position: int, step: Step) -> None:
+    def _check(self, step: Step) -> None:
         ctx, name = self.ctx, step.tool
         if name == "playtest":
             raise Refused("it is a playtest.", fix="Put its steps in this one.", code="not_a_step")
@@ -91,7 +120,9 @@ class PlaytestRunner(StepRunner):
         if step.needs:  # Its parameters are not known yet.
             return
         if name == "expect":
-            self._expectation(position, step.params)
+            self._expectation(step, step.params)
+        elif name in SCREEN_ACTIONS:
+            Action(name, bind_action(name, step.params)).require_permitted(ctx)
         elif name in ACTIONS:
             bind_action(name, step.params)
         elif self.is_operation(name, step.params):
@@ -101,13 +132,14 @@ class PlaytestRunner(StepRunner):
         elif not translated_tool(name, step.params):
             ctx.prepare(name, step.params)
 
-    def _expectation(self, position: int, params: dict[str, Any]) -> Expectation:
-        if position not in self.expectations:
-            expectation = Expectation(params)
+    def _expectation(self, step: Step, params: dict[str, Any]) -> _Expected:
+        key = (step.index, step.item)
+        if key not in self._expected:
+            expected = _read_expectation(params)
             with self.ctx.granting(self._is_allowed):
-                expectation.require_support(self.ctx)
-            self.expectations[position] = expectation
-        return self.expectations[position]
+                expected.require_permitted(self.ctx)
+            self._expected[key] = expected
+        return self._expected[key]
 
     def _only_reads(self, step: Step) -> bool:
         if step.tool in ACTIONS or step.tool == "run":
@@ -115,27 +147,33 @@ class PlaytestRunner(StepRunner):
         is_operation = self.is_operation(step.tool, step.params)
         return is_operation and get_operation(step.tool).effect is Effect.READ
 
-    def _arm_what_follows(self, position: int, plan: Plan) -> None:
-        """Start watching for the expectations after an input, so that a brief state is seen.
+    def _arm_what_follows(self, plan: Plan) -> None:
+        """Start watching the fields expected after an input, so that a brief state is seen.
 
         After a delay the state at that time is meant, unless any change will do.
         """
+        position = self.position
         delayed = expecting = False
-        for later in range(position + 1, min(position + _LOOK_AHEAD, len(self.steps))):
-            step = self.steps[later]
+        for step in self.steps[position + 1 : position + _LOOK_AHEAD]:
+            if step.late_items or step.error or (expecting and step.tool != "expect"):
+                return
             if step.tool != "expect":
-                if expecting:
-                    return
                 delayed = delayed or step.tool == "delay"
                 continue
             expecting = True
-            if any(needed >= position for needed in step.needs):
+            if not is_about_a_field(step.params) or any(need >= position for need in step.needs):
                 continue
             plan.wait()
             lookup = Plan(self.queue, {}, referenced=False)
-            params = lookup.known(self.linked(step, lookup, step.params))
-            expectation = self._expectation(later, params)
-            has_room = expectation not in self._armed and len(self._armed) < MAX_WAITS - 1
-            if has_room and (expectation.op == "changed" or not delayed):
-                self._armed.append(expectation)
-                expectation.arm(self.ctx)
+            expected = self._expectation(step, lookup.known(self.linked(step, lookup, step.params)))
+            assert isinstance(expected, Expectation)
+            has_room = expected not in self._armed and len(self._armed) < MAX_WAITS - 1
+            if has_room and (expected.op == "changed" or not delayed):
+                self._armed.append(expected)
+                expected.arm(self.ctx)
+
+
+def _read_expectation(params: dict[str, Any]) -> _Expected:
+    if is_about_a_field(params):
+        return Expectation(params)
+    return LogClaim(params) if "log" in params else Claim(params)

@@ -7,18 +7,20 @@ from difflib import get_close_matches
 from typing import Annotated, Any
 
 from scenewright.core.catalog import Effect
-from scenewright.core.catalog import did_you_mean as did_you_mean
-from scenewright.core.errors import Failed as Failed
+from scenewright.core.errors import bad_argument
 from scenewright.core.locator import Locator, ambiguous
 from scenewright.core.objects import live_id, locator_of
 from scenewright.core.operation import Target, operation
 from scenewright.core.results import Record, Result
 from scenewright.engine.context import Context
+from scenewright.operations.hierarchy.ui import Ui, read_ui
 
 _MOST_COMPARED = 5000
 
 
 class Node(Record, omit_defaults=True):
+    """A GameObject, with those below it."""
+
     name: str
     path: str
     id: str
@@ -41,6 +43,8 @@ class View(Record):
 
 
 class Hierarchy(Result):
+    """A scene's tree, or the part of it that was asked for."""
+
     scene: str
     total: int
     """Every GameObject of the scene, whatever the filters."""
@@ -64,8 +68,13 @@ def hierarchy(
     depth: Annotated[int | None, "Levels to show.", range(1, 1000)] = None,
     name: Annotated[str | None, "List the objects whose name holds this."] = None,
     offset: Annotated[int, "Next page of the last answer.", range(10**9)] = 0,
-) -> Hierarchy:
+    ui: Annotated[bool, "What a player sees, in Play mode."] = False,
+) -> Hierarchy | Ui:
     """Show the scene's objects with their ids and components."""
+    if ui:
+        if depth is not None:
+            raise bad_argument("`ui` is a flat list, so it takes no depth.", "Leave `depth` out.")
+        return read_ui(ctx, root, name, offset)
     ctx.require_permitted("scene get_hierarchy")
     scene, tree = ctx.state.memory.get("hierarchy", (None, None))
     if not (offset and tree and scene == ctx.options.scene):
@@ -118,6 +127,8 @@ def locate(tree: Hierarchy, target: Any) -> Node:
 def _resolve_root(ctx: Context, root: Any) -> Any:
     """A name is judged across all open scenes, as it is by every other route."""
     locator = locator_of(root)
+    if ctx.live and live_id(root):  # This raises for an id from before a restart.
+        ctx.peek("component get_properties", {"target": root, "type": "Transform"})
     matches = ctx.find(locator) if locator and not ctx.options.scene else []
     return locator.only(matches).id if locator and len(matches) > 1 else root
 

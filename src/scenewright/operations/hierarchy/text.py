@@ -1,4 +1,4 @@
-"""A scene tree as text that fits: whole if it can be, else with like siblings folded, then shallower, then in pages."""
+"""A scene tree as text that fits: whole, else with like siblings folded, shallower, or in pages."""
 
 from __future__ import annotations
 
@@ -17,9 +17,9 @@ _FOLDED = "Like siblings are folded; `name` lists them."
 
 
 def tree_text(tree: Hierarchy, view: View, budget: int) -> str:
-    heading = f"{tree.scene}: {tree.total:,} objects" + (
-        ", with unsaved changes" if tree.dirty else ""
-    )
+    heading = f"{tree.scene}: {tree.total:,} objects"
+    if tree.dirty:
+        heading += ", with unsaved changes"
     if view.flat:
         heading += f"; {len(tree.roots):,} match"
     room = budget - len(heading) - 200
@@ -36,15 +36,11 @@ def tree_text(tree: Hierarchy, view: View, budget: int) -> str:
         page, complete = fit(lines, room)
         if complete and not view.offset:
             return "\n".join([heading, *page, *([f"[{remark}]"] if remark else [])])
-    page, complete = fit(
-        islice(_lines(tree.roots, 0, depth, fold, view.flat), view.offset, None), room
-    )
-    more = (
-        "" if complete else f" More follows: repeat the call with offset={view.offset + len(page)}."
-    )
-    return "\n".join(
-        [heading, *page, f"[Lines {view.offset + 1} to {view.offset + len(page)}. {remark}{more}]"]
-    )
+    lines = _lines(tree.roots, 0, depth, fold, view.flat)
+    page, complete = fit(islice(lines, view.offset, None), room)
+    end = view.offset + len(page)
+    more = "" if complete else f" More follows: repeat the call with offset={end}."
+    return "\n".join([heading, *page, f"[Lines {view.offset + 1} to {end}. {remark}{more}]"])
 
 
 def _lines(

@@ -6,6 +6,7 @@ import scenewright
 from scenewright.core.errors import Failed, Refused
 from scenewright.engine.engine import Engine
 from scenewright.engine.options import Options
+from tests.playtest.widgets import pressed
 
 SCORE = {"target": "Hero", "component": "Player", "field": "score"}
 
@@ -103,17 +104,17 @@ def test_what_held_only_before_the_input_is_no_pass(start):
     assert "the last value was 5" in failure.message
     assert [each.status for each in failure.result.steps] == ["done", "failed", "not_run"]
     assert failure.result.screenshot
-    assert [entry["params"]["action"] for entry in editor.journal("runtime simulate_key")] == [
-        "down",
-        "up",
-    ]
+    assert pressed(editor) == [("a", 1), ("a", 0)]
     assert editor.state()["play_mode"] == "stopped"
 
 
 def test_an_object_that_the_input_creates_is_waited_for(start):
     editor, game = start()
     editor.react(
-        "runtime simulate_key", delay=0.05, commands=[("gameobject create", {"name": "Bullet"})]
+        "runtime simulate_key",
+        times=1,
+        delay=0.05,
+        commands=[("gameobject create", {"name": "Bullet"})],
     )
     game.playtest(
         [{"key": "F"}, {"expect": {"target": "Bullet", "property": "activeSelf", "equals": True}}]
@@ -151,9 +152,8 @@ def test_an_error_that_later_logs_push_out_of_the_console_is_no_pass(start):
 def test_a_console_that_cannot_be_read_afterwards_is_no_pass(start):
     editor, game = start()
     editor.react("runtime simulate_key", logs=[("error", "NullReferenceException")])
-    editor.fault(
-        "500", command="console get", times=None, skip=5
-    )  # Its first read, and two by each `play`.
+    # The playtest's own three reads before the last pass, and the two of each `play`.
+    editor.fault("500", command="console get", times=None, skip=7)
     failure = failure_of(game, {"key": "A"})
     assert (failure.code, failure.result.steps[0].status) == ("errors_unread", "done")
 
@@ -192,3 +192,20 @@ def test_it_names_what_it_needs_before_playing(start):
         with pytest.raises(Refused):
             game.playtest(bad)
     assert old.journal("editor.playmode start") == []
+
+
+@pytest.mark.parametrize("version", ["0.4", "1.0"])
+def test_a_transforms_position_is_in_the_world_on_every_version(start, version):
+    editor, game = start(version)
+    editor.run("gameobject set_transform", target="/Level", position=[0, 5, 0])
+    editor.run("gameobject set_transform", target="/Level/Hero", position=[1, 1, 0])
+    transform = {"target": "Hero", "component": "Transform"}
+    result = game.playtest(
+        [
+            {"expect": transform | {"field": "position.y", "greater_than": 1}},
+            {"expect": transform | {"field": "localPosition.y", "equals": 1}},
+            {"expect": transform | {"field": "position", "equals": [1, 6, 0]}},
+            {"expect": {"target": "Hero", "field": "transform.position.x", "equals": 1}},
+        ]
+    )
+    assert [step.value for step in result.steps[:2]] == [6, 1]
