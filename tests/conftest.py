@@ -1,3 +1,4 @@
+import os
 import shutil
 from contextlib import ExitStack
 from itertools import count
@@ -73,6 +74,10 @@ def corpus(tmp_path):
     def copy(name):
         if not (SHARED / "corpus" / name).is_dir():
             pytest.skip("the real projects are not here")
-        return Path(shutil.copytree(SHARED / "corpus" / name, tmp_path / name))
+        # Without their permissions, as the originals may be read-only.
+        shutil.copytree(SHARED / "corpus" / name, tmp_path / name, copy_function=shutil.copyfile)
+        for folder, _, _ in os.walk(tmp_path / name):
+            os.chmod(folder, 0o755)
+        return tmp_path / name
 
     return copy

@@ -110,7 +110,7 @@ def test_fields_of_every_type_are_set_in_place_and_as_overrides(garage, level, t
             step("component set_properties", type="Engine", properties={"power": 1, "seats": "x"}),
             "whole number",
         ),
-        (step("component add", type="ParticleSystem"), "Open the Editor"),
+        (step("component add", type="Cloth"), "Open the Editor"),
         (step("component add", type="Engine"), "allows only one"),
         (step("component remove", type="Transform"), "cannot be removed"),
         (step("gameobject set_parent", parent="/Yard/Lamp"), "lies below it"),
@@ -459,7 +459,7 @@ def test_materials_take_what_their_shader_declares(garage, level):
         properties={"_MainTex": "Icon.png"},
     )
     for properties, why in (
-        ({"_Mode": 3}, "Open the Editor"),
+        ({"_Mode": 7}, "transparent"),
         ({"_Metallic": 1, "_Nope": 1}, "_Nope"),
     ):
         with pytest.raises(ScenewrightError, match=why):

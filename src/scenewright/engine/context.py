@@ -20,7 +20,7 @@ from scenewright.core.locator import Locator, ObjectInfo
 from scenewright.core.operation import Operation
 from scenewright.core.policy import Policy
 from scenewright.core.results import Circumstances, Image, Result
-from scenewright.engine import live_deletes
+from scenewright.engine import live_assets
 from scenewright.engine.native_batch import nested_calls
 from scenewright.engine.options import Options
 from scenewright.engine.project_state import Projects, ProjectState
@@ -255,11 +255,13 @@ class Context:
         if effect is not Effect.READ:
             self.target.require_writable(call, live=self.live)
         if command.traits.breaks_references and self.live:
-            live_deletes.require_unused(self, call)
+            live_assets.require_unused(self, call)
         return call
 
     def execute(self, calls: Sequence[Call], mode: Mode = _IN_ORDER) -> list[Outcome]:
         """Run prepared calls, and keep their notes and whether they left a scene unsaved."""
+        if self.live and not mode.dry_run:
+            live_assets.import_new_files(self, calls)
         outcomes = self.backend.execute(calls, self.deadline, mode)
         saved_last = False
         for call, outcome in zip(calls, outcomes, strict=False):
@@ -270,7 +272,7 @@ class Context:
                 and not (outcome.error or mode.dry_run)
                 and self.live
             ):
-                live_deletes.drop_deleted_scenes(self, call, outcome.value)
+                live_assets.drop_deleted_scenes(self, call, outcome.value)
             saved_last = (saved_last or call.command.traits.saves_scenes) and not outcome.unsaved
         if self.unsaved and saved_last:
             with suppress(ScenewrightError):
