@@ -1,4 +1,4 @@
-"""Forms that only some projects have: managed references, sprite sheets, other pipelines and encodings."""
+"""Rarer forms: managed references, sprite sheets, other pipelines and encodings."""
 
 import pytest
 

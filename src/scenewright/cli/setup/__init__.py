@@ -1,1 +1,1 @@
-"""Adding Scenewright to an MCP client's configuration."""
+"""Adding Scenewright to an MCP client's configuration, or to a git repository."""

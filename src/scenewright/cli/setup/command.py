@@ -1,22 +1,23 @@
-"""`setup CLIENT`."""
+"""`setup CLIENT` and `setup git`."""
 
 from __future__ import annotations
 
 import os
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from scenewright.cli.setup.clients import Client, ClientName, locate
-from scenewright.cli.setup.config import Config, write_atomically
+from scenewright.cli.setup.config import Config
 from scenewright.cli.setup.launch import is_temporary, launch_entry, pinned_project, serve_options
 from scenewright.core.catalog import Effect
-from scenewright.core.errors import Refused
+from scenewright.core.errors import Refused, bad_argument
 from scenewright.core.operation import operation
 from scenewright.core.results import Result
 from scenewright.doctor.operation import examine
 from scenewright.doctor.report import Checkup
 from scenewright.engine.context import Context
+from scenewright.files.store.atomic_write import write_atomically
 from scenewright.mcp.stdio import Tools
 
 _SKILL = Path(__file__).with_name("SKILL.md")
@@ -35,31 +36,52 @@ class SetupResult(Result):
     def text(self, budget: int) -> str:
         done = [f"{'Would write' if self.dry_run else 'Wrote'} {path}" for path in self.changed]
         lines = [*(done or [f"{self.config} is already set up."]), "", self.snippet, ""]
-        return "\n".join(
-            [*lines, *([] if self.dry_run else [self.next_step, ""]), self.doctor.text(budget)]
-        )
+        if not self.dry_run:
+            lines += [self.next_step, ""]
+        return "\n".join([*lines, self.doctor.text(budget)])
 
 
 # It delegates, because --read-only, --allow and --deny are meant for the server that it sets up.
 @operation(Effect.WRITE, step=False, delegates=True, positional=("client",))
 def setup(
     ctx: Context,
-    client: Annotated[ClientName, "The MCP client."],
+    client: Annotated[Literal[ClientName, "git"], "The MCP client, or `git`."],
     skill: Annotated[bool, "Also install the agent skill that teaches the command line."] = False,
     tools: Annotated[Tools | None, "The server's tools, as for `serve`."] = None,
     dry_run: Annotated[bool, "Show what would be written, and write nothing."] = False,
-) -> SetupResult:
-    """Add Scenewright to an MCP client's configuration, pinned to the project.
+    pre_commit: Annotated[bool, "For git: also run `check --staged` before each commit."] = False,
+    undo: Annotated[bool, "For git: take out what `setup git` added."] = False,
+) -> Result:
+    """Add Scenewright to an MCP client, or to git as the merge driver for Unity's files.
 
-    The common options, such as --read-only, are passed on to the server.
+    A client's entry is pinned to the project, and the common options, such as --read-only, are
+    passed on to the server.
     """
+    if is_temporary(Path(sys.prefix)) and not undo:
+        ctx.note(
+            "This installation is in a cache. To outlast a clean-up, "
+            "use `uv tool install` and set up again."
+        )
+    if client != "git":
+        if pre_commit or undo:
+            raise bad_argument("--pre-commit and --undo are for `setup git`.", "Leave them out.")
+        return _setup_client(ctx, client, skill, tools, dry_run)
+    if skill or tools:
+        raise bad_argument("--skill and --tools are for an MCP client.", "Leave them out.")
+    from scenewright.cli.setup.git import setup_git
+
+    ctx.options.policy.check(("setup git",), Effect.READ if dry_run else Effect.WRITE, granted=True)
+    return setup_git(ctx, pre_commit=pre_commit, undo=undo, dry_run=dry_run)
+
+
+def _setup_client(
+    ctx: Context, client: ClientName, skill: bool, tools: Tools | None, dry_run: bool
+) -> SetupResult:
     found = locate(client, ctx.root, sys.platform, Path.home(), os.environ)
     edited, snippet = _configure(ctx, found, serve_options(ctx.root, ctx.options, tools), dry_run)
-    changed = [found.config] * edited + (_install_skill(ctx, found, dry_run) if skill else [])
-    if is_temporary(Path(sys.prefix)):
-        ctx.note(
-            "This installation is in a cache. To outlast a clean-up, use `uv tool install` and set up again."
-        )
+    changed = [found.config] if edited else []
+    if skill:
+        changed += _install_skill(ctx, found, dry_run)
     names = [str(path) for path in changed]
     return SetupResult(
         client, str(found.config), names, dry_run, snippet, found.next_step, examine(ctx)
@@ -93,11 +115,11 @@ def _configure(
             fix=f"Mend it and run this again, or add this by hand:\n{config.snippet(entry)}",
             code="bad_config",
         ) from None
-    if (before := pinned_project(earlier)) not in (None, str(ctx.root)):
+    before = pinned_project(earlier)
+    if before not in (None, str(ctx.root)):
         ctx.note(f"The entry was pinned to {before} until now.")
-    return edited != text, config.snippet(
-        entry | {"args": changes["args"]}
-    )  # The user's own `env` may be secret.
+    # The user's own `env` is left out, since it may be secret.
+    return edited != text, config.snippet(entry | {"args": changes["args"]})
 
 
 def _install_skill(ctx: Context, client: Client, dry_run: bool) -> list[Path]:

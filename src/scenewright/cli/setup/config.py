@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import stat
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -45,7 +43,7 @@ class Config:
         )
         if self._split(edited) != (entry | dict(changes), others):
             raise ValueError("its other settings would not stay as they are")
-        return _BOM * text.startswith(_BOM) + edited
+        return _BOM + edited if text.startswith(_BOM) else edited
 
     def _split(self, text: str) -> tuple[dict[str, Any], dict[str, Any]]:
         """Our entry, and everything else."""
@@ -66,27 +64,6 @@ class Config:
         return text
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """The file keeps its permissions, since it may hold other servers' secrets. A link stays a link."""
-    path = path.resolve()
-    if (
-        path.exists() and not path.stat().st_mode & stat.S_IWUSR
-    ):  # As Perforce keeps a file that is not checked out.
-        raise ValueError("it is read-only")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.urandom(6).hex()}.tmp")
-    try:
-        with draft.open("xb") as file:
-            if path.exists():
-                draft.chmod(stat.S_IMODE(path.stat().st_mode))
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
 def _table(value: Any, name: str) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise ValueError(f"{name} is not a set of named settings")
@@ -98,10 +75,12 @@ def _put_toml(text: str, key: str, changes: Mapping[str, Any]) -> str:
     entry = document.get(key, {}).get(SERVER)
     if entry is None:  # A table at the end leaves every line before it alone.
         newline = "\r\n" if "\r\n" in text else "\n"
-        gap = newline * (1 if text.endswith("\n") else 2) if text else ""
-        return text + gap + tomlkit.dumps({key: {SERVER: changes}}).replace("\n", newline)
+        if text:
+            text += newline if text.endswith("\n") else newline * 2
+        return text + tomlkit.dumps({key: {SERVER: changes}}).replace("\n", newline)
     for name, value in changes.items():
-        if name in entry and "\n" in (old := entry[name].as_string()) and "#" in old:
+        old = entry[name].as_string() if name in entry else ""
+        if "\n" in old and "#" in old:
             raise ValueError(f"the comments inside {name!r} would be lost")
         entry[name] = value
     return tomlkit.dumps(document)

@@ -1,4 +1,4 @@
-"""Setting one value in JSON that may hold comments and trailing commas, leaving every other character as it is."""
+"""Sets one value in JSON that may have comments and trailing commas. All else stays as it is."""
 
 from __future__ import annotations
 
@@ -31,7 +31,9 @@ def put(text: str, keys: Sequence[str], value: Any) -> str:
     """`text` must load, and whatever of `keys[:-1]` it has must be objects."""
     newline = "\r\n" if "\r\n" in text else "\n"
     if not _bare(text).strip():
-        text += newline * bool(text and not text.endswith("\n")) + "{}" + newline
+        if text and not text.endswith("\n"):
+            text += newline
+        text += "{}" + newline
     bare = _bare(text)
     start = bare.index("{")
     for depth, key in enumerate(keys):
@@ -49,9 +51,8 @@ def put(text: str, keys: Sequence[str], value: Any) -> str:
 
 def _uncommented(text: str) -> str:
     def blank(match: re.Match[str]) -> str:
-        is_comment = (
-            match[1] is None and match[2] is None
-        )  # One that never closes is left for the parser to report.
+        # One that never closes is left for the parser to report.
+        is_comment = match[1] is None and match[2] is None
         return re.sub(r"[^\n]", " ", match[0]) if is_comment else match[0]
 
     return _COMMENT.sub(blank, text)
@@ -63,7 +64,7 @@ def _bare(text: str) -> str:
 
 
 def _members(bare: str, start: int) -> tuple[list[_Member], int]:
-    """Those of the object that opens at `start`, and where it closes."""
+    """The members of the object that opens at `start`, and where it closes."""
 
     def skip(index: int) -> int:
         return gap.end() if (gap := _GAP.match(bare, index)) else index

@@ -21,47 +21,50 @@ _PASSED_ON = ("port", "offline", "edit_files", "scene", "force", "timeout", "max
 
 
 def serve_options(root: Path, options: Options, tools: str | None) -> list[list[str]]:
-    """Each option as its words."""
+    """The options to pass on to the server, each as its words."""
     given = {"project": root, "tools": tools, **structs.asdict(options.policy)}
     given |= {
         name: getattr(options, name)
         for name in _PASSED_ON
         if getattr(options, name) != getattr(Options(), name)
     }
-    return [
-        [flag(name)] if value is True else [flag(name), str(value)]
-        for name, values in given.items()
-        for value in (values if isinstance(values, tuple) else [values] if values else [])
-    ]
+    options_as_words = []
+    for name, values in given.items():
+        for value in values if isinstance(values, tuple) else [values]:
+            if value:
+                options_as_words.append([flag(name)] if value is True else [flag(name), str(value)])
+    return options_as_words
 
 
 def launch_entry(wanted: list[list[str]], earlier: Mapping[str, Any]) -> dict[str, Any]:
-    """Clients have a PATH of their own, so the interpreter is named. -P keeps their folder off the import path."""
+    """A client's entry for the server, with the options of its `earlier` entry that still hold.
+
+    Clients have a PATH of their own, so Python is named. -P keeps their folder off the import path.
+    """
     replaced = {spelling(option[0]) for option in wanted} - _LIMITS
     kept = [
         each
         for each in _earlier_options(earlier)
         if each in wanted or spelling(each[0]) not in replaced
     ]
-    words = [
-        word
-        for option in (*kept, *(each for each in wanted if each not in kept))
-        for word in option
-    ]
+    added = [each for each in wanted if each not in kept]
+    words = [word for option in (*kept, *added) for word in option]
     entry: dict[str, Any] = {
         "command": sys.executable,
         "args": ["-P", "-m", "scenewright", "serve", *words],
     }
-    source = Path(scenewright.__file__).resolve().parent.parent
-    if any(
-        folder and Path(folder).resolve() == source
-        for folder in os.environ.get("PYTHONPATH", "").split(os.pathsep)
-    ):
+    if needed := own_environment():
         variables = earlier.get("env")
-        entry["env"] = {"PYTHONPATH": str(source)} | (
-            variables if isinstance(variables, dict) else {}
-        )
+        entry["env"] = needed | (variables if isinstance(variables, dict) else {})
     return entry
+
+
+def own_environment() -> dict[str, str]:
+    """The variables without which another process would not find this copy of Scenewright."""
+    source = Path(scenewright.__file__).resolve().parent.parent
+    folders = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+    is_on_path = any(folder and Path(folder).resolve() == source for folder in folders)
+    return {"PYTHONPATH": str(source)} if is_on_path else {}
 
 
 def pinned_project(entry: Mapping[str, Any]) -> str | None:
@@ -76,7 +79,10 @@ def is_temporary(prefix: Path) -> bool:
 
 
 def _earlier_options(entry: Mapping[str, Any]) -> list[list[str]]:
-    """The server's options in an existing entry. Before `serve`, any but a limit may be a launcher's, such as uv's."""
+    """The server's options in an existing entry.
+
+    Before `serve` only the limits count, since other options may be a launcher's, such as uv's.
+    """
     args = entry.get("args")
     if not isinstance(args, list) or "serve" not in args:
         return []

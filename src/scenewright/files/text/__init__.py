@@ -1,1 +1,1 @@
-"""Unity's text format: a YAML look-alike that is read lazily and rewritten without touching other bytes."""
+"""Unity's dialect of YAML: read lazily, and rewritten without touching other bytes."""

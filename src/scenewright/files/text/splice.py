@@ -40,7 +40,7 @@ def splice(content: dict[str, Any], sources: Sequence[str], newline: str) -> str
     """The text of a top-level map. Where several sources have an entry, the first one gives it."""
     parsers = [Parser(text, track=True) for text in sources]
     blocks = [_Block(parser, parser.parse()) for parser in parsers]
-    return _block(content, blocks, 0, newline) + newline
+    return _block(content, blocks, 0, newline)
 
 
 def spelled_out(value: Any) -> Any:

@@ -1,0 +1,75 @@
+"""Merges one document that both sides have."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from scenewright.files.analysis.merge import links
+from scenewright.files.analysis.merge.choices import Choices, Dispute, Side, Three
+from scenewright.files.analysis.merge.managed import merge_managed
+from scenewright.files.analysis.merge.noise import RENAMED
+from scenewright.files.analysis.merge.values import FieldMerge, Values
+from scenewright.files.analysis.merge.versions import damage
+from scenewright.files.text import fields as f
+from scenewright.files.text.document import Document, clone
+
+_UPGRADES = ({"Prefab", "PrefabInstance"}, set(links.TRANSFORMS))
+"""Classes that a document can change between while it keeps its id and most fields."""
+
+
+def merge_document(
+    id: int, versions: Three[Any], choices: Choices, forced: Mapping[f.Keys, Side]
+) -> Document:
+    """The merged document, which is one of the inputs wherever that will do.
+
+    `forced` names the side that gives a field, where another conflict has decided that.
+    """
+    base: Document | None = versions.base
+    ours: Document = versions.ours
+    theirs: Document = versions.theirs
+    if ours is theirs or not (versions.diverged or forced):
+        return ours if theirs is base else theirs
+    if damage(ours) or damage(theirs) or not _are_alike(ours, theirs):
+        texts = versions.map(lambda each: each and (each.fields or each.text))
+        side = choices.decide(Dispute("value", id, (), texts))
+        return ours if side == "ours" else theirs
+    has_base = base is not None and not damage(base)
+    fields: Values = versions.map(lambda each: each.fields if each else {})
+    if ours.kind != "MonoBehaviour":
+        fields = _under_newest_names(fields)
+    like = theirs if base and ours.kind == base.kind else ours
+    merge = FieldMerge(id, like.kind, choices, has_base, forced)
+    has_records = any(f.lookup(each, f.MANAGED) for each in fields)
+    return with_fields(like, merge_managed(merge, fields) if has_records else merge.merge(fields))
+
+
+def with_fields(like: Document, fields: dict[str, Any]) -> Document:
+    """A document with the header of another, and a copy of these values."""
+    header = (like.class_id, like.id, like.kind)
+    return Document.new(like.path, *header, clone(fields), stripped=like.stripped)
+
+
+def edit(documents: dict[int, Document], id: int) -> dict[str, Any]:
+    """The values of a merged document, to change. An input is replaced by a copy first."""
+    if not documents[id].is_edited:
+        documents[id] = with_fields(documents[id], documents[id].fields)
+    return documents[id].fields
+
+
+def _are_alike(ours: Document, theirs: Document) -> bool:
+    kinds = {ours.kind, theirs.kind}
+    return ours.stripped == theirs.stripped and (len(kinds) == 1 or kinds in _UPGRADES)
+
+
+def _under_newest_names(fields: Values) -> Values:
+    """If a side was saved by a Unity that renames a field, the others get that name too."""
+    names = {
+        old: new
+        for old, new in RENAMED.items()
+        if any(new in each and old not in each for each in fields[1:])
+    }
+    return fields.map(
+        lambda each: {
+            names[key] if key in names and names[key] not in each else key: value
+            for key, value in each.items()
+        }
+    )

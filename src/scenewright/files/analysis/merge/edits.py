@@ -1,0 +1,79 @@
+"""Whether a side edited a document that the other side deleted."""
+
+from typing import Any
+
+from scenewright.files.analysis.merge import links, overrides
+from scenewright.files.analysis.merge.choices import Three
+from scenewright.files.analysis.merge.noise import RENAMED, first_edit
+from scenewright.files.analysis.merge.order import shared_order
+from scenewright.files.analysis.merge.overrides import OVERRIDES, ROOT_ORDER
+from scenewright.files.analysis.merge.versions import damage
+from scenewright.files.text import fields as f
+from scenewright.files.text.document import Document
+
+_BOOKKEEPING = {
+    ROOT_ORDER,
+    "m_ObjectHideFlags",
+    "m_PrefabAsset",
+    "m_PrefabInstance",
+    "m_PrefabInternal",
+    "m_PrefabParentObject",
+    "m_CorrespondingSourceObject",
+}
+
+
+def edited_field(before: Document, after: Document) -> f.Keys | None:
+    """The first field that was edited; None if the document was at most saved again.
+
+    New children and components do not count here: they are found by what they point at.
+    """
+    if before is after or links.is_asset_header(before):
+        return None
+    if damage(before) or damage(after) or links.form_of(before) != links.form_of(after):
+        return ()
+    if after.stripped:
+        return None
+    for keys in links.LINK_LISTS.get(after.kind, ()):
+        old, new = links.listed(before, keys), links.listed(after, keys)
+        shared = shared_order(Three(old, new, new))
+        if shared.base != shared.ours:
+            return keys
+    if after.kind in links.INSTANCES:
+        return _edited_instance(before, after)
+    native = after.kind != "MonoBehaviour"
+    return first_edit(_own_fields(before), _own_fields(after), (), native=native)
+
+
+def edited_overrides(before: Document, after: Document) -> list[tuple[str, str]]:
+    """The target and field of each value that an instance overrides anew, or no longer."""
+    old, new = (
+        overrides.by_value(overrides.by_key(overrides.overrides_of(each.fields)))
+        for each in (before, after)
+    )
+    return [
+        key
+        for key in new | old
+        if key[1] != ROOT_ORDER and overrides.is_edited(old.get(key, {}), new.get(key, {}))
+    ]
+
+
+def _edited_instance(before: Document, after: Document) -> f.Keys | None:
+    if links.parent_of(before) != links.parent_of(after):
+        return links.PARENT_FIELDS[after.kind]
+    if links.removed_sources(before) != links.removed_sources(after):
+        return links.REMOVALS[0]
+    old, new = (
+        f.ref(each.fields.get("m_SourcePrefab") or each.fields.get("m_ParentPrefab")).guid
+        for each in (before, after)
+    )
+    if old != new:
+        return ("m_SourcePrefab",)
+    return next(((*OVERRIDES, *key) for key in edited_overrides(before, after)), None)
+
+
+def _own_fields(document: Document) -> dict[str, Any]:
+    return {
+        RENAMED.get(key, key): value
+        for key, value in document.fields.items()
+        if key not in _BOOKKEEPING and not links.is_listing(document, (key,))
+    }

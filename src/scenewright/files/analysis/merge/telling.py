@@ -1,0 +1,153 @@
+"""Tells a conflict by object, field and the three values."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from scenewright.files.analysis.diff.compare import shown
+from scenewright.files.analysis.merge import links, overrides
+from scenewright.files.analysis.merge.choices import Dispute, Three
+from scenewright.files.analysis.merge.markers import common_length
+from scenewright.files.analysis.merge.naming import Assets, Label, Names
+from scenewright.files.analysis.merge.one_file import MergedFile, Settlement
+from scenewright.files.analysis.merge.overrides import OVERRIDES
+from scenewright.files.analysis.merge.result import Conflict
+from scenewright.files.analysis.merge.versions import Versions
+from scenewright.files.analysis.results import clip
+from scenewright.files.text import fields as f
+from scenewright.files.text.document import Document
+from scenewright.files.text.fields import FileRef
+
+_LONGEST_VALUE = 160
+
+
+def conflicts(
+    path: str, merged: MergedFile, settlement: Settlement, assets: Assets
+) -> Iterator[Conflict]:
+    teller = _Teller(merged.versions, assets) if merged.versions else None
+    for id, dispute in merged.disputes.items():
+        settled = settlement.side_for(id, dispute)
+        conflict = Conflict(id=id, file=path, kind=dispute.kind, settled=settled)
+        if teller:
+            teller.fill(conflict, dispute)
+        else:
+            conflict.detail = merged.reason
+        yield conflict
+
+
+class _Teller:
+    def __init__(self, versions: Versions, assets: Assets) -> None:
+        self._versions = versions
+        documents = versions.documents
+        self._names = Names([documents.ours, documents.theirs, documents.base], assets)
+        self._own_names = documents.map(lambda each: Names([each], assets))
+        self._former_names = Names(list(documents), assets)
+
+    def fill(self, conflict: Conflict, dispute: Dispute) -> None:
+        label, conflict.field = self._place(dispute.document, dispute.keys)
+        values = dispute.values
+        match dispute.kind:
+            case "delete":
+                texts = self._deletion(conflict, dispute)
+            case "parent" | "cycle":
+                label = self._former_names.label(dispute.document)._replace(component=None)
+                conflict.field = "parent"
+                texts = Three(*map(_parent, values, self._own_names))
+                if dispute.kind == "cycle":
+                    conflict.detail = "with the moves of both sides it would be its own ancestor"
+            case "duplicate":
+                label, conflict.field = self._names.label(values.ours), None
+                texts = Three(None, f"added as {values.ours}", f"added as {values.theirs}")
+            case "root":
+                label, conflict.detail = Label("/"), "a prefab has one root"
+                texts = values.map(lambda id: self._names.label(id).object)
+            case "order":
+                conflict.detail = "both sides reordered"
+                texts = self._values(values.map(lambda each: list(map(self._item, each))))
+            case _ if dispute.keys[:2] == OVERRIDES:
+                texts = self._values(values.map(_overridden))
+            case _:
+                texts = self._values(values)
+        conflict.object, conflict.component = label
+        conflict.file_id = str(dispute.document) if dispute.document else None
+        conflict.base, conflict.ours, conflict.theirs = texts
+
+    def _place(self, id: int, keys: f.Keys) -> tuple[Label, str | None]:
+        label = self._names.label(id)
+        if keys[:2] == OVERRIDES and len(keys) > 2:
+            guid, _, source = str(keys[2]).partition(":")
+            label = self._names.inside(label.object, FileRef(int(source), guid))
+            keys = keys[3:]
+        elif keys[:2] == f.MANAGED and len(keys) > 2:
+            keys = (f"managedReferences[{keys[2]}]", *keys[4:])
+        elif keys[:1] == ("m_SavedProperties",):
+            keys = keys[3:] or keys[2:] or keys
+        return label, f.join_path(keys) or None
+
+    def _deletion(self, conflict: Conflict, dispute: Dispute) -> Three[str | None]:
+        assert dispute.cause, "a delete is contested by something"
+        id, keys = dispute.cause
+        document = self._versions.documents.of("ours" if dispute.values.ours else "theirs").get(id)
+        label, field = self._place(id, _named_override(document, keys))
+        member = ".".join(filter(None, (label.component, field)))
+        place = " > ".join(filter(None, (label.object, member)))
+        kept = "edited"
+        if id not in self._versions.documents.base and document:
+            is_part = keys[-1:] in ((), ("m_Father",), ("m_TransformParent",), ("m_GameObject",))
+            kept = "added to" if is_part or document.stripped else "used"
+            if is_part:
+                place = str(label.object if links.is_node(document) else label)
+        elif document and links.local_id(f.lookup(document.fields, keys)):
+            kept = "used"
+        conflict.detail = f"at {place}"
+        ours, theirs = (kept if exists else "deleted" for exists in dispute.values[1:])
+        return Three("there", ours, theirs)
+
+    def _item(self, item: Any) -> Any:
+        """A child by its own name, and a component by its class."""
+        if not isinstance(item, int):
+            return item
+        label = self._names.label(item)
+        is_component = label.component not in (None, *links.TRANSFORMS)
+        return label.component if is_component else (label.object or "").rpartition("/")[2]
+
+    def _values(self, values: Three[Any]) -> Three[str | None]:
+        """Long values are shown from just before the point at which the two sides differ."""
+        texts = values.map(
+            lambda each: None if each is None else shown(each, self._names.reference)
+        )
+        ours, theirs = texts.ours or "", texts.theirs or ""
+        start = 0
+        if max(len(ours), len(theirs)) > _LONGEST_VALUE:
+            start = max(0, common_length(ours, theirs) - _LONGEST_VALUE // 3)
+        return texts.map(
+            lambda text: text and clip(("…" if start else "") + text[start:], _LONGEST_VALUE)
+        )
+
+
+def _named_override(document: Document | None, keys: f.Keys) -> f.Keys:
+    """Keys into an instance's list of overrides, by target and field in place of an index."""
+    if keys[:2] != OVERRIDES or len(keys) < 3 or isinstance(keys[2], str):
+        return keys
+    entry = f.lookup(document.fields, keys[:3]) if document else None
+    return (*OVERRIDES, overrides.target_of(entry), overrides.path_of(entry))
+
+
+def _parent(value: Any, names: Names) -> str | None:
+    if value is None:
+        return None
+    return names.label(links.local_id(value)).object if links.local_id(value) else "/"
+
+
+def _overridden(entries: list[Any] | None) -> Any:
+    """The value that some overrides of one field spell out."""
+    if not entries:
+        return None
+    values = {}
+    for entry in entries:
+        path = overrides.path_of(entry)
+        part = path.partition(".Array.")[2] or path.rpartition(".")[2]
+        target = entry.get("objectReference")
+        name = path if path.startswith(overrides.EULER_HINT) else part
+        values[name] = target if f.ref(target).id else entry.get("value", "")
+    is_plain = len(values) == 1 and len(next(iter(values))) > 1 and ".Array." not in path
+    return next(iter(values.values())) if is_plain else values

@@ -1,0 +1,66 @@
+"""The three-way merge of scenes, prefabs and other Unity text files."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+from scenewright.core.catalog import Effect
+from scenewright.core.errors import bad_argument
+from scenewright.core.operation import operation
+from scenewright.core.text import some
+from scenewright.engine.context import Context
+from scenewright.files.analysis.merge.result import MergeResult
+from scenewright.files.analysis.results import Limit, Offset
+
+
+@operation(Effect.WRITE, timeout=600, positional=("base", "ours", "theirs"))
+def merge(
+    ctx: Context,
+    base: Annotated[str | None, "The file of the common ancestor."] = None,
+    ours: Annotated[str | None, "Our file, which the result replaces."] = None,
+    theirs: Annotated[str | None, "Their file."] = None,
+    path: Annotated[
+        str | None, "The real name of the three files. Without them: only this file or folder."
+    ] = None,
+    prefer: Annotated[Literal["ours", "theirs"] | None, "Settle all conflicts this way."] = None,
+    take: Annotated[list[str] | None, "Settle one conflict: ID=ours or ID=theirs."] = None,
+    dry_run: Annotated[bool, "Report the outcome, and write nothing."] = False,
+    offset: Offset = 0,
+    limit: Limit = None,
+) -> MergeResult:
+    """Merge scenes, prefabs and other Unity text files by object and field.
+
+    Give three files, or none to settle and stage the unmerged Unity files of a git merge that has
+    stopped. It needs no project and no Editor.
+    """
+    from scenewright.files.analysis.merge.choices import Three
+    from scenewright.files.analysis.merge.run import MergeRun, settlement_of
+
+    run = MergeRun(settlement_of(take or [], prefer), ctx.target.output_path)
+    stopped = None
+    if base and ours and theirs:
+        run.merge_files(Three(base, ours, theirs), path)
+    elif (base, ours, theirs) != (None, None, None):
+        fix = "Give BASE OURS THEIRS, or no files. For one file of a stopped merge, use --path."
+        raise bad_argument("A merge needs three files.", fix)
+    else:
+        from scenewright.files.analysis.merge.repository import StoppedMerge
+
+        stopped = StoppedMerge(repository_folder(ctx), ctx.deadline)
+        stopped.merge(run, path)
+        if stopped.other_files:
+            ctx.note(f"Also unmerged, and not Unity's text files: {some(stopped.other_files)}.")
+    run.check_choices()
+    if not dry_run:
+        run.write()
+        if stopped:
+            stopped.stage(run)
+    return run.result(offset, limit, dry_run)
+
+
+def repository_folder(ctx: Context) -> Path:
+    """Where to look for the repository: at the project if there is one, else where we are."""
+    is_named = ctx.options.project or os.environ.get("SCENEWRIGHT_PROJECT")
+    return ctx.root if is_named or ctx.target.chosen_state else Path.cwd().resolve()
