@@ -73,7 +73,7 @@ def test_members_of_managed_references_are_set_through_their_field(garage, armed
     saved = oracle.documents(garage / "Assets/Armed.prefab")[12]
     assert list(saved)[-2:] == ["torque", "references"]
     assert saved["references"]["RefIds"][1]["data"]["damage"] == "5"
-    with pytest.raises(Refused, match=r"weapon\.<member>"):
+    with pytest.raises(Refused, match="declares no weapon"):
         set_field(armed, "/Armed", "Engine", "weapon", None)
 
 
