@@ -20,6 +20,7 @@ MODULES = {
     "installs": "operations.installs",
     "interact": "playtest.interact",
     "locate": "playtest.locate",
+    "merge": "operations.merge",
     "open": "operations.open",
     "performance": "operations.performance",
     "play": "operations.play",

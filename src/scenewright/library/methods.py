@@ -18,6 +18,7 @@ from scenewright.operations.find_commands import find_commands
 from scenewright.operations.hierarchy import hierarchy
 from scenewright.operations.inspect import inspect
 from scenewright.operations.installs import installs
+from scenewright.operations.merge import merge
 from scenewright.operations.open import open_project
 from scenewright.operations.performance import performance
 from scenewright.operations.play import play
@@ -52,6 +53,7 @@ class Methods(Caller):
     installs = method(installs)
     interact = method(interact)
     locate = method(locate)
+    merge = method(merge)
     open = method(open_project)
     performance = method(performance)
     play = method(play)

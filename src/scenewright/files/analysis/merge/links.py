@@ -172,10 +172,8 @@ def siblings(documents: Documents) -> dict[int, list[int]]:
 
 
 def _in_order(documents: Documents, parent: int, nodes: list[int]) -> list[int]:
-    if parent:
-        ids = listed(documents.get(parent), CHILDREN)
-    else:
-        ids = listed(scene_roots(documents), ROOTS)
+    holder = documents.get(parent) if parent else scene_roots(documents)
+    ids = listed(holder, CHILDREN if parent else ROOTS)
     places = {node_id(documents, id): place for place, id in enumerate(ids)}
     places = places or {id: f.integer(root_order(documents[id])) for id in nodes}
     return sorted(nodes, key=lambda id: (places.get(id, len(places)), id))
