@@ -10,7 +10,7 @@ from msgspec import structs
 
 from scenewright.core.backend import Status
 from scenewright.core.errors import Failed, OutcomeUnknown, ScenewrightError
-from scenewright.core.results import Record, Result, dumps, plain
+from scenewright.core.results import Record, Result, brief, dumps, plain
 from scenewright.core.text import clipped
 
 if TYPE_CHECKING:
@@ -144,7 +144,9 @@ class BatchResult(Result, omit_defaults=True):
         return structs.replace(self, data=structs.replace(self.data, results=kept), omitted=omitted)
 
     def compact(self, budget: int) -> str:
-        return dumps(self.shortened(budget))
+        steps = [structs.replace(step, result=brief(step.result)) for step in self.data.results]
+        shown = structs.replace(self, data=structs.replace(self.data, results=steps))
+        return dumps(shown.shortened(budget))
 
     def text(self, budget: int) -> str:
         short = self.shortened(budget)
@@ -229,12 +231,8 @@ def _line(step: StepReport) -> str:
             else dumps(result["data"])
         )
         detail = f"{result.get('message', '')} {shown}".strip()
-    elif isinstance(result, dict) and "globalId" in result:
-        detail = dumps(
-            {key: value for key, value in result.items() if value is not None and key != "globalId"}
-        )
     else:
-        detail = "" if result is None else dumps(result)
+        detail = "" if result is None else dumps(brief(result))
     return f"{head}: {detail}" if detail else head
 
 

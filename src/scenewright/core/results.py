@@ -109,6 +109,17 @@ def dumps(value: Any) -> str:
     return _ENCODER.encode(value).encode(errors="backslashreplace").decode()
 
 
+def brief(value: Any) -> Any:
+    """An object's identity, or a list of them, for reading: what it is, and one id for it."""
+    if isinstance(value, list):
+        return [brief(item) for item in value]
+    if not (isinstance(value, dict) and "globalId" in value):
+        return value
+    has_other_id = value.get("instanceId") or value.get("assetPath")
+    hidden = ("globalId",) if has_other_id else ()
+    return {key: item for key, item in value.items() if item is not None and key not in hidden}
+
+
 def plain(value: Any) -> Any:
     """Records as dicts, at any depth. Unlike JSON, it keeps what an id knows of its object."""
     if isinstance(value, msgspec.Struct | ScenewrightError):

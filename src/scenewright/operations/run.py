@@ -10,7 +10,7 @@ from scenewright.core.catalog import Effect
 from scenewright.core.command_table import known_commands
 from scenewright.core.errors import Refused, ScenewrightError
 from scenewright.core.operation import DEFAULT_TIMEOUT, operation
-from scenewright.core.results import Result, dumps
+from scenewright.core.results import Result, brief, dumps
 from scenewright.core.text import fitting
 from scenewright.engine.context import Context
 from scenewright.engine.registry import MODULES, get_operation, means_operation
@@ -39,7 +39,7 @@ class CommandResult(Result):
             and isinstance(diff := value.get("diff"), str)
         ):
             return bounded_json(f"Dry run: nothing was changed.\n{diff}", budget)
-        return bounded_json(value, budget)
+        return bounded_json(brief(value), budget)
 
     def failure(self) -> ScenewrightError | None:
         return self.result.failure() if isinstance(self.result, Result) else None
