@@ -116,14 +116,16 @@ def add_listener(
     method: Annotated[str, "Method, or Class.Method."],
     component: OwnerType = None,
     argument: Annotated[Any, "A fixed bool, number, text or object to call it with."] = None,
-    dynamic: Annotated[bool, "With no argument, pass the event's own value where it fits."] = True,
+    dynamic: Annotated[bool | None, "Pass the event's own values. By default, if they fit."] = None,
 ) -> Any:
     """Make a UnityEvent call a public method, as the Inspector does."""
     field = backend.event(target, component, event)
     kind, _, name = method.removesuffix("()").rpartition(".")
     receiver, overloads = _receiver_of(backend, backend.receivers(to, kind or None), name)
     if argument is None:
-        callback, values = _without_argument(overloads, field.passes if dynamic else None)
+        callback, values = _without_argument(overloads, field.passes, dynamic)
+    elif dynamic:
+        raise bad_argument("A dynamic listener has no fixed argument.", "Give one of the two.")
     else:
         callback, values = _with_argument(backend, overloads, argument)
     listener = NEW_LISTENER | values | {"m_Target": receiver.handle, "m_MethodName": callback.name}
@@ -135,6 +137,8 @@ def add_listener(
     if index is not None:
         return brief(field.owner) | report | {"index": index, "note": "It was already there."}
     field.append(listener)
+    if dynamic and field.passes is None:
+        report["note"] = "What the event passes is not known, so the method's fit was not checked."
     return brief(field.owner) | report | {"index": len(names)}
 
 
@@ -215,9 +219,7 @@ def _receiver_of(
     if not usable:
         first = named(having[0])[0]
         message = f"{having[0].type}.{first} {first.obstacle}, so no listener can call it."
-        raise Refused(
-            message, fix="Name a public instance method that returns void.", code="wrong_type"
-        )
+        raise Refused(message, fix="Name a public method that returns void.", code="wrong_type")
     if len(usable) > 1 and usable[0].type != "GameObject":
         error = ambiguous(name, ((each.handle, f"{each.type}.{name}") for each in usable))
         raise error.reworded(fix="Give the method as Class.Method, or a component's id as `to`.")
@@ -239,17 +241,23 @@ def _no_method(receivers: list[Receiver], name: str) -> Refused:
 
 
 def _without_argument(
-    overloads: list[Callback], passes: tuple[str, ...] | None
+    overloads: list[Callback], passes: tuple[str, ...] | None, dynamic: bool | None
 ) -> tuple[Callback, Listener]:
+    """The overload that takes the event's own values, or else the one that takes nothing."""
     passed = [short_type(each) for each in passes or ()]
+    taking = [each for each in overloads if each.parameters]
+    if passes is not None or not dynamic:
+        taking = [each for each in taking if list(map(short_type, each.parameters)) == passed]
+    if len(taking) == 1 and dynamic is not False:
+        return taking[0], {"m_Mode": ListenerMode.EVENT.value}
     for each in overloads:
-        if passed and [short_type(kind) for kind in each.parameters] == passed:
-            return each, {"m_Mode": ListenerMode.EVENT.value}
-    for each in overloads:
-        if not each.parameters:
+        if not each.parameters and not dynamic:
             return each, {}
-    given = f", and the event passes ({', '.join(passed)})" if passed else ""
-    raise _unfit(overloads, f"No `argument` is given{given}.")
+    if passes is None:
+        why = "What the event passes is not known: if it is just that, give `dynamic`."
+    else:
+        why = f"The event passes {', '.join(passed) or 'nothing'}, and no `argument` is given."
+    raise _unfit(overloads, why)
 
 
 def _with_argument(

@@ -5,18 +5,19 @@ from typing import Any
 from scenewright.core.catalog import did_you_mean
 from scenewright.core.errors import Failed
 from scenewright.core.events import CALLS, NEW_LISTENER, REFERENCES, Listener
+from scenewright.files.editing.scalars import checked_text
 from scenewright.files.editing.set_field import assign
+from scenewright.files.editing.set_reference import reference_to
 from scenewright.files.editing.transaction import Transaction
 from scenewright.files.model import callbacks
 from scenewright.files.model.assets import follow, identity
 from scenewright.files.model.graph import Object
+from scenewright.files.model.saved_forms import float_text
 from scenewright.files.model.schema import Schema
 from scenewright.files.text import fields as f
 from scenewright.files.text.document import clone
 from scenewright.files.text.fields import Keys
-
-_TYPE_NAME = "m_TargetAssemblyTypeName"
-_TYPE_NAME_SINCE = (2020, 1)
+from scenewright.files.types.builtin import layouts
 
 
 class SavedEvent:
@@ -43,32 +44,46 @@ class SavedEvent:
         return {key: self._read(index, key, blank) for key, blank in NEW_LISTENER.items()}
 
     def append(self, listener: Listener) -> None:
-        count = len(self._calls)
-        values: dict[str, Any] = {f"{self._list}.Array.size": count + 1}
-        for key, value in listener.items():
-            if key != _TYPE_NAME or self._names_types():
-                values[f"{self._list}.Array.data[{count}].{key}"] = value
-        assign(self._transaction, self._owner, values)
+        call = self._blank()
+        for path, value in listener.items():
+            *above, key = path.split(".")
+            holder = f.lookup(call, tuple(above))
+            if key in holder:
+                holder[key] = self._stored(path, value, holder[key])
+        self._replace_from(len(self._calls), [call])
 
     def remove(self, index: int) -> None:
         """Those that move up keep their stored form, even where their target is not on disk."""
-        owner, later = self._owner, clone(self._calls[index + 1 :])
-        assign(self._transaction, owner, {f"{self._list}.Array.size": len(self._calls) - 1})
+        self._replace_from(index, clone(self._calls[index + 1 :]))
+
+    def _replace_from(self, first: int, calls: list[Any]) -> None:
+        owner = self._owner
+        assign(self._transaction, owner, {f"{self._list}.Array.size": first + len(calls)})
         editor = self._transaction.edit(owner.scene)
-        for _, written in f.references(later):
+        for _, written in f.references(calls):
             target = f.ref(written)
             if not target.guid and (found := owner.scene.get(target.id)):
                 written["fileID"] = str(editor.local_id(found))
-        for at, call in enumerate(later, index):
-            keys = (*self._keys, at)
-            for inner, value in [(keys, call)] if owner.document else _leaves(call, keys):
+        for index, call in enumerate(calls, first):
+            keys = (*self._keys, index)
+            values = {keys: call}
+            if owner.instance:  # It lists plain values, and Unity leaves out those that are zero.
+                zeros = self._blank() | {"m_Mode": "0", "m_CallState": "0"}
+                values = _leaves(zeros, keys) | _leaves(call, keys)
+            for inner, value in values.items():
                 editor.set(owner, inner, value)
 
-    def _names_types(self) -> bool:
-        """Whether a new listener has the class of its target. It is shaped like the last one."""
-        if self._calls:
-            return _TYPE_NAME in self._calls[-1]
-        return self._transaction.version >= _TYPE_NAME_SINCE
+    def _blank(self) -> Any:
+        layout = layouts(self._transaction.version).structure("PersistentCall")
+        assert layout
+        return clone(layout.fields)
+
+    def _stored(self, path: str, value: Any, blank: Any) -> Any:
+        if path in REFERENCES:
+            return reference_to(self._transaction, self._owner, value, blank, None)
+        if isinstance(value, str):
+            return checked_text(value)
+        return float_text(value) if isinstance(value, float) else str(int(value))
 
     def _read(self, index: int, path: str, blank: Any) -> Any:
         stored = f.lookup(self._calls[index], f.split_path(path))
@@ -94,8 +109,9 @@ class SavedEvent:
         return Failed(f"{owner.type} has no UnityEvent {self.path!r}.", fix=fix, code="not_found")
 
 
-def _leaves(value: Any, keys: Keys) -> list[tuple[Keys, Any]]:
-    """The plain values and references inside a listener, which an instance lists one by one."""
+def _leaves(value: Any, keys: Keys) -> dict[Keys, Any]:
+    """The plain values and references inside a listener."""
     if not isinstance(value, dict) or f.is_ref(value):
-        return [(keys, value)]
-    return [leaf for key, inner in value.items() for leaf in _leaves(inner, (*keys, key))]
+        return {keys: value}
+    parts = (_leaves(inner, (*keys, key)) for key, inner in value.items())
+    return {path: leaf for part in parts for path, leaf in part.items()}

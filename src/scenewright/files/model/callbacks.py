@@ -13,12 +13,14 @@ from scenewright.files.model.graph import Component, GameObject, Object, Scene
 from scenewright.files.model.resolve import FileResolver
 from scenewright.files.model.schema import family, is_a
 from scenewright.files.model.view import ProjectView
+from scenewright.files.store import settings
 from scenewright.files.text import fields as f
 from scenewright.files.types.builtin import package_components
 from scenewright.files.types.csharp import Method
 from scenewright.files.types.csharp_syntax import short_name, split_generic
 from scenewright.files.types.csharp_types import ScriptField, ScriptType, field_named
 
+_STATIC_LISTENERS = (2020, 1)
 _KEYWORDS = {"Boolean": "bool", "Int32": "int", "Single": "float", "String": "string"}
 
 
@@ -39,7 +41,8 @@ def receivers(
     elif kind and not _is_of(found, kind):
         message = f"{given} is a {found.type}, not a {kind}."
         raise Refused(message, fix=f"Name a {kind}.", code="wrong_type")
-    return [receiver(handle_of(each), each.type, script_of(each)) for each in things]
+    view = resolver.view
+    return [receiver(view, handle_of(each), each.type, script_of(each)) for each in things]
 
 
 def _inside(view: ProjectView, asset: Asset, kind: str | None) -> Object | Asset:
@@ -54,7 +57,9 @@ def _inside(view: ProjectView, asset: Asset, kind: str | None) -> Object | Asset
 
 
 def _is_of(thing: Object | Asset, kind: str) -> bool:
-    return is_a(thing, kind) if isinstance(thing, Object) else kind in family(thing.type)
+    if isinstance(thing, Object):
+        return is_a(thing, kind)
+    return thing.type == "Object" or kind in family(thing.type)  # Only its importer may know.
 
 
 def handle_of(thing: Object | Asset) -> Any:
@@ -72,10 +77,11 @@ def script_of(thing: Object | Asset) -> ScriptType | None:
     return thing.scene.view.scripts.type_of(thing.script)
 
 
-def receiver(handle: Any, kind: str, script: ScriptType | None) -> Receiver:
+def receiver(view: ProjectView, handle: Any, kind: str, script: ScriptType | None) -> Receiver:
     """An object with the methods of its script, and the common ones of Unity's classes."""
+    takes_static = settings.unity_version(view) >= _STATIC_LISTENERS
     callbacks = [
-        _callback(owner, method)
+        _callback(owner, method, takes_static)
         for owner in (script.lineage if script else ())
         for part in owner.parts
         for method in part.declared.methods
@@ -89,9 +95,9 @@ def receiver(handle: Any, kind: str, script: ScriptType | None) -> Receiver:
     return Receiver(handle, kind, list(nearest.values()), bool(script and script.is_complete))
 
 
-def _callback(owner: ScriptType, method: Method) -> Callback:
+def _callback(owner: ScriptType, method: Method, takes_static: bool) -> Callback:
     obstacles = {
-        "is static": method.is_static,
+        "is static": method.is_static and not takes_static,
         "is not public": not method.is_public,
         f"returns {method.returns}": method.returns != "void",
     }

@@ -25,7 +25,7 @@ class SavedFacts:
         scripts = self._scripts_named(kind)
         if len(scripts) + (kind in unity_classes()) > 1:
             return Receiver(handle, kind, [], False)
-        return callbacks.receiver(handle, kind, next(iter(scripts), None))
+        return callbacks.receiver(self._view, handle, kind, next(iter(scripts), None))
 
     def asset_receivers(self, given: Any, kind: str | None) -> list[Receiver]:
         return callbacks.receivers(FileResolver(self._view), given, kind)

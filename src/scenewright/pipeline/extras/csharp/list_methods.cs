@@ -19,6 +19,6 @@ Func<Type, string> nameOf = type =>
     return type.FullName + ", " + (isModule ? "UnityEngine" : assembly);
 };
 return string.Join("\n", named[0].GetMethods()
-    .Where(method => !method.IsStatic && !method.IsGenericMethod && method.ReturnType == typeof(void))
+    .Where(method => !method.IsGenericMethod && method.ReturnType == typeof(void))
     .Select(method => string.Join("|", new[] { method.Name, nameOf(method.DeclaringType) }
         .Concat(method.GetParameters().Select(each => nameOf(each.ParameterType))))));
