@@ -224,6 +224,7 @@ class SimulatedEditor:
         "after" it ran, or once it has "replied".
 
         drop, empty_200, 500     no proper reply
+        bare_400                 Mono's own reply while nothing holds the address
         401, 429, 503            refused unrun
         timeout_not_run          the 504 that says so (0.9+)
         timeout_runs_later       the version's timeout reply at once; the command runs `seconds` (0.05) later

@@ -1,8 +1,8 @@
 import pytest
 
 import scenewright
-from scenewright.operations import audit, compile, play, test
-from scenewright.operations.support import long_work
+from scenewright.operations import audit, play, test
+from scenewright.operations.support import compile_wait, long_work
 
 
 @pytest.fixture
@@ -19,8 +19,10 @@ def start(start_editor):
 @pytest.fixture
 def impatient(monkeypatch):
     """For tests of what never happens, so that giving up takes no seconds."""
-    for module in (audit, compile, long_work, test):
-        monkeypatch.setattr(module, "DOUBT", 0.15)
-    monkeypatch.setattr(compile, "_RELOAD_PATIENCE", 0.3)
+    for module in (audit, compile_wait, long_work, test):
+        monkeypatch.setattr(module, "FORGOTTEN_AFTER", 0.15)
+        monkeypatch.setattr(module, "START_PATIENCE", 0.6)
+    monkeypatch.setattr(compile_wait, "_RELOAD_PATIENCE", 0.3)
+    monkeypatch.setattr(compile_wait, "_PLAY_MODE_PATIENCE", 0.2)
     monkeypatch.setattr(play, "_PATIENCE", 0.2)
-    monkeypatch.setattr(test, "_LOST_START_PATIENCE", 0.2)
+    monkeypatch.setattr(test, "_RESUME_PATIENCE", 0.2)

@@ -1,6 +1,6 @@
 import pytest
 
-from scenewright import Failed, Refused
+from scenewright import Failed, OutcomeUnknown, Refused
 
 FINDINGS = [
     {
@@ -59,14 +59,14 @@ def test_a_scan_without_a_result_is_never_a_clean_project(start, version):
 def test_another_scan_a_forgotten_one_and_a_missing_report_are_no_result(start, impatient):
     editor, game = start(work_duration=0.01)
     game.audit()
-    for status, said in [
-        (editor.run("diagnostics audit_status"), "interrupted"),
-        ({"status": "idle"}, "interrupted"),
-        ({"status": "completed", "issueCount": 4}, "findings|interrupted"),
-    ]:
+    for status in (editor.run("diagnostics audit_status"), {"status": "idle"}):
         editor.override("diagnostics audit_status", status)
-        with pytest.raises(Failed, match=said):
+        with pytest.raises(OutcomeUnknown, match="not seen to start"):
             game.audit()
+    editor.override("diagnostics audit_status", {"status": "completed", "issueCount": 4})
+    editor.override("diagnostics audit_status", {"status": "scanning"}, skip=1, times=1)
+    with pytest.raises(Failed, match="findings"):
+        game.audit()
     editor.override("diagnostics audit_status", {"status": "completed", "csvPath": "Temp/gone.csv"})
     with pytest.raises(Failed, match="cannot be read"):
         game.audit(offset=1)

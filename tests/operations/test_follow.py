@@ -51,6 +51,7 @@ def test_a_bake_that_did_not_start_is_not_followed_to_an_earlier_ones_end(start)
 
 def test_work_that_unity_forgets_is_unknown(editor, game, impatient):
     editor.override("lighting bake_status", {"status": "idle"})
+    editor.override("lighting bake_status", {"status": "baking"}, times=3)
     with pytest.raises(OutcomeUnknown, match="no longer knows"):
         game.run("lighting bake", follow=True)
 

@@ -33,6 +33,7 @@ _EXPECTED = {
 }
 _EXPECTED |= {"string": "text", "number": "a number", "array": "an array", "object": "an object"}
 _EXPECTED |= {"any": "JSON data, or an object's id"}
+_VECTORS = ("xy", "xyz", "xyzw", "rgba")
 _DEEPEST = 64
 _NESTED = (dict, list, tuple)
 _BRIEF = reprlib.Repr()
@@ -40,7 +41,7 @@ _BRIEF.maxstring = _BRIEF.maxother = 80
 
 
 class Word(str):
-    """Text typed on a command line, where `5` or `true` has no other way to be a number or a boolean."""
+    """Text typed on a command line, where `5` may be meant as a number and `true` as a boolean."""
 
     __slots__ = ()
 
@@ -58,7 +59,7 @@ def typed_for(value: Any, *, is_text: bool) -> Any:
 
 
 def bind(command: Command, given: Mapping[str, Any]) -> dict[str, Any]:
-    """Arguments under their canonical keys. Null means omitted; a ResultRef is checked once it is resolved."""
+    """Arguments under their canonical keys. Null means omitted, and a ResultRef is let through."""
     return _bind(command.by_spelling, given, command.name)
 
 
@@ -131,14 +132,10 @@ def coerce(parameter: Parameter, value: Any, owner: str) -> Any:
         converted = _CONVERTERS[parameter.type](parameter, value, owner)
     except (ValueError, TypeError, OverflowError, RecursionError) as problem:
         where = f" ({problem})" if isinstance(problem, json.JSONDecodeError) else ""
-        expected = (
-            f"one of {', '.join(parameter.values)}"
-            if parameter.values
-            else _EXPECTED[parameter.type]
-        )
         shown = _BRIEF.repr(value)
         raise bad_argument(
-            f"'{parameter.name}' of '{owner}' cannot be {shown}{where}.", f"Give {expected}."
+            f"'{parameter.name}' of '{owner}' cannot be {shown}{where}.",
+            f"Give {_expected(parameter)}.",
         ) from None
     if parameter.bounds and not parameter.bounds[0] <= converted <= parameter.bounds[1]:
         low, high = parameter.bounds
@@ -146,6 +143,15 @@ def coerce(parameter: Parameter, value: Any, owner: str) -> Any:
             f"'{parameter.name}' of '{owner}' cannot be {converted}.", f"Give {low} to {high}."
         )
     return converted
+
+
+def _expected(parameter: Parameter) -> str:
+    if parameter.values:
+        return f"one of {', '.join(parameter.values)}"
+    names = [field.name for field in parameter.fields]
+    if "".join(names) in _VECTORS:
+        return f"numbers for {','.join(names)}"
+    return _EXPECTED[parameter.type]
 
 
 def _string(parameter: Parameter, value: Any, _owner: str) -> str:
@@ -184,27 +190,25 @@ def _boolean(_parameter: Parameter, value: Any, _owner: str) -> bool:
 def _array(parameter: Parameter, value: Any, owner: str) -> list[Any]:
     numeric = parameter.items is not None and parameter.items.type in ("number", "integer")
     if isinstance(value, str):
-        value = (
-            json.loads(value)
-            if value.lstrip().startswith(("[", "{"))
-            else value.split(",")
-            if numeric
-            else [value]
-        )
+        if value.lstrip().startswith(("[", "{")):
+            value = json.loads(value)
+        else:
+            value = value.split(",") if numeric else [value]
     if numeric and isinstance(value, dict) and sorted(value) == ["x", "y", "z"]:
         value = [value["x"], value["y"], value["z"]]
     if not isinstance(value, list | tuple):
         raise TypeError
     if not parameter.items:
         return _typed(_data(value))
-    if (
-        parameter.items.type == "any"
-    ):  # Such as a batch's steps, each of which is bound in its turn.
+    if parameter.items.type == "any":  # Such as a batch's steps, which are bound in their turn.
         return _typed(with_plain_references(value))
     return [coerce(parameter.items, item, owner) for item in value]
 
 
 def _object(parameter: Parameter, value: Any, owner: str) -> dict[str, Any]:
+    axes = "".join(field.name for field in parameter.fields)
+    if axes in _VECTORS:
+        value = _keyed(axes, value)
     if isinstance(value, str):
         value = json.loads(value)
     if not isinstance(value, dict):
@@ -212,6 +216,17 @@ def _object(parameter: Parameter, value: Any, owner: str) -> dict[str, Any]:
     if parameter.fields:
         return _bind(index_parameters(parameter.fields), value, f"{owner} {parameter.name}")
     return {key: with_plain_references(item) for key, item in _data(value).items()}
+
+
+def _keyed(axes: str, value: Any) -> Any:
+    """A vector or a colour as an object, also from `[1, 2, 3]` or `1,2,3`."""
+    if isinstance(value, str):
+        value = json.loads(value) if value.lstrip().startswith(("[", "{")) else value.split(",")
+    if isinstance(value, list | tuple):
+        if len(value) not in (len(axes), len(axes.removesuffix("a"))):
+            raise ValueError
+        value = dict(zip(axes, value, strict=False))
+    return {"a": 1} | value if axes == "rgba" else value
 
 
 def _any(_parameter: Parameter, value: Any, _owner: str) -> Any:
@@ -224,11 +239,8 @@ def _any(_parameter: Parameter, value: Any, _owner: str) -> Any:
     except (ValueError, RecursionError):
         return str(value)
     # "1.10" and "1e3" would come back as other text, so they stay as typed.
-    return (
-        _data(parsed)
-        if isinstance(parsed, dict | list | str) or json.dumps(parsed) == value
-        else str(value)
-    )
+    is_exact = isinstance(parsed, dict | list | str) or json.dumps(parsed) == value
+    return _data(parsed) if is_exact else str(value)
 
 
 def _data(value: Any, depth: int = 0) -> Any:

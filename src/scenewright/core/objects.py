@@ -18,9 +18,10 @@ _ASSET = re.compile(r"Assets/|Packages/|guid:|[0-9a-fA-F]{32}$")
 
 
 def object_reference(value: Any) -> Any:
-    """A string, or `{"path": ...}` for an asset path that is relative to the authoring root.
+    """A reference as a string, or as `{"path": ...}` for a path from the authoring root.
 
-    Takes an id, a path, Pipeline's keyed form, or a whole earlier result. Raises ValueError for anything else.
+    It takes an id, a path, Pipeline's keyed form or a whole earlier result, and raises ValueError
+    for anything else.
     """
     value = getattr(value, "id", value)
     if isinstance(value, str) and value.lstrip().startswith('{"'):
@@ -46,7 +47,7 @@ def with_plain_references(value: Any) -> Any:
 
 
 def _from_keys(keys: dict[str, Any]) -> Any:
-    # An identity has several handles. Its globalId does not resolve in a scene that was never saved.
+    # Of an identity's handles, the globalId does not resolve in a scene that was never saved.
     if (instance := keys.get("instanceid", keys.get("id"))) is not None:
         return instance if isinstance(instance, ResultRef) else object_reference(instance)
     path = keys.get("assetpath", keys.get("path"))

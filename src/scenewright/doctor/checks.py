@@ -24,12 +24,14 @@ class Skip(Exception):
     """The check cannot be made here."""
 
 
-def run_check(ctx: Context, name: str, probe: Callable[[], str | None]) -> Check:
+def run_check(
+    ctx: Context, name: str, probe: Callable[[], str | None], seconds: float = _CHECK_SECONDS
+) -> Check:
     if ctx.deadline.over:
         return Check(name, "fail", f"It was not started {ctx.deadline.ending}.")
     ctx.deadline.report(name)
     try:
-        with ctx.limited(ctx.deadline.within(_CHECK_SECONDS)):
+        with ctx.limited(ctx.deadline.within(seconds)):
             return Check(name, "pass", probe() or "")
     except Skip as reason:
         return Check(name, "skip", str(reason))
@@ -40,11 +42,7 @@ def run_check(ctx: Context, name: str, probe: Callable[[], str | None]) -> Check
         )
     except (Deviation, msgspec.ValidationError) as deviation:
         return Check(name, "fail", str(deviation)[:_LONGEST_DETAIL])
-    except (
-        LookupError,
-        TypeError,
-        AttributeError,
-    ) as problem:  # What our readers raise for an unforeseen shape.
+    except (LookupError, TypeError, AttributeError) as problem:  # An unforeseen shape.
         return Check(name, "fail", f"A reply could not be read: {problem!r}"[:_LONGEST_DETAIL])
 
 

@@ -1,4 +1,4 @@
-"""Whether everything between Scenewright and the Editor works, and what to do where it does not."""
+"""Checking everything between Scenewright and the Editor, and saying how to mend it."""
 
 from __future__ import annotations
 
@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Annotated
 
 from scenewright.core.catalog import Effect
-from scenewright.core.errors import Refused, ScenewrightError
+from scenewright.core.errors import Refused, ScenewrightError, bad_argument
 from scenewright.core.operation import operation
 from scenewright.doctor.report import Check, Checkup
 from scenewright.engine.context import Context
 from scenewright.operations.status import EditorStatus
 
+_EXERCISES = ("compile", "play", "input", "test", "editor_capture")
 _PATIENCE = 2.0
 _CATALOG_SECONDS = 10
 # Folder names hold spaces, so a path runs to the next quote or the end of the line.
@@ -29,19 +30,24 @@ def doctor(
     write: Annotated[
         bool, "Let the self-test build in a scratch folder and scene, which it then removes."
     ] = False,
+    exercise: Annotated[
+        list[str] | None,
+        "Let the self-test also try these: compile, play, input, test, editor_capture or all.",
+    ] = None,
     report: Annotated[
         str | None, "Save the table to this new file, without tokens or personal paths."
     ] = None,
 ) -> Checkup:
     """Find out why the Editor cannot be reached, and how to fix it."""
-    if write and not self_test:
+    if (write or exercise) and not self_test:
+        option = "--write" if write else "--exercise"
+        raise bad_argument(f"{option} is an option of the self-test.", "Add --self-test.")
+    exercises = _exercises(exercise or [])
+    if (write or report or exercises) and ctx.options.policy.read_only:
         raise Refused(
-            "--write is an option of the self-test.", fix="Add --self-test.", code="bad_argument"
-        )
-    if (write or report) and ctx.options.policy.read_only:
-        raise Refused(
-            f"'{'write' if write else 'report'}' of 'doctor' writes files, and this call may only read.",
-            fix="Leave it out, or use `scenewright doctor` or `run`, without --read-only.",
+            "'write', 'exercise' and 'report' of 'doctor' change things, "
+            "and this call may only read.",
+            fix="Leave them out, or use `scenewright doctor` or `run`, without --read-only.",
             code="read_only",
         )
     file = ctx.target.output_path(report) if report else None
@@ -53,11 +59,19 @@ def doctor(
     if self_test and not checkup.failure():
         from scenewright.doctor.self_test import run_self_test
 
-        checkup = run_self_test(ctx, checkup.checks, write=write)
+        checkup = run_self_test(ctx, checkup.checks, write=write, exercises=exercises)
     if file:
         file.write_text(_anonymous(checkup.text(sys.maxsize), ctx.root) + "\n", encoding="utf-8")
         ctx.note(f"The report is in {file}.")
     return checkup
+
+
+def _exercises(given: list[str]) -> list[str]:
+    names = [name.strip() for each in given for name in each.split(",")]
+    if unknown := [name for name in names if name not in (*_EXERCISES, "all")]:
+        fix = f"Give any of {', '.join(_EXERCISES)}, or all."
+        raise bad_argument(f"The self-test has no exercise {unknown[0]!r}.", fix)
+    return [name for name in _EXERCISES if name in names or "all" in names]
 
 
 def _anonymous(text: str, root: Path) -> str:
@@ -79,19 +93,15 @@ def examine(ctx: Context) -> Checkup:
     ]
     found = ctx.diagnose(min(_PATIENCE, ctx.deadline.remaining))
     if found.code == "ready":
-        return Checkup(
-            [
-                *checks,
-                Check("Editor", "pass", EditorStatus.of(ctx.root, found).facts()),
-                _catalog(ctx),
-            ]
-        )
+        catalog = _catalog(ctx)
+        status = EditorStatus.of(ctx.root, found)
+        if package := ctx.diagnose(0).version:  # The catalog has told it.
+            status.pipeline = package.label
+        return Checkup([*checks, Check("Editor", "pass", status.facts()), catalog])
     checks.append(Check("Editor", "fail", found.cause, found.fix, found.code))
-    return Checkup(
-        checks
-        if found.descriptor or found.code in ("package_missing", "old_unity")
-        else [*checks, _package(ctx)]
-    )
+    if not (found.descriptor or found.code.startswith("package_") or found.code == "old_unity"):
+        checks.append(_package(ctx))
+    return Checkup(checks)
 
 
 def _catalog(ctx: Context) -> Check:
@@ -103,15 +113,17 @@ def _catalog(ctx: Context) -> Check:
 
 
 def _package(ctx: Context) -> Check:
-    from scenewright.host.choose_project import unity_version
-    from scenewright.pipeline.diagnosis import INSTALL, PACKAGE, package_installed
+    from scenewright.pipeline.diagnosis import INSTALL, too_old
+    from scenewright.pipeline.protocol.package import PACKAGE, package_installed, package_resolved
 
-    if package_installed(ctx.root):
+    if version := too_old(ctx.root):
+        detail = f"The project is Unity {version}, and {PACKAGE} needs Unity 6."
+        fix = f"Work on its files (--edit-files), or upgrade it to Unity 6 first. {INSTALL}"
+        return Check("Package", "fail", detail, fix, "old_unity")
+    if not package_installed(ctx.root):
+        detail = f"{PACKAGE} is not installed. Until it is, Scenewright works on the files alone."
+        return Check("Package", "fail", detail, INSTALL, "package_missing")
+    if package_resolved(ctx.root):
         return Check("Package", "pass", f"{PACKAGE} is in the project.")
-    version = unity_version(ctx.root)
-    is_old = version is not None and int(version.partition(".")[0]) < 6000
-    upgrade = "It needs Unity 6 or later, so upgrade the project first. " if is_old else ""
-    detail = (
-        f"{PACKAGE} is not installed. Until it is, Scenewright works on the project's files alone."
-    )
-    return Check("Package", "fail", detail, upgrade + INSTALL, "package_missing")
+    detail = f"{PACKAGE} is in the project's manifest, but not loaded yet. Opening it does that."
+    return Check("Package", "pass", detail)

@@ -58,8 +58,9 @@ def reading_checks(
     yield "result: script eval", partial(_evaluation, ctx)
     for snippet in _snippets():
         yield f"compiles: {snippet}", partial(_compiles, ctx, snippet)
-    for view in ("game_view", "scene_view", "editor", "asset"):
-        yield f"capture: {view}", partial(_capture, ctx, view, windowed)
+    yield "capture: the Game view's size", partial(_game_size, ctx)
+    for view in ("game_view", "scene_view", "asset"):
+        yield f"capture: {view}", partial(check_capture, ctx, view, windowed)
 
 
 def _editor(ctx: Context) -> LiveBackend:
@@ -99,7 +100,8 @@ def _commands(ctx: Context) -> str:
     if missing:
         raise Deviation(f"Missing: {', '.join(dict.fromkeys(missing))}")
     listed = [command for command in catalog if command.wire]
-    return f"{len(listed)} commands, {sum(command.known is None for command in listed)} of them not in our table"
+    unknown = sum(command.known is None for command in listed)
+    return f"{len(listed)} commands, {unknown} of them not in our table"
 
 
 def _effects(ctx: Context) -> None:
@@ -172,7 +174,12 @@ def _compiles(ctx: Context, snippet: str) -> None:
     expect("The result", ctx.call("script eval", {"code": code}), True)
 
 
-def _capture(ctx: Context, view: str, windowed: bool) -> str:
+def _game_size(ctx: Context) -> str:
+    width, height = convert(ctx.call("capture get_game_size"), tuple[int, int])
+    return f"{width}×{height}"
+
+
+def check_capture(ctx: Context, view: str, windowed: bool) -> str:
     from PIL import Image
 
     if not windowed:

@@ -6,6 +6,7 @@ from collections import Counter
 
 from scenewright.core.errors import Failed, ScenewrightError
 from scenewright.doctor.checks import run_check
+from scenewright.doctor.exercises import exercise_checks
 from scenewright.doctor.read_checks import reading_checks
 from scenewright.doctor.report import Check, Checkup, table
 from scenewright.doctor.write_checks import Scratch
@@ -36,8 +37,10 @@ class SelfTest(Checkup):
         return f"{counts['pass']} passed, {counts['fail']} failed, {counts['skip']} skipped."
 
 
-def run_self_test(ctx: Context, checks: list[Check], *, write: bool) -> SelfTest:
-    """`checks` are doctor's own, which found the Editor ready."""
+def run_self_test(
+    ctx: Context, checks: list[Check], *, write: bool, exercises: list[str]
+) -> SelfTest:
+    """Add the self-test's checks to doctor's own, which found the Editor ready."""
     descriptor = ctx.diagnose(0.3).descriptor
     windowed = not descriptor or descriptor.mode != "batchmode"
     checks = checks + [
@@ -46,5 +49,8 @@ def run_self_test(ctx: Context, checks: list[Check], *, write: bool) -> SelfTest
     if write:
         with ctx.exclusive("the self-test"):
             checks += Scratch(ctx).checks()
+    if exercises:
+        with ctx.exclusive("the self-test"):
+            checks += exercise_checks(ctx, exercises, windowed=windowed)
     ctx.notes.clear()  # They are about the probes, not for the user.
     return SelfTest(checks)

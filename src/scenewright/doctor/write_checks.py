@@ -33,8 +33,9 @@ _AWKWARD_STEPS = [
 
 
 class Scratch:
+    """A scratch folder and scene. The user's scenes are closed meanwhile, and opened again."""
+
     def __init__(self, ctx: Context) -> None:
-        """Pipeline cannot close a scene, so the user's are left and opened again. That must cost them nothing."""
         self._ctx = ctx
         self._scenes = self._open_scenes()
         playing = ctx.peek("editor status").get("playMode") != "stopped"
@@ -42,16 +43,13 @@ class Scratch:
             scene.path and scene.is_loaded and not scene.is_dirty for scene in self._scenes
         ):
             raise Refused(
-                "--write closes the open scenes for a moment, so they must all be loaded and saved, outside Play mode.",
+                "--write closes the open scenes for a moment, "
+                "so they must all be loaded and saved, outside Play mode.",
                 fix="Stop and save, then run it again.",
                 code="play_mode" if playing else "unsaved_changes",
             )
-        for command in (
-            "scene create",
-            "scene open",
-            "scene set_active",
-            "asset delete",
-        ):  # No start with no way back.
+        # Do not start where the way back is denied.
+        for command in ("scene create", "scene open", "scene set_active", "asset delete"):
             found = ctx.resolve(command)
             ctx.options.policy.check_command(found, found.effect, {}, granted=True)
         self._folder = (
@@ -162,11 +160,9 @@ class Scratch:
             self._open(first.path)
             for scene in others:
                 ctx.call("scene open", {"path": scene.path, "additive": True})
-            if others:
-                ctx.call(
-                    "scene set_active",
-                    {"path": next(scene.path for scene in self._scenes if scene.is_active)},
-                )
+            active = next(scene.path for scene in self._scenes if scene.is_active)
+            if active != first.path:
+                ctx.call("scene set_active", {"path": active})
         if (ctx.root / self._folder).exists():
             ctx.call("asset delete", {"asset": self._folder, "confirm": True})
         ctx.unsaved = False

@@ -12,13 +12,14 @@ from scenewright.operations.support.logs import LogEntry
 
 if TYPE_CHECKING:
     from scenewright.library.project import Project
+    from scenewright.operations.console import Console
 
 DEFAULT_WAIT = 5.0
 _SHOWN = 5
 
 
 class LogWatch:
-    """What the Editor logs from now on. As a context manager, it fails on errors that nobody expected.
+    """What the Editor logs from now on. As a context manager, it fails on unexpected errors.
 
     A message is matched by text that it holds, or by a compiled pattern.
     """
@@ -28,8 +29,10 @@ class LogWatch:
         self._entries: list[LogEntry] = []
         self._allowed: list[re.Pattern[str]] = []
         self._checked = 0
-        self._overflowed = False
+        self._loss = ""
+        """Why some entries since the last check were never read."""
         self._cursor = project.console(level="error", limit=1).cursor
+        project._engine.context(DEFAULT_WAIT).state.reconnector.console_readers.add(self)
 
     def __enter__(self) -> Self:
         return self
@@ -44,9 +47,7 @@ class LogWatch:
         page = self._project.console(since=str(self._cursor), limit=CONSOLE_BUFFER)
         self._cursor = page.cursor
         self._entries += page.entries
-        self._overflowed |= (
-            page.dropped and sum(entry.count for entry in page.entries) >= CONSOLE_BUFFER
-        )
+        self._loss = self._loss or _loss(page)
         return list(self._entries)
 
     def allow(self, message: str | re.Pattern[str]) -> None:
@@ -80,20 +81,34 @@ class LogWatch:
         """Fail on the game's errors since the last check, except those allowed or expected."""
         __tracebackhide__ = True
         fresh = self.entries()[self._checked :]
-        overflowed, self._overflowed, self._checked = self._overflowed, False, len(self._entries)
+        self._checked = len(self._entries)
+        loss, self._loss = self._loss, ""
         errors = [entry for entry in fresh if entry.level == "error" and entry.origin == "game"]
         if unexpected := [entry.text() for entry in errors if not self._is_allowed(entry.message)]:
             raise AssertionError(
                 "\n".join(["Unity logged errors that were not expected:", *unexpected[:20]])
             )
-        if overflowed and not self._is_allowed(""):
-            raise AssertionError(
-                f"Unity logged more than the {CONSOLE_BUFFER} entries that it keeps, and errors may be among those "
-                "lost. Log less, or call `entries()` on the way."
-            )
+        if loss and not self._is_allowed(""):
+            raise AssertionError(loss)
 
     def _is_allowed(self, message: str) -> bool:
         return any(pattern.search(message) for pattern in self._allowed)
+
+
+def _loss(page: Console) -> str:
+    if page.reset:
+        return "The Editor crashed or was restarted, and errors may be among the entries it lost."
+    if not page.dropped:
+        return ""
+    if sum(entry.count for entry in page.entries) >= CONSOLE_BUFFER:
+        return (
+            f"Unity logged more than the {CONSOLE_BUFFER} entries that it keeps, and errors may be "
+            "among those lost. Log less, or call `entries()` on the way."
+        )
+    return (
+        "The console was cleared before all of it was read, and errors may be among what was lost. "
+        "Call `entries()` before it is cleared."
+    )
 
 
 def _pattern(message: str | re.Pattern[str]) -> re.Pattern[str]:

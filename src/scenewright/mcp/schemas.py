@@ -1,4 +1,4 @@
-"""Tool definitions in the narrow JSON Schema that every client accepts. One bad schema can fail every prompt."""
+"""Tool definitions in the narrow JSON Schema that every client accepts."""
 
 from __future__ import annotations
 
@@ -24,7 +24,8 @@ def tool_definition(name: str, command: Command, schema: Json) -> Json:
     annotations = {"readOnlyHint": command.effect is Effect.READ}
     if command.effect is not Effect.READ:
         annotations["destructiveHint"] = command.effect is Effect.DESTRUCTIVE
-        annotations |= {"idempotentHint": True} if command.idempotent else {}
+        if command.idempotent:
+            annotations["idempotentHint"] = True
     description = " ".join(command.description.split()) or command.name
     description = description.encode(errors="replace")[:_MAX_DESCRIPTION].decode(errors="ignore")
     return {
@@ -73,13 +74,14 @@ def pipeline_schema(command: Command, routing: Iterable[Parameter]) -> Json:
     required = list(own.get("required") or ())
     for parameter in (*command.parameters, *routing):
         key = parameter.wire or parameter.name
-        if key in properties and not (
-            command.known and key == "timeout"
-        ):  # Ours is in seconds on every version.
-            properties[key] = _mend(properties[key], parameter.type)
+        is_our_timeout = command.known and key == "timeout"  # It is in seconds on every version.
+        if key in properties and not is_our_timeout:
+            is_vector = parameter.fields and "properties" not in properties[key]
+            properties[key] = _mend(properties[key], "any" if is_vector else parameter.type)
             continue
         properties[key] = _property(parameter)
-        required += [key] if parameter.required and key not in required else []
+        if parameter.required and key not in required:
+            required.append(key)
     own.pop("required", None)
     return (
         own
@@ -89,7 +91,7 @@ def pipeline_schema(command: Command, routing: Iterable[Parameter]) -> Json:
 
 
 def _mend(schema: Json, kind: str | None = None) -> Json:
-    """Pipeline types whatever it has no rule for as a string, though it takes real objects, arrays and numbers."""
+    """The schema with its true type. Pipeline calls whatever it has no rule for a string."""
     schema = {"type": "string"} | {key: value for key, value in schema.items() if value is not None}
     if schema["type"] == "string" and kind and not schema.keys() & {"enum", "format"}:
         schema["type"] = _LOOSE_TYPES.get(kind, kind)
@@ -100,7 +102,7 @@ def _mend(schema: Json, kind: str | None = None) -> Json:
     if schema["type"] == "array":
         schema["items"] = _mend(schema.get("items") or {"type": "object"})
     elif schema["type"] == _LOOSE_TYPES["any"]:
-        schema["items"] = {"type": "number"}  # Vectors and colours. Clients want items of one type.
+        schema["items"] = {}  # Numbers, names or references. Clients reject a list of types here.
     if "enum" in schema and schema.get("default") not in schema["enum"]:
         schema.pop("default", None)  # It is the member's number.
     return schema

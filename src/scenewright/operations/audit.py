@@ -12,13 +12,15 @@ from scenewright.core.operation import operation
 from scenewright.core.results import Record, Result
 from scenewright.core.text import clipped, counted, fitting
 from scenewright.engine.context import Context
-from scenewright.operations.support.waiting import DOUBT, Wait
+from scenewright.operations.support.waiting import FORGOTTEN_AFTER, START_PATIENCE, Wait
 
 _SEVERITIES = ("error", "critical", "major", "moderate", "warning", "minor", "info")
 _FIXES = {
-    "unavailable": "Install Project Auditor (com.unity.project-auditor) and its rules package in the Package Manager.",
+    "unavailable": "Install Project Auditor (com.unity.project-auditor) "
+    "and its rules package in the Package Manager.",
     "busy": "Another scan is running. Wait until `diagnostics audit_status` shows its end.",
-    "interrupted": "A domain reload cut it short. Audit again, without compiling or playing meanwhile.",
+    "interrupted": "A domain reload cut it short. "
+    "Audit again, without compiling or playing meanwhile.",
 }
 
 
@@ -149,7 +151,7 @@ def _scan(ctx: Context, categories: str) -> dict[str, Any]:
 def await_scan(
     ctx: Context, started: dict[str, Any], before: dict[str, Any] | None = None
 ) -> dict[str, Any]:
-    """The final status of the scan that `started` tells of, which is empty if that answer was lost."""
+    """The final status of the scan that answered with `started`, which is empty if it was lost."""
     witnessed = False
     with Wait(ctx, "The audit", "`diagnostics audit_status` shows how it stands.") as wait:
         while True:
@@ -165,16 +167,13 @@ def await_scan(
             steady = wait.see(f"the status '{state}'")
             if state == "completed" and ours:
                 return started | status
-            if state not in ("scanning", "completed", "idle") and (
-                ours or (started and steady > DOUBT)
-            ):
+            if ours and state not in ("scanning", "completed", "idle"):
                 raise _failure(status)
-            if state != "scanning" and steady > DOUBT:
-                if started or witnessed:
-                    raise _failure(
-                        {"status": "interrupted", "message": "Unity no longer knows of this scan."}
-                    )
-                raise wait.unknown("got no answer from Unity, and was not seen to start.")
+            if state != "scanning" and witnessed and steady > FORGOTTEN_AFTER:
+                forgotten = "Unity no longer knows of this scan."
+                raise _failure({"status": "interrupted", "message": forgotten})
+            if state != "scanning" and steady > START_PATIENCE:
+                raise wait.never_started()
             wait.pause()
 
 
@@ -201,7 +200,8 @@ def _read(ctx: Context, status: dict[str, Any]) -> tuple[str, list[AuditFinding]
     if len(findings) < (status.get("issueCount") or 0):
         raise _failure(
             {
-                "error": f"Unity counted {status['issueCount']} findings, and {path} has {len(findings)}."
+                "error": f"Unity counted {status['issueCount']} findings, "
+                f"and {path} has {len(findings)}."
             }
         )
     return str(path), findings
@@ -222,7 +222,9 @@ def _finding(row: dict[str, str]) -> AuditFinding:
 
 
 def _matches(finding: AuditFinding, severity: str | None, text: str | None) -> bool:
-    searched = f"{finding.category} {finding.file or ''} {finding.description} {finding.id} {finding.areas}"
+    searched = " ".join(
+        (finding.category, finding.file or "", finding.description, finding.id, finding.areas)
+    )
     return finding.severity.lower() == (severity or finding.severity).lower() and (
         (text or "").casefold() in searched.casefold()
     )

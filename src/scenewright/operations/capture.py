@@ -1,4 +1,4 @@
-"""capture: a PNG of the Game view, the Scene view, the Editor's window or an asset."""
+"""Taking a PNG of the Game view, the Scene view, the Editor's window or an asset."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from scenewright.engine.context import Context
 from scenewright.operations.support.images import decode_png, save_png
 
 _EDGE = range(1, 4097)
-_DEFAULT_WIDTH, _DEFAULT_HEIGHT = 1280, 720
+_DEFAULT_SIZE = (1280, 720)
 _TAKES = {
     "game": ("width", "height", "camera", "source"),
     "scene": ("width", "height", "source"),
@@ -30,15 +30,29 @@ _SCREEN_SINCE = {"game": "0.5", "scene": "0.10"}
 
 
 class Capture(Result):
+    """A PNG that was taken, and where it is."""
+
     view: str
     path: str
     width: int
     height: int
     source: str | None
+    view_width: int | None = None
+    """The Game view's own size, whose pixels `pointer` counts."""
+    view_height: int | None = None
 
     def text(self, budget: int) -> str:
         source = f" ({self.source})" if self.source else ""
-        return f"Captured the {self.view} view{source}, {self.width}×{self.height}: {self.path}"
+        line = f"Captured the {self.view} view{source}, {self.width}×{self.height}: {self.path}"
+        if not (self.view_width and self.view_height):
+            return line
+        across, down = self.view_width / self.width, self.view_height / self.height
+        x = "x" if across == 1 else f"{across:.4g}·x"
+        y = "y" if down == 1 else f"{down:.4g}·y"
+        return (
+            f"{line}\nThe Game view is {self.view_width}×{self.view_height}. The pixel x, y from "
+            f"this image's top left is `pointer` [{x}, {self.view_height} - {y}]."
+        )
 
 
 @operation(Effect.READ, tool=True, positional=("view", "asset"))
@@ -64,15 +78,19 @@ def capture(
     target = _target(ctx, output, overwrite) if output else None
     ctx.editor("capture")
     edge = size or max(width or 0, height or 0) or None
+    real = None
     if view == "editor":
         reply = ctx.call("capture editor", {"max-resolution": edge})
     elif view == "asset":
         path = asset_path(asset or "", ctx.root)
         reply = ctx.call("capture asset", {"asset": path, "size": edge, "source": source})
     else:
-        reply = ctx.call(
-            f"capture {view}_view", _view_params(ctx, view, width, height, size, camera, source)
-        )
+        params = _source_params(ctx, view, camera, source)
+        ctx.require_permitted(f"capture {view}_view")
+        real = _game_view_size(ctx) if view == "game" else None
+        stretches = view == "game" and params.get("source", "camera") != "camera"
+        params |= _size_params(ctx, view, _fitted(real, width, height, size, keep_shape=stretches))
+        reply = ctx.call(f"capture {view}_view", params)
     data = decode_png(str(reply.get("base64"))) if isinstance(reply, dict) else None
     if not data:
         raise Failed(
@@ -81,7 +99,7 @@ def capture(
             code="no_image",
         )
     image = save_png(ctx, data, target)
-    return Capture(view, image.path, image.width, image.height, reply.get("source"))
+    return Capture(view, image.path, image.width, image.height, reply.get("source"), *(real or ()))
 
 
 def _check(view: str, given: dict[str, Any]) -> None:
@@ -123,30 +141,62 @@ def _target(ctx: Context, output: str, overwrite: bool) -> Path:
     return path
 
 
-def _view_params(
-    ctx: Context,
-    view: str,
+def _game_view_size(ctx: Context) -> tuple[int, int] | None:
+    """Pipeline scales the Game view to whatever size it is given, and never tells the real one."""
+    try:
+        size = ctx.peek("capture get_game_size")
+    except (Failed, Refused):
+        size = None
+    match size:
+        case [int(width), int(height)] if width > 0 and height > 0:
+            return width, height
+    ctx.note("The Game view's size could not be read, so the image may be stretched.")
+    return None
+
+
+def _fitted(
+    real: tuple[int, int] | None,
     width: int | None,
     height: int | None,
     size: int | None,
-    camera: str | None,
-    source: str | None,
+    *,
+    keep_shape: bool,
+) -> tuple[int, int]:
+    """The size to ask for: the view's own, or its shape within the edges given.
+
+    A camera is drawn afresh, so it can take any width and height without being stretched.
+    """
+    if width and height and not (keep_shape and real):
+        across, down, scales = width, height, [1.0]
+    else:
+        across, down = real or _DEFAULT_SIZE
+        scales = [given / edge for given, edge in ((width, across), (height, down)) if given]
+    if size:
+        scales.append(size / max(across, down))
+    scale = min(min(scales, default=1.0), _EDGE[-1] / max(across, down))
+    return max(1, round(across * scale)), max(1, round(down * scale))
+
+
+def _size_params(ctx: Context, view: str, size: tuple[int, int]) -> dict[str, Any]:
+    params = {"width": size[0], "height": size[1]}
+    if "maxresolution" in ctx.resolve(f"capture {view}_view").by_spelling:
+        params["max-resolution"] = max(size)
+    return params
+
+
+def _source_params(
+    ctx: Context, view: str, camera: str | None, source: str | None
 ) -> dict[str, Any]:
-    ratio = _DEFAULT_WIDTH / _DEFAULT_HEIGHT
-    width = width or (min(round(height * ratio), _EDGE[-1]) if height else size or _DEFAULT_WIDTH)
-    height = height or max(round(width / ratio), 1)
-    params: dict[str, Any] = {"width": width, "height": height} | (
-        {"camera": camera} if camera else {}
-    )
-    offered = ctx.resolve(f"capture {view}_view").by_spelling
-    if "maxresolution" in offered:
-        params["max-resolution"] = size or max(width, height)
-    if "source" in offered:
-        params["source"] = "camera" if camera else source
-    elif source == "screen":
+    params: dict[str, Any] = {"camera": camera} if camera else {}
+    if "source" in ctx.resolve(f"capture {view}_view").by_spelling:
+        return params | {"source": "camera" if camera else source}
+    if source == "screen":
+        since = _SCREEN_SINCE[view]
+        is_old = not ctx.diagnose(0.3).has_pipeline(since)
+        cause = f"needs Pipeline {since} or later" if is_old else "is not offered by this Editor"
         raise Refused(
-            f"Capturing the {view} view from the screen needs Pipeline {_SCREEN_SINCE[view]} or later.",
-            fix="Update it in the Package Manager, or use the source 'camera'.",
+            f"Capturing the {view} view from the screen {cause}.",
+            fix="Use the source 'camera'.",
             code="unsupported",
         )
     return params

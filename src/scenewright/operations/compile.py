@@ -1,4 +1,4 @@
-"""compile: have Unity compile the scripts, and wait until the new code is loaded or the errors are known."""
+"""Compiling the scripts, and waiting until the new code is loaded or the errors are known."""
 
 from __future__ import annotations
 
@@ -8,30 +8,29 @@ from typing import Any, Literal
 from msgspec import field
 
 from scenewright.core.catalog import Effect
-from scenewright.core.errors import Failed, OutcomeUnknown, ScenewrightError
+from scenewright.core.errors import Failed, OutcomeUnknown, Refused, ScenewrightError
 from scenewright.core.operation import operation
 from scenewright.core.results import Result
 from scenewright.core.text import clipped, counted, listing
 from scenewright.engine.context import Context
-from scenewright.host.locks import STATE_FOLDER
 from scenewright.operations.support.compile_errors import (
     CompileError,
     compile_status,
     has_failed,
     is_from_compiler,
     keep_errors,
-    standing_errors,
 )
+from scenewright.operations.support.compile_wait import RETRY_FIX, CompileWait
 from scenewright.operations.support.logs import ErrorWatch, LogEntry, logged_lines
-from scenewright.operations.support.waiting import DOUBT, Wait, editor_state, is_busy
+from scenewright.operations.support.newer_scripts import newer_scripts, not_compiled
+from scenewright.operations.support.waiting import editor_state, is_playing
 
-_RELOAD_PATIENCE = 30.0
 _TRIGGERS = 3
-_NOT_LOADED = "compiled, with the new code not loaded yet"
-_FIX = "Run compile again to see how it stands; that is safe."
 
 
 class Compilation(Result):
+    """How a compile ended."""
+
     status: Literal["compiled", "up_to_date", "failed"]
     errors: list[CompileError]
     seconds: float
@@ -79,35 +78,55 @@ def compile(ctx: Context) -> Compilation:
 
 
 def compile_scripts(ctx: Context) -> Compilation:
-    started = time.monotonic()
+    """Trigger a compile and await it. A trigger only refreshes, so another one does no harm."""
+    started = time.time()
     reloaded = False
-    # A trigger only refreshes, so where nothing shows whether one took effect, another does no harm and settles it.
     for _ in range(_TRIGGERS):
-        attempt = _Attempt(ctx, compile_status(ctx))
-        keep_errors(ctx, attempt.before)
-        errors = attempt.outcome(_trigger(ctx))
-        reloaded = reloaded or attempt.reloaded
+        wait = CompileWait(ctx, compile_status(ctx), time.time())
+        keep_errors(ctx, wait.before)
+        errors = wait.outcome(_trigger(ctx))
+        reloaded = reloaded or wait.reloaded
         # A compile that was already under way may have begun before the last edit.
-        if errors is not None and attempt.before.get("status") != "compiling":
-            return _result(errors, reloaded, started)
-    raise OutcomeUnknown(f"No compile was seen through after {_TRIGGERS} requests.", fix=_FIX)
+        if errors is not None and wait.before.get("status") != "compiling":
+            return _result(ctx, errors, reloaded, started)
+    raise OutcomeUnknown(f"No compile was seen through after {_TRIGGERS} requests.", fix=RETRY_FIX)
 
 
 def follow_compile(ctx: Context, reply: Any) -> Compilation:
     """Await a compile that the caller triggered."""
-    started = time.monotonic()
-    attempt = _Attempt(ctx, compile_status(ctx))
-    if attempt.before.get("status") == "completed" and not has_failed(attempt.before):
-        attempt.may_have_reloaded = True
-    errors = attempt.outcome(reply or {})
-    return compile_scripts(ctx) if errors is None else _result(errors, attempt.reloaded, started)
+    started = time.time()
+    wait = CompileWait(ctx, compile_status(ctx), started - ctx.deadline.elapsed)
+    errors = wait.outcome(reply or {})
+    return compile_scripts(ctx) if errors is None else _result(ctx, errors, wait.reloaded, started)
 
 
-def _result(errors: list[CompileError], reloaded: bool, started: float) -> Compilation:
-    seconds = round(time.monotonic() - started, 1)
-    return Compilation(
-        "failed" if errors else "compiled" if reloaded else "up_to_date", errors, seconds
-    )
+def _result(
+    ctx: Context, errors: list[CompileError], reloaded: bool, started: float
+) -> Compilation:
+    if not errors and not reloaded and (overlooked := newer_scripts(ctx)):
+        errors, reloaded = _compile_overlooked(ctx, overlooked), True
+    seconds = round(time.time() - started, 1)
+    if errors:
+        return Compilation("failed", errors, seconds)
+    return Compilation("compiled" if reloaded else "up_to_date", errors, seconds)
+
+
+def _compile_overlooked(ctx: Context, paths: list[str]) -> list[CompileError]:
+    """Insist on scripts that Unity called up to date, although they are newer than its code."""
+    state = editor_state(ctx)
+    if is_playing(state):
+        raise not_compiled(paths, state)
+    wait = CompileWait(ctx, compile_status(ctx), time.time())
+    try:
+        confirmed = ctx.call("script reimport", {"paths": paths}) is True
+    except OutcomeUnknown:  # The reload may have taken the reply.
+        confirmed = True
+    except (Failed, Refused):
+        confirmed = False
+    errors = wait.outcome({"status": "triggered"}) if confirmed else None
+    if errors is None or not (errors or wait.reloaded):
+        raise not_compiled(paths, state)
+    return errors
 
 
 def _trigger(ctx: Context) -> dict[str, Any]:
@@ -120,100 +139,3 @@ def _trigger(ctx: Context) -> dict[str, Any]:
         if not (isinstance(failure.result, dict) and has_failed(failure.result)):
             raise
         return dict(failure.result, status="failed")
-
-
-class _Attempt:
-    """One trigger. The status names no run, so it counts only with evidence that it is this one's."""
-
-    def __init__(self, ctx: Context, before: dict[str, Any]) -> None:
-        self.ctx = ctx
-        self.before = before
-        self.editor = ctx.editor("compile")
-        self.old_code = self.editor.loaded_code(ctx.deadline).stamp
-        self.reloaded = False
-        self.may_have_reloaded = False
-        """The trigger came before `old_code` was read, and the compile has already ended."""
-        self._unfinished = ctx.root / STATE_FOLDER / "compile-unfinished"
-        """Names the code that a compile is to replace, so that if this call gives up, the next one waits on."""
-
-    def outcome(self, reply: dict[str, Any]) -> list[CompileError] | None:
-        """The errors, which are none after a clean compile. None if it takes another trigger to know."""
-        with Wait(self.ctx, "The compile", _FIX) as wait:
-            errors = self._settle(wait, reply)
-        if errors is not None:
-            self._unfinished.unlink(missing_ok=True)
-        return errors
-
-    def _settle(self, wait: Wait, reply: dict[str, Any]) -> list[CompileError] | None:
-        answer = reply.get("status")
-        if answer == "failed":
-            return standing_errors(
-                self.ctx, reply if reply.get("errors") else compile_status(self.ctx) | reply
-            )
-        if answer == "up_to_date" and not is_busy(editor_state(self.ctx)):
-            errors = standing_errors(self.ctx, compile_status(self.ctx) | {"status": answer})
-            unfinished = (
-                self._unfinished.exists()
-                and self._unfinished.read_text(encoding="utf-8") == self.old_code
-            )
-            while unfinished and not errors and not self.reloaded:
-                self._expect_reload(wait)
-                wait.pause()
-                self.reloaded = self.editor.loaded_code(self.ctx.deadline).stamp != self.old_code
-            return errors
-        if started := answer in ("compiling", "triggered"):
-            self._unfinished.parent.mkdir(parents=True, exist_ok=True)
-            self._unfinished.write_text(self.old_code, encoding="utf-8")
-        return self._await(wait, started=started)
-
-    def _await(self, wait: Wait, *, started: bool) -> list[CompileError] | None:
-        witnessed = False
-        while True:
-            # In this order, a reload between two of the reads can only make the wait one round longer.
-            code = self.editor.loaded_code(self.ctx.deadline).stamp
-            busy = is_busy(editor_state(self.ctx))
-            status = compile_status(self.ctx)
-            state = status.get("status", "idle")
-            if state == "compiling":
-                witnessed, self.old_code = True, code
-            self.reloaded = code != self.old_code
-            fresh = witnessed or status != self.before
-            if state == "compiling" or busy:
-                wait.see(_NOT_LOADED if witnessed and state == "completed" else "compiling")
-            elif state != "completed":
-                steady = wait.see(f"the status '{state}', in an idle Editor")
-                if state == "up_to_date" and (self.reloaded if started else fresh):
-                    return standing_errors(self.ctx, status)
-                if steady > (_RELOAD_PATIENCE if started and not self.reloaded else DOUBT):
-                    return None
-            elif has_failed(status):
-                steady = wait.see("errors that may be an earlier compile's")
-                if (fresh and status.get("failed")) or steady > DOUBT:
-                    return standing_errors(self.ctx, status) if started or fresh else None
-            elif self.reloaded:
-                return [] if started or fresh else None
-            elif self._expect_reload(wait) > DOUBT and (
-                self.may_have_reloaded or not (started or fresh)
-            ):
-                self._unfinished.unlink(missing_ok=True)
-                return None
-            wait.pause()
-
-    def _expect_reload(self, wait: Wait) -> float:
-        """Returns for how long it has been expected, and gives up after too long."""
-        steady = wait.see(_NOT_LOADED)
-        if steady > _RELOAD_PATIENCE:
-            self._unfinished.unlink(missing_ok=True)
-            raise _never_loaded(editor_state(self.ctx))
-        return steady
-
-
-def _never_loaded(editor: dict[str, Any]) -> OutcomeUnknown:
-    playing = editor.get("playMode", "stopped") != "stopped"
-    return OutcomeUnknown(
-        f"The scripts compiled, but Unity has not loaded the new code after {_RELOAD_PATIENCE:g} s.",
-        fix="Stop Play mode, which can hold reloads back, and compile again."
-        if playing
-        else "Focus the Editor, check that no script has locked assembly reloads, and compile again.",
-        code="not_reloaded",
-    )

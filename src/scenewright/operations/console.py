@@ -1,4 +1,4 @@
-"""console: Unity's console under a headline that gives the verdict."""
+"""Reading Unity's console, under a headline that gives the verdict."""
 
 from __future__ import annotations
 
@@ -31,6 +31,7 @@ from scenewright.operations.support.logs import (
 )
 
 _CURSOR = re.compile(r"(-?\d{1,18})(?:@(.+))?")
+_COMPILATION = {"ok": "compilation ok", "failed": "COMPILATION FAILED", "compiling": "compiling"}
 _CLEARED = STATE_FOLDER / "console-cleared"
 
 
@@ -54,29 +55,24 @@ class Console(Result, kw_only=True):
 
     def headline(self) -> str:
         failed, which = self.compilation == "failed", "new" if self.resumed else "current"
-        parts = [
-            "🟥 UNITY CONSOLE"
-            if failed or self.errors
-            else "🟨 UNITY CONSOLE"
-            if self.warnings
-            else "UNITY CONSOLE"
-        ]
-        parts.append(
-            {"ok": "compilation ok", "failed": "COMPILATION FAILED", "compiling": "compiling"}[
-                self.compilation
-            ]
-        )
+        mark = ""
+        if failed or self.errors:
+            mark = "🟥 "
+        elif self.warnings:
+            mark = "🟨 "
+        parts = [f"{mark}UNITY CONSOLE", _COMPILATION[self.compilation]]
         counts = [f"{which} errors={self.errors}", f"{which} warnings={self.warnings}"]
         parts += reversed(counts) if self.warnings and not (failed or self.errors) else counts
-        parts += [f"errors about calls={self.pipeline_errors}"] * bool(self.pipeline_errors)
+        if self.pipeline_errors:
+            parts.append(f"errors about calls={self.pipeline_errors}")
         return " | ".join([*parts, f"entries={len(self.entries) + self.omitted}"])
 
     def text(self, budget: int) -> str:
         lines = [self.headline()]
-        lines += ["The Editor was restarted, so this starts from its first entry."] * self.reset
-        lines += ["Some entries were cleared or overwritten before they were read."] * (
-            self.dropped and not self.reset
-        )
+        if self.reset:
+            lines.append("The Editor was restarted, so this starts from its first entry.")
+        elif self.dropped:
+            lines.append("Some entries were cleared or overwritten before they were read.")
         listed = {
             str(CompileError.parse(entry.message))
             for entry in self.entries
@@ -143,6 +139,7 @@ def console(
     page, resumed = _read(ctx, "warn" if least else "log", since)
     entries = _uncleared(ctx, page)
     result = _verdict(ctx, page, entries, resumed)
+    result.dropped |= resumed and len(entries) < len(page.get("entries") or ())
     wanted = [
         entry
         for entry in entries
@@ -231,12 +228,10 @@ def _read(ctx: Context, level: str, since: str | None) -> tuple[dict[str, Any], 
 
 
 def _verdict(ctx: Context, page: dict[str, Any], entries: list[LogEntry], resumed: bool) -> Console:
-    """The headline's facts, from entries that hold every warning and error. It marks those no longer current."""
+    """The headline's facts, from every warning and error. It marks those no longer current."""
     truth, counts = page.get("groundTruth") or {}, page.get("counts") or {}
-    failed, compiling = (
-        truth.get("compilationFailed") or page.get("compilationFailed"),
-        truth.get("compiling"),
-    )
+    failed = truth.get("compilationFailed") or page.get("compilationFailed")
+    compiling = truth.get("compiling")
     compile_errors: list[CompileError] = []
     if failed or not truth:
         status = compile_status(ctx)
@@ -256,8 +251,9 @@ def _verdict(ctx: Context, page: dict[str, Any], entries: list[LogEntry], resume
     fixed = 0 if resumed else _mark_fixed(ctx, entries, compile_errors, truth.get("consoleErrors"))
     standing = [entry.level for entry in entries if entry.current and entry.origin == "game"]
     unread = totals["error"] - about_calls - (0 if truth else fixed)
+    progress: Literal["compiling", "ok"] = "compiling" if compiling else "ok"
     return Console(
-        compilation="failed" if compile_errors else "compiling" if compiling else "ok",
+        compilation="failed" if compile_errors else progress,
         errors=max(standing.count("error"), unread),
         warnings=max(standing.count("warn"), totals["warn"]),
         pipeline_errors=about_calls,
@@ -277,7 +273,7 @@ def _verdict(ctx: Context, page: dict[str, Any], entries: list[LogEntry], resume
 def _mark_cleared(
     entries: list[LogEntry], shown_by_unity: dict[str, int], sampled: str | None
 ) -> None:
-    """Pipeline's buffer outlasts a Clear in the Console window, which entering Play mode does by default."""
+    """Mark what a Clear in Unity's Console window removed, which Pipeline's buffer outlasts."""
     for entry in entries:
         if shown_by_unity.get(entry.level) == 0 and is_before(entry.timestamp_utc, sampled):
             entry.current = False
@@ -286,7 +282,7 @@ def _mark_cleared(
 def _mark_fixed(
     ctx: Context, entries: list[LogEntry], standing: list[CompileError], shown_by_unity: int | None
 ) -> int:
-    """It also keeps the errors of compiles that a later one has replaced. Returns how many."""
+    """Mark the errors of compiles that a later one has replaced. Returns how many."""
     logged = list(filter(is_from_compiler, entries))
     if not logged or (shown_by_unity or 0) >= sum(entry.level == "error" for entry in entries):
         return 0
@@ -300,9 +296,8 @@ def _mark_fixed(
 
 def _gravest_first(entries: list[LogEntry]) -> list[LogEntry]:
     def gravity(entry: LogEntry) -> tuple[int, int]:
-        return LEVELS.index(
-            entry.level
-        ) if entry.current and entry.origin == "game" else 0, entry.seq
+        counts = entry.current and entry.origin == "game"
+        return LEVELS.index(entry.level) if counts else 0, entry.seq
 
     return sorted(entries, key=gravity, reverse=True)
 

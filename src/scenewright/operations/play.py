@@ -1,4 +1,4 @@
-"""play: ask for a state of Play mode, and succeed once Unity is seen in it."""
+"""Asking for a state of Play mode, which succeeds once Unity is seen in it."""
 
 from __future__ import annotations
 
@@ -32,12 +32,9 @@ class PlayState(Result):
     logged_errors: list[LogEntry] = field(default_factory=list)
 
     def text(self, budget: int) -> str:
-        lines = [
-            f"The Editor is {self.state}."
-            if self.changed
-            else f"The Editor was already {self.state}."
-        ]
-        lines += [self.warning] if self.warning else []
+        lines = [f"The Editor {'is' if self.changed else 'was already'} {self.state}."]
+        if self.warning:
+            lines.append(self.warning)
         return "\n".join(lines + logged_lines(self.logged_errors, budget - 400))
 
 
@@ -83,7 +80,8 @@ def _await_idle(ctx: Context, seen: dict[str, Any]) -> None:
         if not is_busy(editor_state(ctx)):
             return
     raise Unreachable(
-        f"Play mode was not started: Unity did not finish compiling or importing {ctx.deadline.ending}.",
+        "Play mode was not started: "
+        f"Unity did not finish compiling or importing {ctx.deadline.ending}.",
         fix="Run compile, then play.",
         code="busy",
     )
@@ -145,10 +143,13 @@ def _stayed(state: str, wanted: str) -> Failed:
 
 def _check_frames(ctx: Context, seen: dict[str, Any], result: PlayState) -> None:
     if seen.get("frameCount") is None:
-        result.warning = (
-            "Frames are reported only from Pipeline 0.9. "
-            "An unfocused game freezes without Run In Background."
+        has_count = _BACKGROUND in ctx.catalog  # Both came with Pipeline 0.9.
+        cause = (
+            "Unity gave no frame count."
+            if has_count
+            else "Frames are reported only from Pipeline 0.9."
         )
+        result.warning = f"{cause} An unfocused game freezes without Run In Background."
         return
     with Wait(ctx, "The check for frames", "Play mode was entered. See `status`."):
         advancing, seen = _advances(ctx, seen)
@@ -156,7 +157,8 @@ def _check_frames(ctx: Context, seen: dict[str, Any], result: PlayState) -> None
             with suppress(Refused, Failed):
                 ctx.call(_BACKGROUND, {"enabled": True})
                 ctx.note(
-                    "Run In Background was turned on for this session, as the unfocused Editor froze the game."
+                    "Run In Background was turned on for this session, "
+                    "as the unfocused Editor froze the game."
                 )
                 advancing, seen = _advances(ctx, editor_state(ctx))
     if seen["playMode"] != "playing":
@@ -166,12 +168,12 @@ def _check_frames(ctx: Context, seen: dict[str, Any], result: PlayState) -> None
             code="state_not_reached",
         )
     result.frames_advancing = advancing
-    if not advancing:
-        result.warning = "Frames are not advancing: " + (
-            "the Editor is unfocused and Run In Background is off. Run `editor focus`."
-            if seen.get("runInBackground") is False
-            else "Unity's player loop is not ticking. Run `editor set_auto_tick`, or `editor focus`."
-        )
+    if advancing:
+        return
+    cause = "Unity's player loop is not ticking. Run `editor set_auto_tick`, or `editor focus`."
+    if seen.get("runInBackground") is False:
+        cause = "the Editor is unfocused and Run In Background is off. Run `editor focus`."
+    result.warning = f"Frames are not advancing: {cause}"
 
 
 def _advances(ctx: Context, first: dict[str, Any]) -> tuple[bool, dict[str, Any]]:

@@ -43,24 +43,17 @@ class EditorStatus(Result):
         if not ready:
             status.cause, status.fix = found.cause, found.fix
         if descriptor:
-            status.status = (
-                found.state.get("status", "ready")
-                if ready
-                else _SERVING.get(found.code, found.code)
-            )
+            status.status = _SERVING.get(found.code, found.code)
+            if ready:
+                status.status = found.state.get("status", "ready")
             status.reachable = ready or found.code in _SERVING
             status.name = descriptor.project_name or root.name
-            status.port, status.unity_version, status.mode = (
-                descriptor.port,
-                descriptor.unity_version,
-                descriptor.mode,
-            )
+            status.port, status.mode = descriptor.port, descriptor.mode
+            status.unity_version = descriptor.unity_version
             status.capabilities = found.capabilities
             status.pipeline = found.pipeline_version
-            status.play_mode, status.compiling = (
-                found.state.get("playMode"),
-                found.state.get("compiling"),
-            )
+            status.play_mode = found.state.get("playMode")
+            status.compiling = found.state.get("compiling")
         return status
 
     def headline(self) -> str:

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Literal, TypeVar
+
+from msgspec import structs
 
 from scenewright.core.backend import (
     Activity,
@@ -12,43 +15,58 @@ from scenewright.core.backend import (
     LoadedCode,
     Mode,
     Outcome,
-    Status,
     unknown_command,
 )
-from scenewright.core.catalog import Catalog, Effect
+from scenewright.core.catalog import Catalog
 from scenewright.core.command_table import known_commands
 from scenewright.core.deadline import Deadline, Progress
 from scenewright.core.errors import (
-    MISSHAPEN,
     Failed,
-    OutcomeUnknown,
     Refused,
     ScenewrightError,
     Unreachable,
     blocked_by,
-    unreadable,
 )
 from scenewright.core.locator import Locator, ObjectInfo
+from scenewright.pipeline.extras.compound import Expansion, is_compound
 from scenewright.pipeline.extras.registry import extra_commands
-from scenewright.pipeline.guards.checks import edits_scene
 from scenewright.pipeline.protocol.connection import Connection, Retry
 from scenewright.pipeline.protocol.versions import Dialect
-from scenewright.pipeline.reconnect import Reconnector, get
+from scenewright.pipeline.reconnect import Reconnector
 from scenewright.pipeline.running.atomic import run_atomic, run_job_batch
 from scenewright.pipeline.running.dry_run import dry_run
+from scenewright.pipeline.running.kept_objects import (
+    is_playing,
+    kept_objects,
+    may_miss_kept_objects,
+    with_kept_objects,
+)
 from scenewright.pipeline.running.runner import CallRunner
 from scenewright.pipeline.running.send import bound, changed_asset, send
+from scenewright.pipeline.running.set_fields import FieldSetter
+from scenewright.pipeline.running.single import run_single
+from scenewright.pipeline.running.steps import StepSender
 
 T = TypeVar("T")
 
 
 class LiveBackend:
+    """Runs commands in the Editor that has this pid, through its reloads."""
+
     kind: Literal["editor"] = "editor"
 
-    def __init__(self, reconnector: Reconnector, pid: int, scene: str | None) -> None:
+    def __init__(
+        self,
+        reconnector: Reconnector,
+        pid: int,
+        scene: str | None,
+        facts: Callable[[], Any] | None = None,
+    ) -> None:
+        """`facts` gives what the project's files say, for the commands of ours that need it."""
         self.pid = pid
         self._reconnector = reconnector
         self._scene = scene
+        self._facts = facts
 
     def catalog(self, deadline: Deadline, *, refresh: bool = False) -> Catalog:
         if refresh:  # A reload that left no trace in the descriptor may have brought a command.
@@ -56,11 +74,14 @@ class LiveBackend:
         return self._persist(deadline, lambda connection: connection.catalog)
 
     def find(self, locator: Locator, deadline: Deadline) -> list[ObjectInfo]:
-        by_name = {"name": locator.name, "include-inactive": True}
-        named = self._ask("gameobject find", by_name, deadline)
-        if not named and "/" in locator.text.strip("/"):  # A name may itself hold slashes.
-            by_path = {"hierarchy-path": locator.path, "include-inactive": True}
-            named = self._ask("gameobject find", by_path, deadline)
+        searches: list[dict[str, Any]] = [{"name": locator.name}]
+        if "/" in locator.text.strip("/"):  # A name may itself hold slashes.
+            searches.append({"hierarchy-path": locator.path})
+        for search in searches:
+            call = Call(self.catalog(deadline)["gameobject find"], search)
+            named = self._ask("gameobject find", search | {"include-inactive": True}, deadline)
+            if named := self._with_kept_objects(call, named, deadline):
+                break
         found = (ObjectInfo(each["instanceId"], each["hierarchyPath"]) for each in named)
         return [each for each in found if locator.matches(each.path)]
 
@@ -68,20 +89,16 @@ class LiveBackend:
         known = known_commands().get(command)
         if not known:
             return unknown_command(command, self.catalog(deadline))
-        message = f"This Editor (Pipeline {self.dialect(deadline).label}) has no '{known.name}'."
-        fix = "Search with find_commands."
-        version = f"Pipeline {known.since} or later" if known.since else ""
-        if needs := " and ".join(filter(None, (version, known.requires))):
-            message += f" It needs {needs}."
-            fix = "Update or install that in the Package Manager."
-        return Refused(message, fix=fix, code="unsupported")
+        connection = self._persist(deadline, lambda connection: connection)
+        message = f"This Editor (Pipeline {connection.version.label}) has no '{known.name}'."
+        return Refused(message, fix=connection.how_to_get(known.name), code="unsupported")
 
     def dialect(self, deadline: Deadline) -> Dialect:
         return self._persist(deadline, lambda connection: connection.dialect)
 
     def get(self, route: str, deadline: Deadline) -> dict[str, Any]:
         """The body of a GET route, or nothing where this version lacks it."""
-        return self._persist(deadline, lambda connection: _get(connection, route, deadline))
+        return self._persist(deadline, lambda connection: connection.get(route, deadline))
 
     def activity(self, deadline: Deadline) -> Activity:
         dialogs = self.get("/api/dialog", deadline)
@@ -92,14 +109,9 @@ class LiveBackend:
 
     def loaded_code(self, deadline: Deadline) -> LoadedCode:
         def attempt(connection: Connection) -> LoadedCode:
-            server = (
-                _get(connection, "/api/commands?detail=compact&limit=1", deadline).get("server")
-                or {}
-            )
-            if (
-                not connection.is_current(deadline)
-                or server.get("startTime", "") != connection.started
-            ):
+            listing = connection.get("/api/commands?detail=compact&limit=1", deadline)
+            started = (listing.get("server") or {}).get("startTime", "")
+            if started != connection.started or not connection.is_current(deadline):
                 connection.broken = True
                 raise Retry
             # The server starts when the code is loaded.
@@ -109,33 +121,20 @@ class LiveBackend:
         return self._persist(deadline, attempt)
 
     def execute(self, calls: Sequence[Call], deadline: Deadline, mode: Mode) -> list[Outcome]:
-        scene = self._scene
+        if not any(map(is_compound, calls)):
+            return self._execute(calls, deadline, mode)
+        expansion = Expansion(calls, self.catalog(deadline), atomic=mode.atomic)
+        return expansion.outcomes(self._execute(expansion.calls, deadline, mode))
+
+    def _execute(self, calls: Sequence[Call], deadline: Deadline, mode: Mode) -> list[Outcome]:
         if mode.dry_run:
-            return self._persist(
-                deadline,
-                lambda connection: dry_run(connection, calls, scene, deadline, atomic=mode.atomic),
-            )
-        if mode.atomic and calls:
-            try:
-                outcomes = self._persist(
-                    deadline, lambda connection: run_atomic(connection, calls, scene, deadline)
-                )
-            except Unreachable as error:
-                return [Outcome.of(error)] * len(calls)
-            return self._with_assets_saved(calls, outcomes, deadline)
-        ledger = Ledger(calls, mode)
-        runner = CallRunner(
-            ledger,
-            self._scene,
-            deadline,
-            lambda connection, call: self._alone(connection, call, deadline),
-        )
-        while not ledger.finished:
-            try:
-                self._persist(deadline, runner.advance)
-            except ScenewrightError as error:
-                ledger.record(Outcome.of(error))
-        return self._with_assets_saved(calls, ledger.close(), deadline)
+            rehearse = partial(dry_run, calls=calls, scene=self._scene, deadline=deadline)
+            return self._persist(deadline, partial(rehearse, atomic=mode.atomic))
+        if any(call.command.name == "console clear" for call in calls):
+            for reader in list(self._reconnector.console_readers):
+                reader.entries()
+        run = self._run_atomic if mode.atomic and calls else self._run_in_order
+        return self._with_assets_saved(calls, run(calls, deadline, mode), deadline)
 
     def commit(self) -> list[str]:
         """Unity writes its own files."""
@@ -144,51 +143,71 @@ class LiveBackend:
     def _persist(self, deadline: Deadline, attempt: Callable[[Connection], T]) -> T:
         return self._reconnector.persist(self.pid, deadline, attempt)
 
-    def _alone(self, connection: Connection, call: Call, deadline: Deadline) -> Outcome:
-        if call.command.name == "job batch":
-            outcome, applied = run_job_batch(connection, call, self._scene, deadline)
-            saved = self._with_assets_saved(call.nested, applied, deadline)
-            return next(
-                (
-                    after
-                    for before, after in zip(applied, saved, strict=True)
-                    if after is not before
-                ),
-                outcome,
-            )
-        if call.command.wire:
-            return send(connection, call, deadline, read=call.effect is Effect.READ)
-        return Outcome(
-            Status.DONE, self._serve(connection, call, deadline), unsaved=edits_scene(call)
-        )
-
-    def _serve(self, connection: Connection, call: Call, deadline: Deadline) -> Any:
-        """A command of ours. Until its one write, a reload starts it afresh, guards included."""
-        wrote = False
-
-        def ask(name: str, params: dict[str, Any]) -> Any:
-            nonlocal wrote
-            if wrote:
-                return self._ask(name, params, deadline)
-            part = bound(connection, name, params)
-            read = Effect.READ in (call.effect, part.effect)
-            value = send(connection, part, deadline, read=read).unwrap()
-            wrote = not read
-            return value
+    def _run_atomic(self, calls: Sequence[Call], deadline: Deadline, _mode: Mode) -> list[Outcome]:
+        def attempt(connection: Connection) -> list[Outcome]:
+            verify = partial(self._verify, connection, deadline)
+            return run_atomic(connection, calls, self._scene, deadline, verify)
 
         try:
-            return extra_commands()[call.command.name].serve(
-                ask, {k: v for k, v in call.args.items() if k != "overwrite"}
-            )
-        except MISSHAPEN as problem:
-            raise unreadable(f"'{call.command.name}'", problem, wrote=wrote) from None
+            return self._persist(deadline, attempt)
         except Unreachable as error:
-            if not wrote:
-                raise
-            message = f"'{call.command.name}' ran, but its outcome was not seen. {error.message}"
-            raise OutcomeUnknown(
-                message, fix="Check with `hierarchy` before repeating it."
-            ) from None
+            return [Outcome.of(error) for _ in calls]
+
+    def _run_in_order(self, calls: Sequence[Call], deadline: Deadline, mode: Mode) -> list[Outcome]:
+        ledger = Ledger(calls, mode)
+        runner = CallRunner(ledger, self._scene, deadline, partial(self._alone, deadline))
+        completed = 0
+        while not ledger.finished:
+            try:
+                self._persist(deadline, runner.advance)
+            except ScenewrightError as error:
+                ledger.record(Outcome.of(error))
+            for index in range(completed, len(ledger.outcomes)):
+                ledger.outcomes[index] = self._completed(
+                    calls[index], ledger.outcomes[index], deadline
+                )
+            completed = len(ledger.outcomes)
+        return ledger.close()
+
+    def _completed(self, call: Call, outcome: Outcome, deadline: Deadline) -> Outcome:
+        """The outcome of a search or a tree, with the objects that Pipeline leaves out."""
+        if not may_miss_kept_objects(call, outcome.value):
+            return outcome
+        try:
+            value = self._with_kept_objects(call, outcome.value, deadline)
+        except ScenewrightError as error:
+            return Outcome.of(error)
+        return structs.replace(outcome, value=value)
+
+    def _with_kept_objects(self, call: Call, result: Any, deadline: Deadline) -> Any:
+        def listed(connection: Connection) -> list[dict[str, Any]]:
+            return kept_objects(connection, deadline) if is_playing(connection, deadline) else []
+
+        if not may_miss_kept_objects(call, result):
+            return result
+        return with_kept_objects(call, result, self._persist(deadline, listed))
+
+    def _sender(self, connection: Connection, call: Call, deadline: Deadline) -> StepSender:
+        return StepSender(connection, deadline, partial(self._persist, deadline), call)
+
+    def _alone(self, deadline: Deadline, connection: Connection, call: Call) -> Outcome:
+        if call.command.name != "job batch":
+            return run_single(self._sender(connection, call, deadline), call, deadline, self._facts)
+        verify = partial(self._verify, connection, deadline)
+        outcome, applied = run_job_batch(connection, call, self._scene, deadline, verify)
+        saved = self._with_assets_saved(call.nested, applied, deadline)
+        unsaved = (
+            after for before, after in zip(applied, saved, strict=True) if after is not before
+        )
+        return next(unsaved, outcome)
+
+    def _verify(
+        self, connection: Connection, deadline: Deadline, call: Call, paths: list[str]
+    ) -> None:
+        sender = self._sender(connection, call, deadline)
+        sender.wrote = True
+        setter = FieldSetter(connection, sender.ask, sender.resolve, call)
+        sender.run(lambda: setter.verify(paths))
 
     def _ask(self, name: str, params: dict[str, Any], deadline: Deadline) -> Any:
         """The result of a command that is safe to repeat."""
@@ -213,7 +232,8 @@ class LiveBackend:
             save(lambda name, params: self._ask(name, params, deadline), {"paths": paths})
         except ScenewrightError as error:
             unsaved = Failed(
-                f"{', '.join(paths)} changed in the Editor, but could not be saved: {error.message}",
+                f"{', '.join(paths)} changed in the Editor, but could not be saved: "
+                f"{error.message}",
                 fix="Save it with `asset save`, or with File > Save Project.",
                 code="not_saved",
             )
@@ -231,11 +251,3 @@ def _progress(work: dict[str, Any]) -> Progress:
     if work.get("pct") is not None:
         return Progress(message, round(work["pct"] * 100, 1), 100)
     return Progress(message)
-
-
-def _get(connection: Connection, route: str, deadline: Deadline) -> dict[str, Any]:
-    try:
-        return get(connection.descriptor, route, deadline)
-    except Retry:
-        connection.broken = True
-        raise

@@ -19,20 +19,27 @@ from scenewright.host.discovery import changed_at, could_have_written, editor_pi
 from scenewright.host.editor_log import read_startup
 from scenewright.host.locks import LOCK_FILE
 from scenewright.host.processes import is_alive, started_at
+from scenewright.pipeline.protocol.package import PACKAGE as PACKAGE
+from scenewright.pipeline.protocol.package import package_installed as package_installed
+from scenewright.pipeline.protocol.package import package_resolved
 from scenewright.pipeline.protocol.transport import Lost, NotSent, Silent, request
-from scenewright.pipeline.protocol.versions import dialect_of
+from scenewright.pipeline.protocol.versions import PackageVersion, dialect_of
 
-PACKAGE = "com.unity.pipeline"
-INSTALL = f"In Unity's Package Manager, choose + > Install package by name: {PACKAGE}. Or run `unity pipeline install`."
-_START = "choose Window > Pipeline > Start Server"
+INSTALL = (
+    f"In Unity's Package Manager, choose + > Install package by name: {PACKAGE}. "
+    "Or run `unity pipeline install`."
+)
+_MENU = "the Pipeline menu (under Window, or in the menu bar in early versions)"
 _OPEN = "Open the project in Unity."
 _LONGEST_ABSENCE = 600.0
 """Seconds after which a missing server is no longer put down to a reload or a launch."""
-_LOG_SLACK = 30.0
+_LAUNCH_SECONDS = 30.0
 _ERRORS_SHOWN = 10
 
 
 class Cause(NamedTuple):
+    """What can be done about one state of an Editor."""
+
     transient: bool
     fix: str
     serves_nothing: bool = False
@@ -56,6 +63,11 @@ CAUSES = {
     ),
     "wrong_port": Cause(False, "Leave out --port, or give the port that `editors` shows."),
     "package_missing": Cause(False, INSTALL, serves_nothing=True),
+    "package_not_loaded": Cause(
+        False,
+        "Bring Unity to the front, or choose Assets > Refresh, and let it import the package.",
+        serves_nothing=True,
+    ),
     "old_unity": Cause(
         False,
         "Upgrade the project to Unity 6, or close the Editor and edit the files.",
@@ -66,15 +78,17 @@ CAUSES = {
     ),
     "http_off": Cause(
         False,
-        f"In Unity, switch on HTTP and Auto Start under Window > Pipeline > Settings, and {_START}.",
+        f"In {_MENU}, switch the server on under Settings, and choose Start Server.",
         serves_nothing=True,
     ),
     "first_import": Cause(True, "Wait for the import to end; it can take many minutes."),
     "starting": Cause(
         True,
-        "Wait. If it lasts, look for a prompt in Unity, and check that Pipeline's Auto Start is on.",
+        "Wait. If it lasts, look for a prompt in Unity, and check Pipeline's Auto Start.",
     ),
-    "reloading": Cause(True, f"Try again in a moment. If it lasts, {_START}, or restart Unity."),
+    "reloading": Cause(
+        True, f"Try again in a moment. If it lasts, choose Start Server in {_MENU}."
+    ),
     "unauthorized": Cause(
         True, "Try again in 15 s, when the descriptor is renewed. If it lasts, restart the Editor."
     ),
@@ -83,13 +97,15 @@ CAUSES = {
     "busy": Cause(True, "Wait for the work to end. If it lasts, look for a dialog in Unity."),
     "stalled": Cause(
         True,
-        "If it lasts, bring Unity to the front and close any dialog or file picker. To keep it working in the "
-        "background, switch auto-tick on: `run editor set_auto_tick --enable true`.",
+        "If it lasts, bring Unity to the front and close any dialog or file picker. To keep it "
+        "working in the background, switch auto-tick on: `run editor set_auto_tick`.",
     ),
 }
 
 
 class Diagnosis(Struct, frozen=True):
+    """The state of a project's Editor."""
+
     code: str
     """A key of CAUSES."""
     cause: str
@@ -98,6 +114,8 @@ class Diagnosis(Struct, frozen=True):
     descriptor: Descriptor | None = None
     state: Mapping[str, Any] = {}
     """What the Editor said about itself."""
+    version: PackageVersion | None = None
+    """Known once its catalog has been read."""
 
     @property
     def transient(self) -> bool:
@@ -121,6 +139,10 @@ class Diagnosis(Struct, frozen=True):
     def pipeline_version(self) -> str:
         return dialect_of(self.capabilities).label
 
+    def has_pipeline(self, version: str) -> bool:
+        """Whether the Editor surely runs this version of Pipeline, or a later one."""
+        return (self.version or PackageVersion(dialect_of(self.capabilities))).reaches(version)
+
     def error(self) -> Unreachable:
         return Unreachable(self.cause, fix=self.fix, code=self.code)
 
@@ -128,7 +150,7 @@ class Diagnosis(Struct, frozen=True):
 def diagnose(
     root: Path, port: int | None = None, *, seen_pid: int | None = None, patience: float = 0.5
 ) -> Diagnosis:
-    """Takes at most about `patience` seconds. `seen_pid` is an Editor that answered for this project earlier."""
+    """Look for about `patience` seconds. `seen_pid` is an Editor that answered here earlier."""
     deadline = Deadline(patience)
     try:
         descriptor = read_descriptor(root, deadline)
@@ -144,20 +166,18 @@ def diagnose(
         and descriptor.pid != seen_pid
         and _pid_was_reused(root, descriptor)
     ):
-        cause = f"No Editor has {root} open. Its descriptor is stale: pid {descriptor.pid} is now another program's."
+        cause = (
+            f"No Editor has {root} open. Its descriptor is stale: "
+            f"pid {descriptor.pid} is now another program's."
+        )
         return _without_server(root, seen_pid) or Diagnosis("stale_descriptor", cause)
     return structs.replace(found, pid=descriptor.pid, descriptor=descriptor)
 
 
-def package_installed(root: Path) -> bool | None:
-    """None if the project's manifest cannot be read. The lock file names it when another package depends on it."""
-    packages = root / "Packages"
-    try:
-        lists = [packages / "manifest.json", *packages.glob("packages-lock.json")]
-        listed = any(f'"{PACKAGE}"'.encode() in file.read_bytes() for file in lists)
-    except OSError:
-        return None
-    return listed or any(packages.glob(f"{PACKAGE}*/package.json"))
+def too_old(root: Path) -> str | None:
+    """The project's version of Unity, if Pipeline does not run on it."""
+    version = unity_version(root)
+    return version if version and int(version.partition(".")[0]) < 6000 else None
 
 
 def _in_wsl() -> bool:
@@ -175,14 +195,15 @@ def _stale(root: Path, descriptor: Descriptor) -> Diagnosis | None:
             )
         return Diagnosis(
             "stale_descriptor",
-            f"No Editor that is visible from here has {root} open. Its descriptor is stale or another project's: it "
-            f"names {descriptor.project_path}, as after copying a Library folder or from inside a container.",
+            f"No Editor that is visible from here has {root} open. Its descriptor is stale or "
+            f"another project's: it names {descriptor.project_path}, as after copying a Library "
+            "folder or from inside a container.",
         )
     if not is_alive(descriptor.pid):
         return Diagnosis(
             "editor_crashed",
-            f"No Editor has {root} open: the last one (pid {descriptor.pid}) crashed or was killed, and left a stale "
-            "descriptor. Its unsaved changes are gone.",
+            f"No Editor has {root} open: the last one (pid {descriptor.pid}) crashed or was "
+            "killed, and left a stale descriptor. Its unsaved changes are gone.",
         )
     return None
 
@@ -205,8 +226,8 @@ def _no_editor(root: Path, seen_pid: int | None) -> Diagnosis:
         )
     return Diagnosis(
         "editor_crashed",
-        f"No Editor has {root} open, but its lock file is there: the last one crashed, and its unsaved changes are "
-        "gone, or it runs outside this container or sandbox.",
+        f"No Editor has {root} open, but its lock file is there: the last one crashed, and its "
+        "unsaved changes are gone, or it runs outside this container or sandbox.",
     )
 
 
@@ -219,10 +240,8 @@ def _without_server(root: Path, seen_pid: int | None) -> Diagnosis | None:
     editor = f"The Editor for {root.name} (pid {pid})"
     if not known and (obstacle := _obstacle(root, pid, editor)):
         return obstacle
-    launched, withdrawn = (
-        started_at(pid),
-        changed_at(root / DESCRIPTOR.parent),
-    )  # Deleting a file stamps its folder.
+    launched = started_at(pid)
+    withdrawn = changed_at(root / DESCRIPTOR.parent)  # Deleting a file stamps its folder.
     has_served = known or (withdrawn > launched and not os.path.exists(root / DESCRIPTOR))
     if not has_served and not os.path.isdir(root / "Library" / "ScriptAssemblies"):
         return Diagnosis(
@@ -245,7 +264,7 @@ def _obstacle(root: Path, pid: int, editor: str) -> Diagnosis | None:
     """What keeps the package from loading at all."""
     process = editor_process(root)
     startup = read_startup(
-        root, process.launch.log_file if process else None, started_at(pid) - _LOG_SLACK
+        root, process.launch.log_file if process else None, started_at(pid) - _LAUNCH_SECONDS
     )
     if startup.safe_mode or startup.errors:
         lines = list(startup.errors[:_ERRORS_SHOWN])
@@ -256,8 +275,7 @@ def _obstacle(root: Path, pid: int, editor: str) -> Diagnosis | None:
             "so it is in Safe Mode or asks to enter it, and serves nothing."
         )
         return Diagnosis("safe_mode", "\n  ".join([cause, *lines]), pid)
-    version = unity_version(root)
-    if version and int(version.partition(".")[0]) < 6000:
+    if version := too_old(root):
         return Diagnosis(
             "old_unity", f"{editor} is Unity {version}, and {PACKAGE} needs Unity 6.", pid
         )
@@ -267,7 +285,20 @@ def _obstacle(root: Path, pid: int, editor: str) -> Diagnosis | None:
             f"{editor} is running, but the package {PACKAGE} is not installed.",
             pid,
         )
+    if _package_awaits_refresh(root, pid):
+        cause = f"{editor} has not loaded {PACKAGE} yet, which is in the project's manifest."
+        return Diagnosis("package_not_loaded", cause, pid)
     return None
+
+
+def _package_awaits_refresh(root: Path, pid: int) -> bool:
+    """An Editor resolves its manifest as it starts, and after that only at a refresh."""
+    if package_resolved(root) or not package_installed(root):
+        return False
+    if not os.path.isdir(root / "Library" / "ScriptAssemblies"):
+        return False
+    manifest_age = changed_at(root / "Packages" / "manifest.json") - started_at(pid)
+    return manifest_age > _LAUNCH_SECONDS or (root / "Packages" / "packages-lock.json").exists()
 
 
 def _probe(root: Path, descriptor: Descriptor, port: int | None, deadline: Deadline) -> Diagnosis:
@@ -290,7 +321,10 @@ def _probe(root: Path, descriptor: Descriptor, port: int | None, deadline: Deadl
 
 
 def _ask(descriptor: Descriptor, editor: str, deadline: Deadline) -> Diagnosis:
-    status, server = request(descriptor, "/api/status", deadline)
+    response = request(descriptor, "/api/status", deadline)
+    if response.is_unserved:
+        raise NotSent
+    status, server = response
     if status == 401:
         return Diagnosis(
             "unauthorized", f"The server on port {descriptor.port} refused the descriptor's token."

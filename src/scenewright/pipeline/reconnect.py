@@ -4,31 +4,43 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Protocol, TypeVar
+from weakref import WeakSet
+
+from msgspec import structs
 
 from scenewright.core.catalog import Catalog
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import ScenewrightError, Unreachable
-from scenewright.host.descriptor import DESCRIPTOR, Descriptor, read_descriptor, readable_descriptor
+from scenewright.host.descriptor import DESCRIPTOR, read_descriptor, readable_descriptor
 from scenewright.host.discovery import could_have_written, editor_pid
 from scenewright.host.processes import is_alive
 from scenewright.pipeline.diagnosis import Diagnosis, diagnose
 from scenewright.pipeline.extras.registry import with_extra_commands
-from scenewright.pipeline.protocol.connection import Connection, Retry, refusal, retry_after
+from scenewright.pipeline.protocol.connection import Connection, Retry, get
+from scenewright.pipeline.protocol.package import package_versions
 from scenewright.pipeline.protocol.read_catalog import read_command
-from scenewright.pipeline.protocol.transport import Lost, NotSent, request
-from scenewright.pipeline.protocol.versions import dialect_of
+from scenewright.pipeline.protocol.versions import PackageVersion, dialect_of
 
 T = TypeVar("T")
 _LIMITED_ATTEMPTS = 4
 _DIAGNOSIS_INTERVAL = 0.5
 _LEAST_TIME = 0.2
-"""An attempt begun with fewer seconds left would be cut off, and hide a known cause behind an unknown outcome."""
+"""An attempt with fewer seconds left would be cut off, and make a known cause unknown."""
+
+
+class ConsoleReader(Protocol):
+    def entries(self) -> object:
+        """Read what has been logged so far."""
 
 
 class Reconnector:
+    """One project's way to its Editor. It keeps the connection until a reload ends it."""
+
     def __init__(self, root: Path, port: int | None) -> None:
         self.root = root
+        self.console_readers: WeakSet[ConsoleReader] = WeakSet()
+        """Those that must read the console before a call of ours clears it."""
         self._port = port
         self._answered: int | None = None
         self._connection: Connection | None = None
@@ -43,14 +55,12 @@ class Reconnector:
         self._connection = None
         descriptor = read_descriptor(self.root, deadline)
         if descriptor and is_alive(descriptor.pid) and descriptor.describes(self.root):
-            return (
-                descriptor.pid
-                if could_have_written(descriptor.pid, self.root / DESCRIPTOR)
-                else self.diagnose().pid
-            )
-        return (
-            self._answered if self._answered and is_alive(self._answered) else editor_pid(self.root)
-        )
+            if could_have_written(descriptor.pid, self.root / DESCRIPTOR):
+                return descriptor.pid
+            return self.diagnose().pid
+        if self._answered and is_alive(self._answered):
+            return self._answered
+        return editor_pid(self.root)
 
     def obstacle(self, deadline: Deadline) -> Diagnosis | None:
         """Why an Editor that is open has no server, if that will last until the user acts."""
@@ -72,7 +82,7 @@ class Reconnector:
         return self.diagnose().error()
 
     def persist(self, pid: int, deadline: Deadline, attempt: Callable[[Connection], T]) -> T:
-        """Repeat an attempt for as long as it provably changed nothing, the process `pid` lives and time is left."""
+        """Repeat an attempt while it provably changed nothing, `pid` lives and time is left."""
         limited = 0
         patience = Deadline(_DIAGNOSIS_INTERVAL)
         for _ in deadline.polls():
@@ -108,6 +118,8 @@ class Reconnector:
         )
         if found.state:
             self._answered = found.pid
+        if self._connection and self._connection.descriptor.pid == found.pid:
+            return structs.replace(found, version=self._connection.version)
         return found
 
     def _give_up_if_lasting(self, error: ScenewrightError | None, deadline: Deadline) -> None:
@@ -142,9 +154,7 @@ class Reconnector:
             and descriptor.describes(self.root)
         ):
             raise Retry
-        if (
-            self._port not in (None, descriptor.port) and old is None
-        ):  # Later, a reload may move the port.
+        if old is None and self._port not in (None, descriptor.port):  # A reload may move it later.
             raise Unreachable(
                 f"The Editor of {self.root} listens on port {descriptor.port}, not {self._port}.",
                 fix="Leave out the port, or see `editors`.",
@@ -164,29 +174,12 @@ class Reconnector:
             raise Unreachable(
                 "The server's catalog is not one of Pipeline's.", fix=fix, code="bad_catalog"
             ) from None
-        started = (listing.get("server") or {}).get("startTime", "")
-        connection = Connection(
-            self.root, descriptor, dialect_of(capabilities, entries), catalog, started
-        )
+        server = listing.get("server") or {}
+        claims = (server.get("version"), *package_versions(self.root))
+        version = PackageVersion.of(dialect_of(capabilities, entries), *claims)
+        started = server.get("startTime", "")
+        connection = Connection(self.root, descriptor, version, catalog, started)
         if old and old.load_stamp == connection.load_stamp:
-            connection.epoch = old.epoch
+            connection.ids = old.ids
         self._connection, self._connected = connection, Deadline(0)
         return connection
-
-
-def get(descriptor: Descriptor, route: str, deadline: Deadline) -> dict[str, Any]:
-    """The body of a route, or nothing where this version lacks it. Raises Retry."""
-    try:
-        response = request(descriptor, route, deadline)
-    except NotSent:
-        raise Retry from None
-    except Lost as loss:
-        raise retry_after(loss) from None
-    if response.status == 500:
-        raise Retry(
-            Unreachable(f"The Editor failed to answer {route}.", fix="See its console."),
-            limited=True,
-        )
-    if response.status not in (200, 404):
-        raise refusal(response)
-    return response.body if response.status == 200 else {}

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from scenewright.pytest_plugin.editor_fixture import EditorFixture
 
 _CONNECTIONS: pytest.StashKey[dict[str, Project]] = pytest.StashKey()
-_VISIT: pytest.StashKey[EditorFixture] = pytest.StashKey()
+_EDITOR_FIXTURE: pytest.StashKey[EditorFixture] = pytest.StashKey()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -33,7 +33,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add(
         "--unity-offline",
         action="store_true",
-        help="work on the project's files, and allow writing to them",
+        help="test the project's saved files, and allow writing to them",
     )
     add("--unity-scene", metavar="PATH", help="the scene to read or edit")
     add("--unity-read-only", action="store_true", help="refuse whatever changes anything")
@@ -60,30 +60,32 @@ def unity_options(pytestconfig: pytest.Config) -> dict[str, Any]:
 
 @pytest.fixture
 def unity(request: pytest.FixtureRequest, unity_options: dict[str, Any]) -> Iterator[Project]:
-    """The Unity project. In an Editor, a logged error fails the test, and Play mode that it began ends with it."""
+    """The Unity project. A logged error fails the test, and Play mode that it began is ended."""
     from scenewright.library.project import connect
-    from scenewright.pytest_plugin.editor_fixture import EditorFixture, plain_errors
+    from scenewright.pytest_plugin.editor_fixture import EditorFixture, plain_errors, require_editor
 
     connections, key = request.config.stash.setdefault(_CONNECTIONS, {}), repr(unity_options)
     with plain_errors():
         if key not in connections:
             connections[key] = connect(**unity_options)
+            if not (unity_options.get("offline") or unity_options.get("edit_files")):
+                require_editor(connections[key])
         project = connections[key]
         if not unity_options.get("offline") and (status := project._editor_status()).pid:
-            request.node.stash[_VISIT] = EditorFixture(project, status.play_mode)
+            request.node.stash[_EDITOR_FIXTURE] = EditorFixture(project, status.play_mode)
     yield project
-    if visit := request.node.stash.get(_VISIT, None):
-        del request.node.stash[_VISIT]
+    if fixture := request.node.stash.get(_EDITOR_FIXTURE, None):
+        del request.node.stash[_EDITOR_FIXTURE]
         with plain_errors():
-            visit.leave()
+            fixture.leave()
 
 
 @pytest.fixture
 def unity_log(request: pytest.FixtureRequest, unity: Project) -> LogWatch:
-    """What Unity logs during the test: `unity_log.expect("Boom")` waits for a message, and excuses it."""
+    """What Unity logs during the test. `unity_log.expect("Boom")` awaits and excuses a message."""
     stash: pytest.Stash = request.node.stash
-    if _VISIT in stash:
-        return stash[_VISIT].log
+    if _EDITOR_FIXTURE in stash:
+        return stash[_EDITOR_FIXTURE].log
     pytest.fail(
         f"unity_log needs an Editor. Open {unity.path} in Unity, and leave out --unity-offline.",
         pytrace=False,
@@ -95,8 +97,8 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None]:
     """Checked here, because at teardown a logged error would leave the test itself passed."""
     __tracebackhide__ = True
     yield
-    if visit := item.stash.get(_VISIT, None):
-        visit.log.check()
+    if fixture := item.stash.get(_EDITOR_FIXTURE, None):
+        fixture.log.check()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -112,10 +114,10 @@ def pytest_runtest_makereport(
 
         hide_our_frames(call.excinfo)
     report = yield
-    if not report.passed and (visit := item.stash.get(_VISIT, None)):
-        visit.has_verdict = True
+    if not report.passed and (fixture := item.stash.get(_EDITOR_FIXTURE, None)):
+        fixture.has_verdict = True
         if report.failed:
-            visit.attach_evidence(
+            fixture.attach_evidence(
                 item,
                 report,
                 item.config.invocation_params.dir / item.config.getoption("unity_output"),

@@ -1,4 +1,4 @@
-"""One test's use of a live Editor: watching its log, the evidence of a failure, and leaving it as it was found."""
+"""One test's use of an Editor: its log, the evidence of a failure, and cleaning up."""
 
 from __future__ import annotations
 
@@ -11,8 +11,10 @@ from types import TracebackType
 from zlib import crc32
 
 import pytest
+from msgspec import structs
 
 from scenewright.core.errors import ScenewrightError
+from scenewright.engine.context import Context
 from scenewright.library.caller import Caller
 from scenewright.library.log_watch import LogWatch
 from scenewright.library.project import Project
@@ -30,6 +32,18 @@ def plain_errors() -> Iterator[None]:
         raise pytest.fail.Exception(str(error), pytrace=False) from None
 
 
+def require_editor(project: Project) -> None:
+    """Make the project's commands fail where the saved files would answer in the Editor's place."""
+
+    def review(ctx: Context, _command: object, _catalog: object) -> None:
+        if not ctx.live:
+            raise ctx.target.needs_editor(
+                "This test", "To test the saved files, pass --unity-offline."
+            )
+
+    project._engine.options = structs.replace(project._engine.options, review=review)
+
+
 def hide_our_frames(failure: pytest.ExceptionInfo[BaseException]) -> None:
     """In a test, the traceback of an error of ours ends at the user's own line."""
     if isinstance(failure.value, ScenewrightError):
@@ -45,6 +59,8 @@ def _is_ours(traceback: TracebackType) -> bool:
 
 
 class EditorFixture:
+    """Watches the log during one test, and leaves the Editor as the test found it."""
+
     def __init__(self, project: Project, play_mode: str | None) -> None:
         self.log = LogWatch(project)
         self.has_verdict = False
@@ -79,6 +95,6 @@ class EditorFixture:
 
 
 def _file_name(test: str) -> str:
-    """Readable, short enough for Windows, and different for tests that differ only in punctuation."""
+    """A readable name that is short enough for Windows, and that no other test shares."""
     readable = re.sub(r"\W+", "-", test.rpartition("::")[2]).strip("-")[:60]
     return f"{readable}-{crc32(test.encode()):08x}.png"

@@ -28,7 +28,7 @@ def bind(command, sent, warn):
                 message = f"Parameter '{parameter.wire}' could not be converted: {error}"
                 if version.since("0.6"):
                     raise Invalid(message) from error
-                warn(message)
+                warn(f"Failed to convert parameter '{parameter.wire}' to {parameter.type}: {error}")
                 value = None
         if parameter.required and value in (None, "") and parameter.type != "any":
             if parameter.type not in ZEROS:
@@ -122,6 +122,8 @@ SCALARS = {
     "int": to_integer,
     "int?": to_integer,
     "long": lambda value: to_integer(value, 64),
+    "id": int,
+    "date": str,
     "float": float,
     "double": float,
 }

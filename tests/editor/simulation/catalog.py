@@ -20,6 +20,11 @@ TYPES = {
     "object": ("JObject", {"type": "string"}),
     "array": ("JArray", {"type": "string"}),
     "any": ("JToken", {"type": "string"}),
+    "id": ("ObjectId", {"type": "string"}),
+    "vector": ("Vector3", {"type": "string"}),
+    "map": ("Dictionary`2", {"type": "string"}),
+    "date": ("DateTime", {"type": "string", "format": "date-time"}),
+    "opaque": ("Bounds", {"type": "string"}),
 }
 STRUCTURES = {
     "TagsLayersInput": "add-tags/addTags:str[] remove-tags/removeTags:str[] set-layers/setLayers:LayerInput[]",

@@ -65,13 +65,13 @@ class Compiler:
     def _report(self, status, errors=()):
         self.status = {"status": status, "failed": bool(errors), "errors": list(errors)}
 
-    def refresh(self):
+    def refresh(self, *, forced=False):
         """Start a compile if there is anything to compile, and return the word for what happened."""
         editor, options = self._editor, self._editor.options
         if self.compiling:
             return "compiling"
-        sources = self._sources()
-        if not self._edited and sources == self._attempted:
+        sources = self._sources() if options.auto_refresh or forced else self._attempted
+        if not (self._edited or forced) and sources == self._attempted:
             standing = self.errors if editor.version.since("0.7") else ()
             self._report("completed" if standing else "up_to_date", standing)
             return "failed" if standing else "up_to_date"
@@ -85,6 +85,10 @@ class Compiler:
 
     def _begin(self):
         self.compiling = True
+        if self._editor.play_mode != "stopped" and not self._editor.options.compile_in_play_mode:
+            self._report("triggered")
+            self._editor.later(0.01, self._begin, outlasts_reload=True)
+            return
         self._report("compiling")
         self._editor.later(
             self._editor.options.compile_duration, self._finish, outlasts_reload=True

@@ -45,7 +45,7 @@ class Editor(Dispatcher):
         self._frames_run, self._owned = 0, {}
         self.requests, self.faults, self.evals = [], Rules(), Rules()
         self.jobs, self.waits, self.work, self.eval_log = {}, {}, {}, []
-        self.test_run = {"status": "no_tests", "message": "No test run has been started."}
+        self.test_run = {"status": "no_tests", "message": "No test run in progress"}
         self.console, self.descriptor = Console(), Descriptor(self)
         self.assets = Assets(self)
         self.world = World(self)

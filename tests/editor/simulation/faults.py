@@ -10,6 +10,7 @@ ACTIONS = (
     "drop",
     "empty_200",
     "500",
+    "bare_400",
     "reply",
     "reload",
     "kill",
@@ -68,6 +69,8 @@ def strike(editor, connection, fault, moment):
             connection.reset()
         elif kind in ("empty_200", "500"):
             connection.reply(int(kind[-3:]))
+        elif kind == "bare_400":
+            connection.reply(400, "<h1>Bad Request (Invalid host)</h1>")
         elif kind == "reply":
             connection.reply(details.get("status", 200), details.get("body"))
         elif kind == "reload":

@@ -6,7 +6,11 @@ AXES = {"Vector2": "xy", "Vector3": "xyz", "Vector4": "xyzw", "Quaternion": "xyz
 
 
 class Field:
-    """`kind` is a SerializedPropertyType; `of` is an enum's names, an array's element or a reference's class."""
+    """A serialized field's type and default.
+
+    `kind` is a SerializedPropertyType, or Struct. `of` is an enum's names by value, an array's
+    element, a struct's fields or a reference's class.
+    """
 
     def __init__(self, kind, default=None, of=None):
         self.kind, self.default, self.of = kind, default, of
@@ -17,7 +21,10 @@ def reference(to="Object"):
 
 
 def enum(names, default=0):
-    return Field("Enum", default, names.split(","))
+    """`names` reads "Off,On", or "Low=1,High=10" where the values are not the positions."""
+    members = (name.partition("=") for name in names.split(","))
+    by_value = {int(value or index): name for index, (name, _, value) in enumerate(members)}
+    return Field("Enum", default, by_value)
 
 
 def color(*channels):
@@ -33,6 +40,8 @@ def infer(value):
         return value
     if value is None:
         return reference()
+    if isinstance(value, dict):
+        return _described(value)
     if isinstance(value, list | tuple):
         if 2 <= len(value) <= 4 and all(type(item) in (int, float) for item in value):
             return Field(f"Vector{len(value)}", [float(item) for item in value])
@@ -40,6 +49,15 @@ def infer(value):
     return Field(
         {bool: "Boolean", int: "Integer", float: "Float", str: "String"}[type(value)], value
     )
+
+
+def _described(value):
+    """{"reference": class}, {"enum": names}, {"array": an item}, or else a struct's members."""
+    makers = {"reference": reference, "enum": enum, "array": lambda item: array(infer(item))}
+    if len(value) == 1 and (key := next(iter(value))) in makers:
+        return makers[key](value[key])
+    members = script_fields(value)
+    return Field("Struct", {name: member.default for name, member in members.items()}, members)
 
 
 def script_fields(defaults):

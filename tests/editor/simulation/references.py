@@ -42,6 +42,9 @@ def resolve(editor, reference):
     """Only the first key that is set counts."""
     key = next((key for key in reference or () if key != "fileId"), None)
     found = LOOKUPS[key](editor, reference[key]) if key else None
+    if key == "guid" and found and found.type == "GameObject" and "fileId" in reference:
+        editor.world.prefab_root(found)
+        found = editor.world.by_file_id.get((found.guid, reference["fileId"]), found)
     if found is None:
         raise Missing(f"Could not resolve 'target': no object is {to_json(reference)}.")
     return found

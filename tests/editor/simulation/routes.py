@@ -151,7 +151,7 @@ def commands(editor, request):
         for command in editor.visible_commands()
         if version.since("0.8") or not command.runtime
     ]
-    package = "1.0.0" if version.since("1.0") else "0.0.1"
+    package = (editor.options.package_version or "1.0.0") if version.since("1.0") else "0.0.1"
     server = {"version": package, "port": editor.listener.port, "startTime": editor.started_at}
     detail = query.get("detail", "full")
     if detail == "obsolete_names" and version.since("0.9") and version.before("1.0"):

@@ -1,5 +1,7 @@
 """Saving and loading scenes and prefabs. Prefab instances in a file are not read."""
 
+import json
+
 from . import unity_text
 from .assets import Asset
 from .fields import AXES
@@ -38,6 +40,8 @@ def link(item):
 def _written(field, value):
     if field.kind == "ObjectReference":
         return link(value)
+    if field.kind == "Struct":
+        return unity_text.quote(json.dumps(value, default=lambda _: None))
     if field.kind in AXES:
         return flow(AXES[field.kind], value)
     return unity_text.quote(value) if field.kind == "String" else str(value + 0)
@@ -106,6 +110,10 @@ def _read(editor, field, text, local):
             editor.assets.with_guid(parts["guid"])
             if "guid" in parts
             else local.get(int(parts.get("fileID", 0)))
+        )
+    if field.kind == "Struct":
+        return (
+            json.loads(unity_text.unquote(text)) if text.startswith(("'", '"')) else field.default
         )
     if field.kind in AXES:
         return [float(parse_flow(text).get(axis, 0)) for axis in AXES[field.kind]]

@@ -70,3 +70,14 @@ def capture_asset(editor, path, edge, source):
         raise Thrown(f"There is no asset at {path}")
     side = min(int(edge), 128) or 128
     return _picture(editor, side, side, source)
+
+
+@snippet
+def game_view_size(editor):
+    return list(editor.options.game_view_size)
+
+
+@snippet
+def import_scripts(editor, *_paths):
+    editor.compiler.refresh(forced=True)
+    return True

@@ -10,39 +10,51 @@ from .geometry import single
 from .references import identity, resolve
 
 SCALARS = {"Boolean": to_boolean, "Integer": to_integer, "Float": single, "String": to_text}
-PATH = re.compile(r"(.+?)(?:\.Array\.data\[(\d+)\]|\.Array\.(size)|\.([xyzwrgba]))?")
+SCALARS["ArraySize"] = to_integer
+STEP = re.compile(r"Array\.data\[(\d+)\]|(Array\.size)|([^.]+)")
+SIZE = object()
 
 
 class Slot:
-    """One place that a property path names: a field, an element, an array's size or an axis."""
+    """One place that a property path names: a field, a member, an element, a size or an axis."""
 
     def __init__(self, owner, path):
-        self._name, index, self._size, axis = PATH.fullmatch(path).groups()
-        whole = self.field = owner.fields.get(self._name)
-        self._owner, self._index = owner, None
-        is_array = whole is not None and whole.kind == "Generic"
-        if index and is_array and int(index) < len(owner.get(self._name)):
-            self.field, self._index = whole.of, int(index)
-        elif self._size and is_array:
-            self.field = Field("Integer")
-        elif axis and whole and axis in AXES.get(whole.kind, ""):
-            self.field, self._index = Field("Float"), AXES[whole.kind].index(axis)
-        elif whole is None or path != self._name:
-            raise Missing(f"'{owner.type}' has no serialized property '{path}'.")
+        self._owner, self._keys = owner, []
+        self.field = Field("Struct", None, owner.fields)
+        for index, size, name in STEP.findall(path):
+            kind = self.field.kind
+            if kind == "Struct" and name in self.field.of:
+                key, field = name, self.field.of[name]
+            elif kind == "Generic" and index and int(index) < len(self.get()):
+                key, field = int(index), self.field.of
+            elif kind == "Generic" and size:
+                key, field, self._filler = SIZE, Field("ArraySize"), self.field.of.default
+            elif len(name) == 1 and name in AXES.get(kind, ""):
+                key, field = AXES[kind].index(name), Field("Float")
+            else:
+                raise Missing(f"Field '{path}' was not found on '{owner.type}'.")
+            self._keys.append(key)
+            self.field = field
 
     def get(self):
-        value = self._owner.get(self._name)
-        return len(value) if self._size else value if self._index is None else value[self._index]
+        value = self._owner.get(self._keys[0])
+        for key in self._keys[1:]:
+            value = len(value) if key is SIZE else value[key]
+        return value
 
     def set(self, world, value):
-        if self._size:
-            items = self._owner.get(self._name)
-            filler = items[-1] if items else self._owner.fields[self._name].of.default
-            value = (items + [filler] * value)[:value]
-        elif self._index is not None:
-            items = self._owner.get(self._name)
-            value = [*items[: self._index], value, *items[self._index + 1 :]]
-        world.change(self._owner, values={**self._owner.values, self._name: value})
+        name = self._keys[0]
+        whole = self._replaced(self._owner.get(name), self._keys[1:], value)
+        world.change(self._owner, values={**self._owner.values, name: whole})
+
+    def _replaced(self, holder, keys, value):
+        if not keys:
+            return value
+        if keys[0] is SIZE:
+            return (holder + [holder[-1] if holder else self._filler] * value)[:value]
+        changed = holder.copy()
+        changed[keys[0]] = self._replaced(holder[keys[0]], keys[1:], value)
+        return changed
 
 
 def read(editor, field, value, family):
@@ -52,7 +64,13 @@ def read(editor, field, value, family):
     if kind == "ObjectReference":
         return identity(editor, value) if value is not None and value.exists(editor) else None
     if kind == "Enum":
-        return field.of[value]
+        return field.of.get(value, value)
+    if kind == "Struct" and family == "properties":
+        return "<unsupported:Generic>"
+    if kind == "Struct" and editor.version.before("1.0"):
+        return {"unsupported": "Generic"}
+    if kind == "Struct":
+        return {name: read(editor, each, value[name], family) for name, each in field.of.items()}
     if kind == "Quaternion" and family == "properties":
         return "<unsupported:Quaternion>"
     if kind in AXES:
@@ -86,15 +104,34 @@ def _parse(editor, field, value, family, current):
         if not isinstance(value, list):
             raise TypeError("an array was expected")
         return [_parse(editor, field.of, item, family, field.of.default) for item in value]
+    if kind == "Struct":
+        if family == "properties" or editor.version.before("1.0"):
+            raise TypeError("this type cannot be set")
+        members = value.items()
+        return current | {
+            name: _parse(editor, field.of[name], item, family, current[name])
+            for name, item in members
+        }
     if isinstance(value, dict | list) or (value is None and kind != "String"):
         raise TypeError("a single value was expected")
     if kind == "Enum":
-        names = [name.replace(" ", "").lower() for name in field.of]
-        wanted = str(value).replace(" ", "").lower()
-        if wanted not in names and not (type(value) is int and 0 <= value < len(names)):
-            raise ValueError(f"'{value}' is not one of {', '.join(field.of)}")
-        return names.index(wanted) if wanted in names else value
+        return _enum(editor, field.of, value, family)
     return SCALARS[kind]("" if value is None else value)
+
+
+def _enum(editor, names, value, family):
+    """Before 1.0 `set_field` takes a number for a position among the names."""
+    if isinstance(value, str):
+        choices = {name: number for number, name in names.items()}
+    elif family == "fields" and editor.version.before("1.0"):
+        choices = dict(enumerate(names))
+    else:
+        return to_integer(value)
+    if value not in choices:
+        raise ValueError(
+            f"Enum '{value}' is not a valid value. Valid: {', '.join(names.values())}."
+        )
+    return choices[value]
 
 
 def _reference(editor, field, value):
@@ -102,7 +139,8 @@ def _reference(editor, field, value):
         return None
     found = resolve(editor, to_reference(value))
     # Unity stores null when the object is not of the field's class.
-    return found if field.of in ("Object", found.type) else None
+    fits = field.of in ("Object", found.type) or (hasattr(found, "is_a") and found.is_a(field.of))
+    return found if fits else None
 
 
 def _vector(editor, kind, value, family, current):

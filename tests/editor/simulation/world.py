@@ -3,10 +3,11 @@
 import os
 
 from . import geometry, scene_files, tag_manager
-from .basics import Invalid, Missing
+from .basics import Invalid, Missing, Thrown
 from .fields import BUILT_IN_TYPES, PRIMITIVE_COLLIDERS
 
 POSE = ("m_LocalPosition", "m_LocalRotation", "m_LocalScale")
+FAMILIES = ("Collider", "Renderer", "Transform")
 
 
 class Scene:
@@ -76,13 +77,16 @@ class Component:
 
     def is_a(self, kind):
         kind = kind.rpartition(".")[2]
-        return self.type == kind or (kind in ("Collider", "Renderer") and self.type.endswith(kind))
+        if kind == "MonoBehaviour":
+            return self.type not in BUILT_IN_TYPES
+        return self.type == kind or (kind in FAMILIES and self.type.endswith(kind))
 
 
 class World:
     def __init__(self, editor):
         self._editor = editor
         self.scenes, self.active = [], None
+        self.kept = Scene("")  # DontDestroyOnLoad, which is never among the open scenes.
         self.types = dict(BUILT_IN_TYPES)
         self.tags, self.layers = tag_manager.load(editor)
         self.build_scenes = {}  # Whether each is enabled, by asset.
@@ -143,6 +147,11 @@ class World:
             scene.dirty = True
         if self._marks:
             self._undo.append(undo)
+
+    def mark_dirty(self, item):
+        """What Pipeline's commands do after their edit. Unity throws on it in Play mode."""
+        if self._editor.play_mode != "stopped" and not item.scene.prefab:
+            raise Thrown("This cannot be used during play mode.")
 
     def change(self, item, **attributes):
         before = {name: getattr(item, name) for name in attributes}

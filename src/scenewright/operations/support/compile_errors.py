@@ -1,7 +1,8 @@
 """The compile errors that stand now, also where Pipeline has forgotten them.
 
-Before 0.7 a recompile with nothing to do wipes the errors from the status, although they still stand. Only a clean
-compile ends them, and that reloads the domain: so what was known or logged since the last reload still holds.
+Before 0.7 a recompile with nothing to do wipes the errors from the status, although they still
+stand. Only a clean compile ends them, and that reloads the domain. So what was known or logged
+since the last reload still holds.
 """
 
 from __future__ import annotations
@@ -67,7 +68,7 @@ def compile_status(ctx: Context) -> dict[str, Any]:
 
 
 def standing_errors(ctx: Context, status: dict[str, Any]) -> list[CompileError]:
-    """Given the compile status. Empty only if the scripts compile."""
+    """The errors that stand, given the compile status. Empty only if the scripts compile."""
     if has_failed(status):
         texts = status.get("errors") or _logged_since_load(ctx) or [_UNLISTED]
     elif status.get("status") == "up_to_date" and _forgets(ctx):
@@ -81,7 +82,7 @@ def keep_errors(ctx: Context, status: dict[str, Any]) -> None:
     """Note a compile's errors down where the next recompile could wipe them."""
     if status.get("status") == "completed" and _forgets(ctx):
         _file(ctx).parent.mkdir(parents=True, exist_ok=True)
-        errors = status.get("errors") or [_UNLISTED] * has_failed(status)
+        errors = status.get("errors") or ([_UNLISTED] if has_failed(status) else [])
         _file(ctx).write_bytes(msgspec.json.encode({_load(ctx): errors}))
 
 
@@ -111,11 +112,7 @@ def _recalled(ctx: Context) -> list[str]:
 
 
 def _logged_since_load(ctx: Context) -> list[str]:
-    logged = list(
-        filter(
-            is_from_compiler,
-            entries_of(ctx.peek("console get", {"tail": CONSOLE_BUFFER, "level": "error"})),
-        )
-    )
+    page = ctx.peek("console get", {"tail": CONSOLE_BUFFER, "level": "error"})
+    logged = [entry for entry in entries_of(page) if is_from_compiler(entry)]
     loaded = loaded_at(ctx) if logged else None
     return [entry.message for entry in logged if not is_before(entry.timestamp_utc, loaded)]

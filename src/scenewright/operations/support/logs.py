@@ -1,4 +1,4 @@
-"""Entries of Unity's console: reading, folding and showing them, and the errors logged during a call."""
+"""Reading, folding and showing console entries, and watching for errors during a call."""
 
 from __future__ import annotations
 
@@ -48,13 +48,9 @@ class LogEntry(Record):
     """False once Unity's own Console no longer shows it."""
 
     def text(self) -> str:
-        aside = (
-            " (about a call, not the game)"
-            if self.origin == "pipeline"
-            else ""
-            if self.current
-            else " (cleared)"
-        )
+        aside = "" if self.current else " (cleared)"
+        if self.origin == "pipeline":
+            aside = " (about a call, not the game)"
         mark = _MARKS[self.level].split()[-1] if aside else _MARKS[self.level]
         first, *more = self.message.strip().splitlines() or [""]
         head = f"{mark} #{self.seq}{aside}: {first}" + (f" ×{self.count}" if self.count > 1 else "")
@@ -97,7 +93,7 @@ def identity(entry: LogEntry) -> tuple[object, ...]:
 
 
 def fold(entries: Iterable[LogEntry], *, stacks: bool = False) -> list[LogEntry]:
-    """Each distinct entry once, under the number of its first occurrence. It changes the entries given."""
+    """Each distinct entry once, under its first number. It changes the entries given."""
     folded: dict[tuple[object, ...], LogEntry] = {}
     for entry in entries:
         first = folded.setdefault(identity(entry), entry)
@@ -155,7 +151,10 @@ class ErrorWatch:
             self._ctx.note(self.gap)
             return []
         if page.get("dropped"):
-            self.gap = "The console overflowed or was cleared during the call, so errors may be missing here."
+            self.gap = (
+                "The console overflowed or was cleared during the call, "
+                "so errors may be missing here."
+            )
             self._ctx.note(self.gap)
         entries = entries_of(page)
         errors = fold(each for each in entries if each.level == "error" and each.origin == "game")
@@ -167,7 +166,7 @@ class ErrorWatch:
 
 
 def logged_lines(errors: list[LogEntry], budget: int) -> list[str]:
-    """What `ErrorWatch` found, to end a result's text with."""
+    """The lines that end a result's text with what `ErrorWatch` found."""
     if not errors:
         return []
     heading = f"{counted(sum(entry.count for entry in errors), 'error')} logged during this call:"

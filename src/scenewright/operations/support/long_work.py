@@ -9,7 +9,7 @@ from scenewright.core.command_table import CommandTraits
 from scenewright.core.errors import Failed
 from scenewright.core.text import clipped
 from scenewright.engine.context import Context
-from scenewright.operations.support.waiting import DOUBT, Wait
+from scenewright.operations.support.waiting import FORGOTTEN_AFTER, START_PATIENCE, Wait
 
 _DONE = ("completed", "succeeded", "met")
 _FAILED = (
@@ -27,8 +27,14 @@ _FORGOTTEN = ("idle", "unknown")
 _IDS = ("buildId", "bakeId", "operationId", "waitId", "captureId")
 
 
-def await_work(ctx: Context, traits: CommandTraits, started: dict[str, Any]) -> dict[str, Any]:
-    """The final status of the work. A word that we do not know counts as still working, never as done."""
+def await_work(
+    ctx: Context, traits: CommandTraits, started: dict[str, Any], earlier: dict[str, Any] | None
+) -> dict[str, Any]:
+    """The final status of the work that answered with `started`.
+
+    A status is this work's if it bears its id, was seen at work, or differs from the `earlier`
+    one. A word that we do not know counts as still working.
+    """
     name, status_command = traits.name, traits.poll
     done = (traits.goal,) if traits.goal else _DONE
     if not traits.goal and _state(started) in done + _FAILED:
@@ -36,26 +42,26 @@ def await_work(ctx: Context, traits: CommandTraits, started: dict[str, Any]) -> 
     params = {"wait-id": started.get("waitId")} if name == "job wait" else {}
     cancel = partial(ctx.call, traits.cancel, params) if traits.cancel else None
     witnessed = False
-    with Wait(
-        ctx,
-        f"'{name}'",
-        f"Do not start it again yet: `{status_command}` shows how it stands.",
-        cancel,
-    ) as wait:
+    fix = f"Do not start it again yet: `{status_command}` shows how it stands."
+    with Wait(ctx, f"'{name}'", fix, cancel) as wait:
         while True:
             status = ctx.poll(status_command, params) or {}
             state = _state(status)
-            same = [
+            ids = [
                 status[key] == started[key] for key in _IDS if status.get(key) and started.get(key)
             ]
-            steady = wait.see(f"the status '{state}'" + ("" if all(same) else " of another run"))
+            is_ours = all(ids) if ids else witnessed or earlier not in (None, status)
+            doubt = "" if is_ours else ", which may be an earlier run's"
+            steady = wait.see(f"the status '{state}'{doubt}")
             ended = state in done + _FAILED
-            if ended and all(same) and (same or witnessed or steady > DOUBT):
+            if ended and is_ours:
                 return _checked(ctx, name, status)
             if not ended and state not in _FORGOTTEN:
                 witnessed = True
-            elif steady > DOUBT:
+            elif witnessed and steady > FORGOTTEN_AFTER:
                 raise wait.unknown("was not seen to end: Unity no longer knows of it.")
+            elif steady > START_PATIENCE:
+                raise wait.never_started()
             wait.pause()
 
 

@@ -11,15 +11,17 @@ from scenewright.core.deadline import Deadline
 from scenewright.core.errors import OutcomeUnknown, ScenewrightError, Unreachable, blocked_by
 from scenewright.engine.context import Context
 
-DOUBT = 2.0
-"""Seconds for which a status that may be left from earlier work must hold before it is believed."""
+FORGOTTEN_AFTER = 2.0
+"""Seconds for which Unity must deny knowing of work that it had begun, before it is given up."""
+START_PATIENCE = 20.0
+"""Seconds to wait for a sign that work has started. Without one, its outcome is unknown."""
 _POLL_INTERVAL = 0.05
 _LOOK_INTERVAL = 0.25
 _CANCEL_SECONDS = 5.0
 
 
 class Wait:
-    """Surrounds a polling loop. The work has started, so losing touch in here means an unknown outcome."""
+    """Surrounds a polling loop. The work has started, so losing touch leaves it unknown."""
 
     def __init__(
         self, ctx: Context, work: str, fix: str, cancel: Callable[[], object] | None = None
@@ -72,6 +74,9 @@ class Wait:
         seen = f" Last seen: {self._seen}." if self._seen else ""
         return OutcomeUnknown(f"{self.work} {what}{seen}", fix=self.fix, code=code)
 
+    def never_started(self) -> OutcomeUnknown:
+        return self.unknown("was not seen to start.")
+
     def _look(self) -> None:
         deadline = self.ctx.deadline
         blocked, progress = self.ctx.editor(self.work).activity(deadline)
@@ -95,7 +100,7 @@ class Wait:
 
 
 def editor_state(ctx: Context) -> dict[str, Any]:
-    """`editor status`, which also answers behind a dialog, where the rest of what it says is out of date."""
+    """The result of `editor status`. Behind a dialog that is out of date, so it raises."""
     state: dict[str, Any] = ctx.peek("editor status")
     if state.get("status") == "blocked_by_dialog":
         raise blocked_by([state.get("dialog") or {}])
@@ -106,3 +111,8 @@ def is_busy(state: dict[str, Any]) -> bool:
     """Whether the Editor is compiling or importing."""
     flagged = state.get("compiling") or state.get("domainReloadInProgress")
     return bool(flagged) or state.get("status") in ("compiling", "reloading")
+
+
+def is_playing(state: dict[str, Any]) -> bool:
+    """Whether the Editor is in Play mode, be it paused."""
+    return bool(state.get("playMode", "stopped") != "stopped")

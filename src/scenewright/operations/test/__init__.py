@@ -1,24 +1,34 @@
-"""test: compile, run the project's tests one mode at a time, and give a verdict that is this run's."""
+"""Running the project's tests, one mode at a time, to a verdict that is this run's."""
 
 # ruff: noqa: PT028 (this `test` is an operation, not a test of ours)
 from __future__ import annotations
 
 import math
 import re
+from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from scenewright.core.catalog import Effect
+from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed, OutcomeUnknown, Refused
 from scenewright.core.operation import operation
 from scenewright.engine.context import Context
 from scenewright.operations.compile import compile_scripts
 from scenewright.operations.support.compile_errors import is_from_compiler
 from scenewright.operations.support.logs import ErrorWatch
-from scenewright.operations.support.waiting import DOUBT, Wait, editor_state
+from scenewright.operations.support.waiting import (
+    FORGOTTEN_AFTER,
+    START_PATIENCE,
+    Wait,
+    editor_state,
+    is_busy,
+    is_playing,
+)
 from scenewright.operations.test.report import MODE_NAMES, TestReport
 
 _TIMEOUT = 600
-_LOST_START_PATIENCE = 10.0
+_RESUME_PATIENCE = 15.0
+_LOOK_SECONDS = 0.5
 _LEAVING_PLAY_SECONDS = 30.0
 _ENDINGS = ("completed", "cancelled", "canceled", "error", "failed", "interrupted")
 _FIX = "Do not start it again yet: `test status` shows how it stands, and `test cancel` ends it."
@@ -73,7 +83,21 @@ def test(
     return report
 
 
-def follow_tests(ctx: Context, args: dict[str, Any], reply: Any) -> Any:
+def status_before_tests(ctx: Context) -> dict[str, Any]:
+    """The status that a new run will replace.
+
+    A status names no run, and two runs can end alike. Cancelling a finished run wipes its results,
+    so that whatever results come next are the new run's.
+    """
+    if _status(ctx).get("status") == "completed":
+        with suppress(Refused, Failed):
+            ctx.call("test cancel")
+    return _status(ctx)
+
+
+def follow_tests(
+    ctx: Context, args: dict[str, Any], reply: Any, earlier: dict[str, Any] | None
+) -> Any:
     """Await a run that the caller started. The reply stands if it has all the results."""
     mode = str(args.get("mode", "editor")).lower()
     report = TestReport(modes=[mode], filter=args.get("filter"))
@@ -82,7 +106,7 @@ def follow_tests(ctx: Context, args: dict[str, Any], reply: Any) -> Any:
         report.add("editor", reply | {"status": "completed"}, ctx.root)
     elif not args.get("async-tests"):
         return reply
-    report.add(mode, _await_run(ctx, mode, before=None, acknowledged=True), ctx.root)
+    report.add(mode, _await_run(ctx, mode, earlier), ctx.root)
     return report
 
 
@@ -97,7 +121,7 @@ def _require_idle(ctx: Context) -> None:
             fix="`test status` shows how they stand, and `test cancel` ends them.",
             code="busy",
         )
-    if editor_state(ctx).get("playMode", "stopped") != "stopped":
+    if is_playing(editor_state(ctx)):
         raise Refused(
             "Tests cannot start in Play mode.",
             fix="Run play with state 'stopped' first.",
@@ -110,61 +134,79 @@ def _unsaved_scenes(ctx: Context, save: bool) -> list[str]:
     names = [scene.get("path") or scene.get("name") or "an untitled scene" for scene in dirty]
     untitled = not all(scene.get("path") for scene in dirty)
     if dirty and (untitled or not save):
+        fix = "Pass `save` (--save) to save first."
+        if untitled:
+            fix += " A scene that was never saved must first be given a file in Unity."
         raise Refused(
-            f"Unity would stop to ask about unsaved changes in {', '.join(names)}, so no test was started.",
-            fix="Pass `save` (--save) to save first."
-            + (
-                " A scene that was never saved must first be given a file in Unity."
-                if untitled
-                else ""
-            ),
+            f"Unity would stop to ask about unsaved changes in {', '.join(names)}, "
+            "so no test was started.",
+            fix=fix,
             code="unsaved_changes",
         )
     return names
 
 
 def _run(ctx: Context, mode: str, params: dict[str, Any]) -> dict[str, Any]:
-    before = _status(ctx)
+    earlier = status_before_tests(ctx)
     if ctx.deadline.remaining > _TIMEOUT:
         params = params | {"timeout": math.ceil(ctx.deadline.remaining)}
     try:
-        ctx.call("test run", params | {"mode": mode, "async-tests": True})
-    except OutcomeUnknown:
-        return _await_run(ctx, mode, before, acknowledged=False)
+        with suppress(OutcomeUnknown):  # The status tells whether it started.
+            ctx.call("test run", params | {"mode": mode, "async-tests": True})
     except Failed as failure:
         if re.search(r"\bno tests? (match|found)", failure.message, re.IGNORECASE):
             return {"status": "no_tests"}
         raise
-    return _await_run(ctx, mode, before, acknowledged=True)
+    return _await_run(ctx, mode, earlier)
 
 
-def _await_run(
-    ctx: Context, mode: str, before: dict[str, Any] | None, *, acknowledged: bool
-) -> dict[str, Any]:
-    """The status names no run. It is this one's once it was seen running, or differs from the one `before`."""
+def _await_run(ctx: Context, mode: str, earlier: dict[str, Any] | None) -> dict[str, Any]:
+    """The run's final status: one that follows `running`, or differs from the `earlier` one."""
     work = f"The {MODE_NAMES.get(mode, mode)} test run"
-    witnessed = False
+    witnessed = outside_play = False
+    next_look = Deadline(_LOOK_SECONDS)
     with Wait(ctx, work, _FIX, cancel=lambda: ctx.call("test cancel")) as wait:
         while True:
             status = _status(ctx)
             state = status.get("status")
             witnessed = witnessed or state == "running"
-            if state in _ENDINGS and (witnessed or before not in (None, status)):
+            if state in _ENDINGS and (witnessed or earlier not in (None, status)):
                 break
-            steady = wait.see(
-                f"the status '{state}'" + ("" if witnessed else ", which may be an earlier run's")
-            )
-            if state in (*_ENDINGS, "no_tests"):
-                if witnessed and steady > DOUBT:
-                    return {"status": "interrupted", "message": "Unity no longer knows of it."}
-                if acknowledged and steady > DOUBT:
-                    break
-                if steady > _LOST_START_PATIENCE:
-                    raise wait.unknown("got no answer from Unity, and was not seen to start.")
+            if state == "running" and mode == "playmode" and next_look.over:
+                editor = editor_state(ctx)
+                outside_play = not (is_playing(editor) or is_busy(editor))
+                next_look = Deadline(_LOOK_SECONDS)
+            aside = ", outside Play mode" if outside_play else ""
+            doubt = "" if witnessed else ", which may be an earlier run's"
+            steady = wait.see(f"the status '{state}'{aside}{doubt}")
+            is_idle = state in (*_ENDINGS, "no_tests")
+            if state == "running" and outside_play and steady > _RESUME_PATIENCE:
+                raise _not_resumed(ctx)
+            if is_idle and witnessed and steady > FORGOTTEN_AFTER:
+                return {"status": "interrupted", "message": "Unity no longer knows of it."}
+            if is_idle and steady > START_PATIENCE:
+                raise wait.never_started()
             wait.pause()
         if mode != "editor":
-            # The results come before Unity has left Play mode, where the next edit or run would be refused.
-            for _ in ctx.deadline.within(_LEAVING_PLAY_SECONDS).polls():
-                if editor_state(ctx).get("playMode", "stopped") == "stopped":
-                    break
+            _await_edit_mode(ctx)
     return status
+
+
+def _await_edit_mode(ctx: Context) -> None:
+    """The results come before Unity has left Play mode, where an edit or a run would be refused."""
+    for _ in ctx.deadline.within(_LEAVING_PLAY_SECONDS).polls():
+        if not is_playing(editor_state(ctx)):
+            return
+
+
+def _not_resumed(ctx: Context) -> OutcomeUnknown:
+    """Up to Pipeline 1.0.0 a run resumes after a reload only if the Editor has the focus."""
+    message = "The PlayMode test run is still 'running', although Unity is not in Play mode."
+    fix = "Run `test cancel`, see `console` for what stopped it, and test again."
+    if not ctx.diagnose(_LOOK_SECONDS).has_pipeline("1.0.1"):
+        message += " Pipeline did not resume it after a reload, as happens in an unfocused Editor."
+        fix = (
+            "Bring Unity to the front, and see `test status`. To prevent it, start Unity with "
+            "-automated, or update to Pipeline 1.0.1."
+        )
+    return OutcomeUnknown(message, fix=fix, code="test_run_stuck")

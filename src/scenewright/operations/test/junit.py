@@ -13,7 +13,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def claim_report(path: Path) -> Path:
-    """Remove the last report, so that a run that breaks off cannot leave a green one. Other files are kept."""
+    """Remove the last report, so that a broken-off run leaves no green one. Other files stay."""
     if path.exists():
         if not path.is_file() or not _is_report(path):
             raise Refused(

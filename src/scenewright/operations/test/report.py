@@ -84,11 +84,8 @@ class TestReport(Result, kw_only=True):
         cases = [TestCase.of(raw, mode, root) for raw in status.get("results") or ()]
         summary, outcomes = status.get("summary") or {}, [case.outcome for case in cases]
         for outcome in ("passed", "failed", "skipped", "inconclusive"):
-            setattr(
-                self,
-                outcome,
-                getattr(self, outcome) + max(summary.get(outcome) or 0, outcomes.count(outcome)),
-            )
+            count = max(summary.get(outcome) or 0, outcomes.count(outcome))
+            setattr(self, outcome, getattr(self, outcome) + count)
         self.total = self.passed + self.failed + self.skipped + self.inconclusive
         self.seconds = round(self.seconds + (status.get("duration") or 0), 2)
         self.tests = sorted(
@@ -119,7 +116,8 @@ class TestReport(Result, kw_only=True):
             lines += listing(
                 notable, budget * 2 // 3, "Narrow with `filter`, or write all with `junit`."
             )
-        lines += [f"JUnit report: {self.junit}"] if self.junit else []
+        if self.junit:
+            lines.append(f"JUnit report: {self.junit}")
         return "\n".join(lines + logged_lines(self.logged_errors, budget // 4))
 
     def failure(self) -> ScenewrightError | None:

@@ -20,7 +20,8 @@ def _capture(ask: Ask, snippet: str, *values: object) -> Any:
         # The code is ours, so "correct the code" would be no advice.
         raise Failed(
             f"The capture failed: {failure.message.removeprefix('The code failed: ')}",
-            fix="Mend that, or capture the game or scene view. `scenewright doctor --self-test` checks our C#.",
+            fix="Mend that, or capture the game or scene view. "
+            "`scenewright doctor --self-test` checks our C#.",
             code="capture_failed",
         ) from None
 
@@ -59,7 +60,11 @@ _ASSET = Command(
     ),
     Effect.READ,
 )
+_GAME_SIZE = Command(
+    "capture get_game_size", "Give the Game view's width and height in pixels.", (), Effect.READ
+)
 COMMANDS = (
+    ExtraCommand(_GAME_SIZE, "script eval", lambda ask, _: _capture(ask, "game_view_size")),
     ExtraCommand(_EDITOR, "script eval", _editor),
     ExtraCommand(_ASSET, "script eval", _asset),
 )

@@ -15,14 +15,15 @@ def _at(ask: Ask, path: str) -> list[dict[str, Any]]:
 
 def _source(ask: Ask, target: Any) -> dict[str, Any]:
     """The C# finds the object by its path, since Unity's API for ids differs by version."""
-    path = ask("component get_properties", {"target": target, "type": "Transform"})["component"][
-        "hierarchyPath"
-    ]
-    if len(found := _at(ask, path)) != 1:
-        message = (
-            f"{len(found)} objects have the path {path!r}, and this edit needs one that is unique."
+    transform = ask("component get_properties", {"target": target, "type": "Transform"})
+    path = transform["component"]["hierarchyPath"]
+    found = _at(ask, path)
+    if len(found) != 1:
+        raise Refused(
+            f"{len(found)} objects have the path {path!r}, and this edit needs one that is unique.",
+            fix="Rename it first.",
+            code="ambiguous_object",
         )
-        raise Refused(message, fix="Rename it first.", code="ambiguous_object")
     return found[0]
 
 
@@ -42,13 +43,9 @@ def _duplicate(ask: Ask, args: dict[str, Any]) -> Any:
 
 def _set_static(ask: Ask, args: dict[str, Any]) -> Any:
     source = _source(ask, args["target"])
-    if (
-        run_snippet(ask, "edit_object", (source["hierarchyPath"], "set_static", args["static"]))
-        is None
-    ):
-        raise Failed(
-            f"Unity did not confirm the change to {source['hierarchyPath']}.", fix="See `console`."
-        )
+    path = source["hierarchyPath"]
+    if run_snippet(ask, "edit_object", (path, "set_static", args["static"])) is None:
+        raise Failed(f"Unity did not confirm the change to {path}.", fix="See `console`.")
     return source
 
 

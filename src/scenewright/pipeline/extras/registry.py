@@ -8,6 +8,7 @@ from pkgutil import iter_modules
 
 from scenewright.core.catalog import Command, Effect, Parameter
 from scenewright.pipeline import extras
+from scenewright.pipeline.extras.compound import with_added_parameters
 from scenewright.pipeline.extras.snippets import ExtraCommand
 
 # Before 0.8 an Editor runs these, but leaves them out of its catalog.
@@ -45,7 +46,7 @@ def extra_commands() -> dict[str, ExtraCommand]:
 def with_extra_commands(commands: list[Command]) -> list[Command]:
     """The Editor's commands, and ours where it lacks them and has what they need."""
     replaced = {name for name, each in extra_commands().items() if each.replaces}
-    commands = [command for command in commands if command.name not in replaced]
+    commands = [with_added_parameters(each) for each in commands if each.name not in replaced]
     names = {command.name for command in commands}
     if any(command.wire == "editor_play" for command in commands) and "runtime status" not in names:
         commands = commands + [command for command in _UNLISTED if command.name not in names]

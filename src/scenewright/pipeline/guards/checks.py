@@ -1,28 +1,28 @@
-"""Refusing what Unity would do silently: drop unsaved work, overwrite a file, edit a scene in Play mode."""
+"""Refusing what Unity would do without a word: drop work, overwrite a file, edit in Play mode."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
 from scenewright.core.backend import Call
 from scenewright.core.catalog import Effect
 from scenewright.core.command_table import traits_of
-from scenewright.core.errors import MISSHAPEN, Refused, unreadable
+from scenewright.core.errors import MISSHAPEN, Failed, Refused, unreadable
 from scenewright.core.objects import names_asset
+from scenewright.pipeline.guards.fields import FieldGuard, possible_references
 from scenewright.pipeline.guards.name_index import NameIndex, Unsure
-from scenewright.pipeline.guards.resolve import LiveResolver
+from scenewright.pipeline.guards.questions import AskAll, Question, stepwise
+from scenewright.pipeline.guards.resolve import LiveResolver, references_in
 from scenewright.pipeline.protocol.connection import Connection
 from scenewright.pipeline.protocol.versions import Dialect
-
-Question = tuple[str, tuple[tuple[str, Any], ...]]
-Ask = Callable[[list[Question]], list[Any]]
 
 _STATUS: Question = ("editor status", ())
 _SCENES: Question = ("scene list_open", ())
 _ROOT: Question = ("authoring get_root", ())
 _NAMES_ASKED_SINGLY = 40  # Past this, one list of the whole scene is cheaper.
+_NAMES_ASKED_UNBATCHED = 4
 
 
 def needs_fresh_facts(call: Call) -> bool:
@@ -39,54 +39,79 @@ class Guards:
     """What the Editor said before a run of calls, and the judgement of each call by it."""
 
     def __init__(
-        self,
-        connection: Connection,
-        scene: str | None,
-        calls: Iterable[Call],
-        ask: Ask,
-        *,
-        thorough: bool = False,
+        self, connection: Connection, scene: str | None, ask: AskAll, *, thorough: bool
     ) -> None:
-        """Ask all that `calls` need at once. With `thorough` there will be no chance to ask again."""
+        """With `thorough`, there will be no chance to ask again between the calls."""
         self.connection = connection
+        self.targets = LiveResolver(connection.ids, ask)
+        self.names: set[str] = set()
+        """The names that were looked up."""
+        self._fields = FieldGuard(connection, self.targets, ask)
         self._scene = scene
-        self.targets = LiveResolver(connection.epoch, NameIndex((), set()))
-        questions: dict[Question, None] = {}
-        names: set[str] = set()
-        restructures = False
-        for call in calls:
-            questions.update(dict.fromkeys(self._questions(call)))
-            names.update(self.targets.names_in(call))
-            restructures = restructures or call.command.traits.restructures
-        limit = _NAMES_ASKED_SINGLY if "job batch" in connection.catalog else 4
-        everything = len(names) > limit or "" in names or bool(names and thorough and restructures)
-        finds = [_find()] if everything else [_find(("name", name)) for name in names]
-        asked = [*questions, *finds]
-        self._answers = dict(zip(asked, ask(asked), strict=True))
+        self._ask = ask
+        self._thorough = thorough
+        self._answers: dict[Question, Any] = {}
+
+    @property
+    def playing(self) -> bool | None:
+        """None if no call needed to know."""
+        if _STATUS not in self._answers:
+            return None
+        return self._answers[_STATUS].get("playMode") in ("playing", "paused")
+
+    def prepare(self, calls: Sequence[Call], references: Iterable[Any]) -> None:
+        """Ask at once all that the calls and the further references need."""
+        named = [*references, *(each for call in calls for each in references_in(call))]
+        if self._thorough:
+            named += [each for call in calls for each in possible_references(call)]
+        self.names = self.targets.names_for(named)
+        everything = self._needs_every_object(calls)
+        finds = [_find()] if everything else [_find(("name", name)) for name in self.names]
+        needed = [*dict.fromkeys(each for call in calls for each in self._questions(call)), *finds]
+        fields = self._fields.questions(calls[0]) if calls and not self._thorough else {}
+        answers = self._ask([*needed, *fields.values()])
+        self._answers = dict(zip(needed, answers, strict=False))
+        self._fields.learn(dict(zip(fields, answers[len(needed) :], strict=True)))
+        for answer in self._answers.values():
+            if isinstance(answer, Failed):
+                raise answer
         found = (identity for find in finds for identity in self._answers.pop(find))
         try:
-            self.targets.index = NameIndex(found, None if everything else names)
+            self.targets.index = NameIndex(found, None if everything else self.names)
         except MISSHAPEN as problem:
             raise unreadable("'gameobject find'", problem, wrote=False) from None
 
+    def _needs_every_object(self, calls: Sequence[Call]) -> bool:
+        batches = "job batch" in self.connection.catalog
+        limit = _NAMES_ASKED_SINGLY if batches else _NAMES_ASKED_UNBATCHED
+        if len(self.names) > limit or "" in self.names:
+            return True
+        restructures = any(call.command.traits.restructures for call in calls)
+        return bool(self.names) and self._thorough and restructures
+
     def admit(self, call: Call) -> Call:
         """The call as it can be sent. Raises Refused, Failed for a missing object, or Unsure."""
-        if call.effect is not Effect.READ:
-            if not all(question in self._answers for question in self._questions(call)):
-                raise Unsure
-            try:
-                self._check_play_mode(call)
-                self._check_active_scene(call)
-                self._check_unsaved(call)
-                self._check_overwrite(call)
-            except MISSHAPEN as problem:
-                raise unreadable(
-                    f"the checks before '{call.command.name}'", problem, wrote=False
-                ) from None
-        return self.targets.resolve(call)
+        if not all(question in self._answers for question in self._questions(call)):
+            raise Unsure
+        try:
+            self._check_window_capture(call)
+            if call.effect is Effect.READ:
+                return self.targets.resolve(call)
+            self._check_play_mode(call)
+            self._check_active_scene(call)
+            self._check_unsaved(call)
+            self._check_overwrite(call)
+            shape = self._fields.admit_into_one_batch if self._thorough else self._fields.admit
+            call = shape(self.targets.resolve(call))
+        except MISSHAPEN as problem:
+            what = f"the checks before '{call.command.name}'"
+            raise unreadable(what, problem, wrote=False) from None
+        return stepwise(call, in_play_mode=True) if edits_scene(call) and self.playing else call
 
     def assume_done(self, index: int, call: Call) -> None:
+        """Judge later calls as if this one had succeeded."""
         self.targets.index.apply(index, call)
+        self._fields.assume_done(index, call)
         name = call.command.name
         if call.command.traits.picks_scene:
             self._answers.pop(_SCENES, None)
@@ -99,10 +124,12 @@ class Guards:
                 scene["isDirty"] = True
 
     def _questions(self, call: Call) -> Iterator[Question]:
-        name, args = call.command.name, call.args
+        name = call.command.name
+        if _captures_window(call):
+            yield _SCENES
         if call.effect is Effect.READ:
             return
-        if edits_scene(call) and not args.get("allow-play-mode"):
+        if edits_scene(call):
             yield _STATUS
         if (self._scene and not call.command.traits.picks_scene) or _drops_scenes(call):
             yield _SCENES
@@ -113,12 +140,21 @@ class Guards:
         if self._is_under_root(name, path) and _ROOT[0] in self.connection.catalog:
             yield _ROOT
 
-    def _check_play_mode(self, call: Call) -> None:
-        guarded = edits_scene(call) and not call.args.get("allow-play-mode")
-        if guarded and self._answers[_STATUS].get("playMode") in ("playing", "paused"):
+    def _check_window_capture(self, call: Call) -> None:
+        if _captures_window(call) and (unsaved := self._unsaved_scenes()):
             raise Refused(
-                f"The Editor is in Play mode, so the edit by '{call.command.name}' would be lost on stop.",
-                fix="Stop first (`play stopped`), or pass allow-play-mode=true for a temporary change.",
+                f"Capturing an Editor window may crash Unity, and {unsaved} has unsaved changes.",
+                fix="Save first (`editor save_all`), or capture the game or scene view.",
+                code="unsaved_changes",
+            )
+
+    def _check_play_mode(self, call: Call) -> None:
+        if edits_scene(call) and self.playing and not call.args.get("allow-play-mode"):
+            raise Refused(
+                "The Editor is in Play mode, "
+                f"so the edit by '{call.command.name}' would be lost on stop.",
+                fix="Stop first (`play stopped`), "
+                "or pass allow-play-mode=true for a temporary change.",
                 code="play_mode",
             )
 
@@ -136,15 +172,16 @@ class Guards:
             )
 
     def _check_unsaved(self, call: Call) -> None:
-        if not _drops_scenes(call):
-            return
-        if dirty := [scene for scene in self._answers[_SCENES] if scene.get("isDirty")]:
-            listed = ", ".join(scene.get("path") or "an untitled scene" for scene in dirty)
+        if _drops_scenes(call) and (unsaved := self._unsaved_scenes()):
             raise Refused(
-                f"'{call.command.name}' would drop the unsaved changes in {listed}.",
+                f"'{call.command.name}' would drop the unsaved changes in {unsaved}.",
                 fix="Save first (`editor save_all`), or pass discard=true.",
                 code="unsaved_changes",
             )
+
+    def _unsaved_scenes(self) -> str:
+        dirty = (scene for scene in self._answers[_SCENES] if scene.get("isDirty"))
+        return ", ".join(scene.get("path") or "an untitled scene" for scene in dirty)
 
     def _check_overwrite(self, call: Call) -> None:
         if not (path := _destination(call)):
@@ -179,11 +216,18 @@ class Guards:
             PurePosixPath(path).name,
             f"{self.connection.root}/{path}",
         )
-        return _scene_key(str(wanted)) in map(_scene_key, known_as)
+        return scene_key(str(wanted)) in map(scene_key, known_as)
 
 
-def _scene_key(path: str) -> str:
+def scene_key(path: str) -> str:
     return path.replace("\\", "/").removesuffix(".unity").casefold()
+
+
+def _captures_window(call: Call) -> bool:
+    """Whether it repaints an Editor window and reads its pixels, which has crashed Editors."""
+    if call.command.name == "capture scene_view":
+        return call.args.get("source") == "screen"
+    return call.command.name in ("capture editor", "capture editor_window")
 
 
 def _drops_scenes(call: Call) -> bool:

@@ -1,4 +1,4 @@
-"""Which objects bear the names that a run of calls uses, allowing for what the run itself changes."""
+"""The objects that bear the names which a run of calls uses, as the run will have left them."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from scenewright.core.placeholders import ResultRef, leaves
 
 
 class Unsure(Exception):
-    """What is known does not settle it. The Editor must be asked, once the calls before this one have run."""
+    """What is known does not settle it. The Editor must be asked once earlier calls have run."""
 
 
 @dataclass(eq=False, slots=True)
@@ -27,11 +27,13 @@ class NamedObject:
     seen: int
     handle: str | ResultRef | None
     global_id: str | None = None
+    is_listed: bool = True
+    """False under DontDestroyOnLoad, where Pipeline resolves no path."""
 
 
 class NameIndex:
     def __init__(self, identities: Iterable[dict[str, Any]], covered: set[str] | None) -> None:
-        """`identities` are all the objects with one of the `covered` names; with None, all that there are."""
+        """`identities` are all the objects with a `covered` name, or with None all objects."""
         self._covered = covered
         self._by_name: dict[str, dict[NamedObject, None]] = defaultdict(dict)
         self._by_id: dict[str, NamedObject] = {}
@@ -44,10 +46,17 @@ class NameIndex:
         self._numbered: set[str] = set()
         """Stems of names that Unity made up."""
         for identity in identities:
-            path, handle = identity["hierarchyPath"], identity["instanceId"]
-            self._by_id[handle] = self._add(
-                NamedObject(leaf_of(path), path, 0, handle, identity.get("globalId"))
-            )
+            self._add_identity(identity, is_listed=True)
+
+    def lacks(self, names: Iterable[str]) -> bool:
+        return any(name not in self._by_name for name in names)
+
+    def add_unlisted(self, identities: Iterable[dict[str, Any]]) -> None:
+        """Add objects under DontDestroyOnLoad, where the open scenes have none of that name."""
+        listed = set(self._by_name)
+        for identity in identities:
+            if leaf_of(identity["hierarchyPath"]) not in listed:
+                self._add_identity(identity, is_listed=False)
 
     def matching(self, locator: Locator) -> list[NamedObject]:
         """The objects that the locator describes. Raises Unsure."""
@@ -74,9 +83,8 @@ class NameIndex:
 
     def candidates(self, name: str) -> list[NamedObject]:
         """The objects that had this name, some of which may have moved or gone."""
-        if (self._covered is not None and name not in self._covered) or _stem(
-            name
-        ) in self._numbered:
+        was_asked = self._covered is None or name in self._covered
+        if not was_asked or _stem(name) in self._numbered:
             raise Unsure
         return list(self._by_name.get(name, ()))
 
@@ -99,11 +107,8 @@ class NameIndex:
     def settle(self, index: int, result: Any) -> None:
         """Learn the id of the object that a call made."""
         identity = result[0] if isinstance(result, list) and result else result
-        if (
-            (entry := self._by_call.pop(index, None))
-            and isinstance(identity, dict)
-            and identity.get("instanceId")
-        ):
+        entry = self._by_call.pop(index, None)
+        if entry and isinstance(identity, dict) and identity.get("instanceId"):
             entry.handle = identity["instanceId"]
             self._by_id[identity["instanceId"]] = entry
 
@@ -111,18 +116,16 @@ class NameIndex:
         name = args.get("name")
         if command == "prefab instantiate" and not name:
             prefab = args["prefab"]
-            name = (
-                PurePosixPath(prefab).stem
-                if isinstance(prefab, str) and prefab.endswith(".prefab")
-                else Unsure
-            )
+            if not (isinstance(prefab, str) and prefab.endswith(".prefab")):
+                raise Unsure
+            name = PurePosixPath(prefab).stem
         if not isinstance(name, str | None) or "/" in (name or ""):
             raise Unsure
         if not name or args.get("count", 1) != 1:
             defaults = (str(args.get("primitive", "")).title(), "GameObject", "New Game Object")
             self._numbered.update(map(_stem, (name,) if name else defaults))
             return
-        # A reference into a list has no known form in 1.0, so such an object goes by its path for now.
+        # A reference into a list has no known form in 1.0, so such an object goes by its path.
         handle = None if command == "gameobject create_many" else ResultRef(index, ("instanceId",))
         self._by_call[index] = self._add(
             NamedObject(name, self._path_under(args.get("parent"), name), self._clock, handle)
@@ -174,6 +177,11 @@ class NameIndex:
         return entry.path is not None and all(
             self._touched.get(up, 0) <= entry.seen for up in _ancestors(entry.path)
         )
+
+    def _add_identity(self, identity: dict[str, Any], *, is_listed: bool) -> None:
+        path, handle = identity["hierarchyPath"], identity["instanceId"]
+        entry = NamedObject(leaf_of(path), path, 0, handle, identity.get("globalId"), is_listed)
+        self._by_id[handle] = self._add(entry)
 
     def _add(self, entry: NamedObject) -> NamedObject:
         self._by_name[entry.name][entry] = None

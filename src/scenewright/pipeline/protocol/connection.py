@@ -1,4 +1,4 @@
-"""An Editor between two domain reloads: its address, its catalog, and what each reply says about a command."""
+"""An Editor between two domain reloads, and what each of its replies says about a command."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import Any
 
 from scenewright.core.backend import out_of_time
 from scenewright.core.catalog import Catalog
+from scenewright.core.command_table import traits_of
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import (
     Failed,
@@ -20,9 +21,11 @@ from scenewright.core.errors import (
     blocked_by,
 )
 from scenewright.host.descriptor import Descriptor, readable_descriptor
+from scenewright.pipeline.protocol.shown_ids import ShownIds
 from scenewright.pipeline.protocol.transport import Lost, NotSent, Response, Silent, request
-from scenewright.pipeline.protocol.versions import Dialect
+from scenewright.pipeline.protocol.versions import Dialect, PackageVersion
 
+NOT_IN_PLAY_MODE = "cannot be used during play mode"
 _REJECTED = (
     "Bad Request",
     "Invalid JSON",
@@ -41,35 +44,65 @@ _STALLED = (
     "Its main thread is busy or stalled. Look for a dialog; an unfocused Editor needs auto-tick "
     "(`editor set_auto_tick`). `scenewright doctor` tells more."
 )
+_CUT_OFF = "Thread was being aborted"
 
 
 class Retry(Exception):
-    """Nothing has changed in the Editor, so the attempt can start again. `error` stands if time runs out."""
+    """Nothing has changed in the Editor, so the attempt can start again."""
 
     def __init__(self, error: ScenewrightError | None = None, *, limited: bool = False) -> None:
         self.error = error
-        """None when no server was there to say why."""
+        """What stands if time runs out. None when no server was there to say why."""
         self.limited = limited
         """Waiting is unlikely to help, so only a few more attempts are made."""
 
 
 class Connection:
+    """One load of an Editor's code: its address, its catalog, and what was learnt about it."""
+
     def __init__(
-        self, root: Path, descriptor: Descriptor, dialect: Dialect, catalog: Catalog, started: str
+        self,
+        root: Path,
+        descriptor: Descriptor,
+        version: PackageVersion,
+        catalog: Catalog,
+        started: str,
     ) -> None:
         self.root = root
         self.descriptor = descriptor
-        self.dialect = dialect
+        self.version = version
+        self.dialect = version.dialect
         self.catalog = catalog
         self.started = started
         self.load_stamp = f"{descriptor.pid} {descriptor.started_at} {started}"
-        self.epoch = object()
-        """Replaced whenever instance ids may have died."""
+        self.ids = ShownIds(root, descriptor.pid, self.load_stamp)
         self.broken = False
         self.unbatchable: set[str] = set()
+        self.field_kinds: dict[tuple[str, str], str] = {}
+        """By component type and field."""
+        self.lists_kept_objects = True
+        """False once our C# for the objects under DontDestroyOnLoad has failed."""
 
     def is_current(self, deadline: Deadline) -> bool:
         return readable_descriptor(self.root, deadline) == self.descriptor
+
+    def get(self, route: str, deadline: Deadline) -> dict[str, Any]:
+        try:
+            return get(self.descriptor, route, deadline)
+        except Retry:
+            self.broken = True
+            raise
+
+    def how_to_get(self, name: str) -> str:
+        """The next step for a built-in command that this Editor lacks."""
+        traits = traits_of(name)
+        if traits.since and not self.version.reaches(traits.since):
+            needs = f"Pipeline {traits.since} or later"
+            needs += f" and {traits.requires}" if traits.requires else ""
+            return f"It needs {needs}: update or install that in the Package Manager."
+        if traits.requires:
+            return f"It needs {traits.requires}: update or install that."
+        return "Search with find_commands. `scenewright doctor --self-test` shows what is missing."
 
     def execute(
         self,
@@ -80,7 +113,7 @@ class Connection:
         read: bool,
         own_timeout: bool = False,
     ) -> dict[str, Any]:
-        """Send one command, once, and return its successful envelope. Raises Retry if it may be sent again."""
+        """Send a command once, and return its envelope. Raises Retry if it may be sent again."""
         message: dict[str, Any] = {"command": name, "parameters": parameters}
         if not own_timeout:  # From 0.9 this would override the command's own.
             # A little early, so that the Editor can still say "it did not run".
@@ -88,7 +121,8 @@ class Connection:
         body = json.dumps(message, separators=(",", ":")).encode()
         if len(body) > self.dialect.body_limit:
             raise Refused(
-                f"The request is {len(body):,} bytes, and this Editor takes {self.dialect.body_limit:,}.",
+                f"The request is {len(body):,} bytes, "
+                f"and this Editor takes {self.dialect.body_limit:,}.",
                 fix="Send less at a time, or write the file directly.",
                 code="too_large",
             )
@@ -110,9 +144,9 @@ class Connection:
             raise Retry from None
         except Lost as loss:
             self.broken = True
-            raise (
-                retry_after(loss) if read else _unknown(name, str(loss), isinstance(loss, Silent))
-            ) from None
+            if read:
+                raise retry_after(loss) from None
+            raise _unknown(name, str(loss), isinstance(loss, Silent)) from None
         if response.status == 200 and response.body.get("success") is True:
             return response.body
         raise self._verdict(name, response, read)
@@ -121,8 +155,13 @@ class Connection:
         status, body = response
         error = str(body.get("error") or f"HTTP {status}{'' if body else ' with no JSON'}")
         details, result = str(body.get("errorDetails") or "").strip(), body.get("result")
-        if status == 401 or error == "Command Not Found":
+        if status == 401 or error == "Command Not Found" or response.is_unserved:
             self.broken = True
+        if response.is_unserved:
+            return refusal(response)
+        if read and _CUT_OFF in details:
+            self.broken = True
+            return Retry()
         if status in (401, 429, 503) or (status == 504 and details.endswith("it did not run.")):
             return refusal(response)
         if status == 504 and read and result:  # A wait that ended unmet.
@@ -177,12 +216,27 @@ class Connection:
                 raise OutcomeUnknown(
                     f"'{name}' has not finished. {blocked.message}", fix=fix, code=blocked.code
                 )
-            if deadline.on_progress and (
-                work := request(self.descriptor, "/api/progress", deadline.within(0.2)).body.get(
-                    "progress"
-                )
-            ):
-                deadline.report(work.get("info") or work.get("title") or name, work.get("pct"), 1)
+            if deadline.on_progress:
+                progress = request(self.descriptor, "/api/progress", deadline.within(0.2)).body
+                if work := progress.get("progress"):
+                    label = work.get("info") or work.get("title") or name
+                    deadline.report(label, work.get("pct"), 1)
+
+
+def get(descriptor: Descriptor, route: str, deadline: Deadline) -> dict[str, Any]:
+    """The body of a route, or nothing where this version lacks it. Raises Retry."""
+    try:
+        response = request(descriptor, route, deadline)
+    except NotSent:
+        raise Retry from None
+    except Lost as loss:
+        raise retry_after(loss) from None
+    if response.status == 500:
+        error = Unreachable(f"The Editor failed to answer {route}.", fix="See its console.")
+        raise Retry(error, limited=True)
+    if response.status not in (200, 404):
+        raise refusal(response)
+    return response.body if response.status == 200 else {}
 
 
 def retry_after(loss: Lost) -> Retry:
@@ -194,6 +248,10 @@ def retry_after(loss: Lost) -> Retry:
 def refusal(response: Response) -> Exception:
     """What to do about a request that the server turned away unrun."""
     status, body = response
+    if response.is_unserved:
+        message = "The Editor is reloading: its port answers, but Pipeline does not. Nothing ran."
+        fix = "Try again in a moment. If it lasts, restart Unity."
+        return Retry(Unreachable(message, fix=fix, code="reloading"))
     if body.get("busyReason") == "blocked_by_dialog" or body.get("dialogs"):
         return blocked_by(body.get("dialogs"))
     if status == 401:
@@ -222,11 +280,16 @@ def refusal(response: Response) -> Exception:
 
 
 def failure(name: str, details: str, result: Any = None, *, missing: bool = False) -> Failed:
+    """The error for a command that Unity ran, and that failed."""
+    fix = "Correct that, and run it again."
+    if NOT_IN_PLAY_MODE in details:
+        fix = "The Editor has entered Play mode, where Unity makes an edit before it fails. "
+        fix += "Look with `hierarchy` before repeating it."
+    elif "confirm" in details:
+        fix = "Pass confirm=true if that is meant."
     return Failed(
         details if f"'{name}'" in details else f"'{name}' failed: {details}",
-        fix="Pass confirm=true if that is meant."
-        if "confirm" in details
-        else "Correct that, and run it again.",
+        fix=fix,
         code="not_found" if missing or _NO_SUCH_OBJECT.search(details) else "command_failed",
         result=result,
     )

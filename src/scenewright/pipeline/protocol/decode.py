@@ -11,7 +11,7 @@ from scenewright.pipeline.protocol.versions import Dialect
 
 
 def decoded(call: Call, raw: Any) -> Any:
-    """The result with its version's encoding undone, and with everything that tells of a failure still in it."""
+    """The result with its version's encoding undone. Whatever tells of a failure is still in it."""
     name = call.command.name
     if call.command.known and name.endswith("status") and isinstance(raw, str):
         with suppress(ValueError):
@@ -28,9 +28,7 @@ def reshaped(call: Call, value: Any, dialect: Dialect) -> Any:
             for item in items
         ]
     if call.command.traits.evaluates and dialect < Dialect.STABLE and isinstance(value, dict):
-        return value.get(
-            "result"
-        )  # By dialect, not by shape: a 1.0 script may return such keys itself.
+        return value.get("result")  # Not by shape: a 1.0 script may return such keys itself.
     if name == "component get_fields" and call.args.get("detail") != "value":
         fields = _records(value, "fields")
         return fields[0] if "field" in call.args and fields else fields
@@ -44,9 +42,14 @@ def reshaped(call: Call, value: Any, dialect: Dialect) -> Any:
 
 
 def remark(call: Call, value: Any) -> str:
-    """What the old shape said that the new one cannot."""
-    if call.command.name == "asset find" and isinstance(value, dict) and value.get("truncated"):
+    """A note for a list that was cut, which its shape cannot say."""
+    if call.command.name != "asset find":
+        return ""
+    limit = call.args.get("limit") or call.command.by_spelling["limit"].default
+    if isinstance(value, dict) and value.get("truncated"):
         return "More assets match. Raise `limit` or narrow the search."
+    if isinstance(value, list) and len(value) == limit:  # 1.0 only logs that it cut the list.
+        return f"The list stops at {limit} assets, and there may be more. Raise `limit` for them."
     return ""
 
 

@@ -5,14 +5,16 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from scenewright.core.backend import Call
 from scenewright.core.catalog import Parameter
-from scenewright.core.errors import Refused
+from scenewright.core.errors import Refused, bad_argument
 from scenewright.core.objects import FILE_ID_PREFIX, live_id
 from scenewright.core.placeholders import ResultRef, rewrite
 from scenewright.pipeline.protocol.connection import Connection
+from scenewright.pipeline.protocol.ids import LiveId, stale_id
+from scenewright.pipeline.protocol.read_catalog import DATE_NOTE, INSTANCE_IDS
 from scenewright.pipeline.protocol.versions import Dialect
 
 _DATE_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d(:?\d\d)?)?")
@@ -22,7 +24,7 @@ Reference = Callable[[ResultRef], str]
 def encode(
     call: Call, connection: Connection, reference: Reference | None = None
 ) -> dict[str, Any]:
-    """The parameters to send. `reference` writes a ResultRef, and marks the call as an operation of a native batch."""
+    """The parameters to send. `reference` writes a ResultRef, for a native batch."""
     command = call.command
     current = connection.catalog.find(command.name)
     if current is not command and (
@@ -33,7 +35,7 @@ def encode(
             fix="Look it up with find_commands, and call it again.",
             code="catalog_changed",
         )
-    parameters = _fields(command.parameters, call.args, reference)
+    parameters = _Encoder(connection, reference).fields(command.parameters, call.args)
     if command.known and isinstance(seconds := call.args.get("timeout"), int | float):
         wire = command.by_spelling["timeout"].wire
         in_milliseconds = connection.dialect < Dialect.GROUPED and command.traits.timeout_in_ms
@@ -42,51 +44,63 @@ def encode(
     return parameters
 
 
-def _fields(
-    parameters: Iterable[Parameter], args: dict[str, Any], reference: Reference | None
-) -> dict[str, Any]:
-    return {
-        each.wire: _value(each, args[each.name], reference)
-        for each in parameters
-        if each.wire and each.name in args
-    }
+class _Encoder(NamedTuple):
+    connection: Connection
+    reference: Reference | None
 
+    def fields(self, parameters: Iterable[Parameter], args: dict[str, Any]) -> dict[str, Any]:
+        sent = (each for each in parameters if each.wire and each.name in args)
+        return {each.wire: self._value(each, args[each.name]) for each in sent}
 
-def _value(parameter: Parameter, value: Any, reference: Reference | None) -> Any:
-    if parameter.fields and isinstance(value, dict):
-        return _fields(parameter.fields, value, reference)
-    if parameter.items and isinstance(value, list):
-        return [_value(parameter.items, item, reference) for item in value]
-    if parameter.type == "objectref" and isinstance(value, str):
-        if instance := live_id(value):
-            return {"instanceId": int(instance)}
-        if value.startswith(FILE_ID_PREFIX):
-            fix = "Find the object again with `hierarchy`, or name it by its path."
+    def _value(self, parameter: Parameter, value: Any) -> Any:
+        if parameter.fields and isinstance(value, dict):
+            return self.fields(parameter.fields, value)
+        if parameter.items and isinstance(value, list):
+            if parameter.name == INSTANCE_IDS:
+                return [self._bare_id(item) for item in value]
+            return [self._value(parameter.items, item) for item in value]
+        if isinstance(value, str) and parameter.type == "objectref":
+            return self._object(value)
+        if isinstance(value, str) and parameter.description.endswith(DATE_NOTE):
+            return value
+        return rewrite(value, self._leaf)
+
+    def _object(self, text: str) -> Any:
+        if live_id(text):
+            return {"instanceId": self._bare_id(text)}
+        if text.startswith(FILE_ID_PREFIX):
             raise Refused(
-                f"{value} is an id from the files, which an Editor cannot use.",
-                fix=fix,
+                f"{text} is an id from the files, which an Editor cannot use.",
+                fix="Find the object again with `hierarchy`, or name it by its path.",
                 code="foreign_id",
             )
-    if isinstance(value, (dict, list, tuple)):
-        return rewrite(value, lambda leaf: _leaf(leaf, reference))
-    return _leaf(value, reference)
+        return self._leaf(text)
+
+    def _bare_id(self, given: Any) -> Any:
+        sent = self._leaf(given)
+        number = live_id(sent)
+        return int(number) if number else sent
+
+    def _leaf(self, leaf: Any) -> Any:
+        if isinstance(leaf, LiveId):
+            if not self.connection.ids.is_of_this_load(leaf):
+                raise stale_id(leaf, leaf.path)
+            return leaf.seen.number
+        if isinstance(leaf, str):
+            _refuse_date(leaf)
+            return "$" + leaf if self.reference and leaf.startswith("$") else leaf
+        if self.reference and isinstance(leaf, ResultRef):
+            return self.reference(leaf)
+        if leaf is None or isinstance(leaf, int):
+            return leaf
+        if isinstance(leaf, float) and math.isfinite(leaf):
+            return leaf
+        raise bad_argument(f"{leaf!r} cannot be sent as JSON.", "Give plain, finite data.")
 
 
-def _leaf(leaf: Any, reference: Reference | None) -> Any:
-    if isinstance(leaf, str):
-        if 19 <= len(leaf) <= 40 and _DATE_TIME.fullmatch(leaf):
-            raise Refused(
-                f"Pipeline would rewrite the text {leaf!r}, since it is exactly a date and time.",
-                fix="Add any other character to it, or put a space in place of the T.",
-                code="bad_argument",
-            )
-        return "$" + leaf if reference and leaf.startswith("$") else leaf
-    if reference and isinstance(leaf, ResultRef):
-        return reference(leaf)
-    if not (
-        leaf is None or isinstance(leaf, int) or (isinstance(leaf, float) and math.isfinite(leaf))
-    ):
-        raise Refused(
-            f"{leaf!r} cannot be sent as JSON.", fix="Give plain, finite data.", code="bad_argument"
+def _refuse_date(text: str) -> None:
+    if 19 <= len(text) <= 40 and _DATE_TIME.fullmatch(text):
+        raise bad_argument(
+            f"Pipeline would rewrite the text {text!r}, since it is exactly a date and time.",
+            "Add any other character to it, or put a space in place of the T.",
         )
-    return leaf

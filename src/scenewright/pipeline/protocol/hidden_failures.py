@@ -53,18 +53,16 @@ def _reason(call: Call, value: Any) -> str:
     if isinstance(value, str):
         return value if value.startswith(("Error:", "Cannot pause")) else ""
     if not isinstance(value, dict):
-        return (
-            _failed_tests(value)
-            if call.command.name == "test run" and not call.args.get("async-tests")
-            else ""
-        )
+        has_results = call.command.name == "test run" and not call.args.get("async-tests")
+        return _failed_tests(value) if has_results else ""
     if not call.command.known:
         return ""
-    if (
-        call.command.known.poll and value.get("code") and not value.get("status")
-    ):  # A bake that did not start.
+    is_bare_refusal = value.get("code") and not value.get("status")  # A bake that did not start.
+    if call.command.known.poll and is_bare_refusal:
         return _explanation(value)
     state = str(value.get("status") or value.get("state")).lower()
+    if call.command.name == "test status" and state == "no_tests":
+        return ""  # No run has been started, which is an answer and no failure.
     if (
         state in _BAD_STATES
         or (state in _CANCELLED and "cancel" not in call.command.name)
@@ -90,11 +88,8 @@ def _failed_tests(records: Any) -> str:
 def _test_verdict(failed: Any, total: Any, *states: Any) -> str:
     if failed:
         return f"{failed} of {total} tests failed"
-    return (
-        "no tests matched"
-        if not total and not any("running" in str(state) for state in states)
-        else ""
-    )
+    is_running = any("running" in str(state) for state in states)
+    return "" if total or is_running else "no tests matched"
 
 
 def _explanation(value: dict[str, Any], lead: str = "") -> str:
@@ -125,13 +120,19 @@ def code_failure(details: str, result: Any, dialect: Dialect) -> Failed:
     errors = [each for each in diagnostics if str(each.get("severity")).lower() == "error"]
     if not errors:
         return Failed(f"The code failed: {details}", fix="Correct the code.", code="runtime_error")
+    return compile_failure(errors)
+
+
+def compile_failure(errors: list[dict[str, Any]]) -> Failed:
     lines = (
         f"line {each['line']}, col {each['column']}: error {each.get('id')}: {each['message']}"
         for each in errors
     )
-    message = "The code does not compile:\n" + "\n".join(lines)
     return Failed(
-        message, fix="Correct the code.", code="compile_error", result={"diagnostics": errors}
+        "The code does not compile:\n" + "\n".join(lines),
+        fix="Correct the code.",
+        code="compile_error",
+        result={"diagnostics": errors},
     )
 
 

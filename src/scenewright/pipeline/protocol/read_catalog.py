@@ -6,10 +6,17 @@ import json
 import re
 from typing import Any
 
+from msgspec import structs
+
 from scenewright.core.binding import RENAMED
 from scenewright.core.catalog import Command, Effect, Kind, Parameter, guard_overrides, spelling
 from scenewright.core.command_table import CommandTraits, known_commands
 
+INSTANCE_IDS = "instance-ids"
+DATE_NOTE = "An ISO date and time."
+"""It ends the description of a DateTime parameter, the one kind that takes such text as it is."""
+_AXES = {"Vector2": "xy", "Vector3": "xyz", "Vector4": "xyzw", "Quaternion": "xyzw"}
+_AXES |= {"Vector2Int": "xy", "Vector3Int": "xyz", "Color": "rgba"}
 _TIMEOUTS = ("timeout", "timeout_ms", "timeout_s", "time_budget_ms")
 _INT32 = (-(2**31), 2**31 - 1)
 _SCHEMA_KINDS: dict[str, Kind] = {
@@ -23,6 +30,7 @@ _NET_KINDS: dict[str, Kind] = {
 }
 _NET_KINDS |= {"Int32": "integer", "Int64": "integer", "Single": "number", "Double": "number"}
 _NET_KINDS |= {"ObjectRef": "objectref", "JObject": "object", "JArray": "array", "JToken": "any"}
+_NET_KINDS |= {"Dictionary`2": "object", **dict.fromkeys(_AXES, "object")}
 
 
 def read_command(entry: dict[str, Any]) -> Command:
@@ -50,15 +58,11 @@ def read_command(entry: dict[str, Any]) -> Command:
 
 
 def _effect(entry: dict[str, Any], known: CommandTraits | None) -> Effect:
-    if entry.get("readOnly") is not None:
-        return (
-            Effect.READ
-            if entry["readOnly"]
-            else Effect.DESTRUCTIVE
-            if entry.get("destructive")
-            else Effect.WRITE
-        )
-    return Effect(known.effect) if known else Effect.DESTRUCTIVE
+    if entry.get("readOnly") is None:
+        return Effect(known.effect) if known else Effect.DESTRUCTIVE
+    if entry["readOnly"]:
+        return Effect.READ
+    return Effect.DESTRUCTIVE if entry.get("destructive") else Effect.WRITE
 
 
 def _parameter(
@@ -71,22 +75,38 @@ def _parameter(
             "timeout", "number", "Seconds.", required, bounds=(0.001, 86_400), wire=wire
         )
     kind = _NET_KINDS.get(net_type) or _kind(schema)
+    name = RENAMED.get(spelling(wire), _kebab(wire)) if known else wire
     items = None
-    if kind == "array" and schema.get("type") == "array":
-        item_schema = schema.get("items") or {}
-        items = _member(wire, item_schema, known, kind=_NET_KINDS.get(net_type.removesuffix("[]")))
+    if known and name == INSTANCE_IDS:
+        kind, items = "array", Parameter(name, "objectref")
+    elif kind == "array" and schema.get("type") == "array":
+        item_type = net_type.removesuffix("[]")
+        items = _member(wire, schema.get("items") or {}, known, kind=_NET_KINDS.get(item_type))
+        items = structs.replace(items, fields=items.fields or _axes(item_type))
     return Parameter(
-        RENAMED.get(spelling(wire), _kebab(wire)) if known else wire,
+        name,
         kind,
-        declared.get("description") or "",
+        _description(declared, schema),
         required,
         declared.get("defaultValue"),
         tuple(map(str, schema.get("enum") or ())),
         items,
-        _fields(schema, known),
+        _fields(schema, known) or _axes(net_type),
         _INT32 if net_type == "Int32" else None,
         wire,
     )
+
+
+def _axes(net_type: str) -> tuple[Parameter, ...]:
+    """The fields of a vector or a colour, which Pipeline binds only from an object."""
+    kind: Kind = "integer" if net_type.endswith("Int") else "number"
+    axes = _AXES.get(net_type, "")
+    return tuple(Parameter(axis, kind, required=True, wire=axis) for axis in axes)
+
+
+def _description(described: dict[str, Any], schema: dict[str, Any]) -> str:
+    text = described.get("description") or ""
+    return f"{text} {DATE_NOTE}".strip() if schema.get("format") == "date-time" else text
 
 
 def _member(
@@ -100,7 +120,7 @@ def _member(
     return Parameter(
         _kebab(wire) if known else wire,
         kind or _kind(schema),
-        schema.get("description") or "",
+        _description(schema, schema),
         required,
         values=tuple(map(str, schema.get("enum") or ())),
         items=_member(wire, schema["items"], known) if schema.get("items") else None,

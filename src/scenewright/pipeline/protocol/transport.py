@@ -34,6 +34,11 @@ class Response(NamedTuple):
     body: dict[str, Any]
     """Empty for a reply that is no JSON object."""
 
+    @property
+    def is_unserved(self) -> bool:
+        """Mono's listener sends a bare 400 while nothing holds the address, as around a reload."""
+        return self.status == 400 and not self.body.keys() & {"success", "error", "errorDetails"}
+
 
 def request(
     editor: Descriptor,
@@ -42,10 +47,9 @@ def request(
     body: bytes | None = None,
     while_waiting: Callable[[], None] | None = None,
 ) -> Response:
-    """GET, or POST with a body. A fresh connection costs 0.2 ms and is never stale; proxies are never used."""
-    with closing(
-        http.client.HTTPConnection("127.0.0.1", editor.port, timeout=max(deadline.remaining, 0.01))
-    ) as link:
+    """GET, or POST with a body. A fresh connection costs 0.2 ms, and is never stale or proxied."""
+    seconds = max(deadline.remaining, 0.01)
+    with closing(http.client.HTTPConnection("127.0.0.1", editor.port, timeout=seconds)) as link:
         try:
             link.connect()
         except PermissionError:

@@ -2,51 +2,96 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from scenewright.core.backend import Call, Ledger, Mode, Outcome, Status
 from scenewright.core.catalog import Effect
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed, OutcomeUnknown, Refused, ScenewrightError
-from scenewright.pipeline.guards.checks import Guards
+from scenewright.pipeline.guards.field_values import assignments
 from scenewright.pipeline.guards.name_index import Unsure
+from scenewright.pipeline.guards.questions import StepwiseCall
 from scenewright.pipeline.protocol.connection import Connection
 from scenewright.pipeline.running.fusing import MAX_OPERATIONS, Chunk, require_atomic
-from scenewright.pipeline.running.send import answer, batch_outcomes, send_batch
+from scenewright.pipeline.running.guarding import guards_for
+from scenewright.pipeline.running.send import batch_outcomes, send_batch
+
+Verify = Callable[[Call, list[str]], None]
+"""Raises unless these fields hold what the call, which has run, set them to."""
 
 
 def plan(
     connection: Connection, calls: Sequence[Call], scene: str | None, deadline: Deadline
 ) -> tuple[Chunk, Failed | None]:
-    """The batch to send, or as much of it as comes before a call that is bound to fail, and that failure."""
-    guards = Guards(
-        connection,
-        scene,
-        calls,
-        lambda questions: answer(connection, questions, deadline),
-        thorough=True,
-    )
+    """The batch to send. If a call is bound to fail, the part before it, and that failure."""
+    guards = guards_for(connection, scene, calls, deadline, thorough=True)
     chunk = Chunk(connection, 0, MAX_OPERATIONS, Mode(atomic=True))
     for index, given in enumerate(calls):
         try:
             call = guards.admit(given)
-        except Unsure:
-            raise Refused(
-                f"Earlier commands change the scene, so within one native batch it cannot be checked what "
-                f"'{given.command.name}' (command {index}) would act on.",
-                fix="Name it by its id or by a reference such as $made.instanceId, or split the batch there.",
-                code="not_atomic",
-            ) from None
+        except Unsure as doubt:
+            raise _unchecked(given, index, str(doubt)) from None
         except Failed as error:
             return chunk, error
+        if isinstance(call, StepwiseCall) and call.in_play_mode:
+            raise Refused(
+                f"In Play mode, '{call.command.name}' would make its edit and fail a native batch.",
+                fix="Use `batch_execute` without `atomic`.",
+                code="not_atomic",
+            )
         chunk.add(call, names_objects=False)
         guards.assume_done(index, call)
     return chunk, None
 
 
+def _unchecked(call: Call, index: int, advice: str) -> Refused:
+    by_id = (
+        "Name it by its id or by a reference such as $made.instanceId, or split the batch there."
+    )
+    return Refused(
+        "Earlier commands change the scene, so within one native batch it cannot be checked what "
+        f"'{call.command.name}' (command {index}) would act on.",
+        fix=advice or by_id,
+        code="not_atomic",
+    )
+
+
+def _verified(chunk: Chunk, outcomes: list[Outcome], verify: Verify) -> list[Outcome]:
+    """The outcomes, failed where a value that could not be checked beforehand is not as given."""
+    ledger = Ledger(chunk.calls, Mode())
+    ledger.outcomes = list(outcomes)
+    set_later: set[str] = set()
+    for index, call in reversed(list(enumerate(chunk.calls[: len(outcomes)]))):
+        fields = {path: repr((call.args["target"], path)) for path in assignments(call)}
+        standing = [path for path, field in fields.items() if field not in set_later]
+        set_later.update(fields.values())
+        if not isinstance(call, StepwiseCall) or outcomes[index].error:
+            continue
+        try:
+            verify(ledger.resolve(call), standing)
+        except ScenewrightError as error:
+            if error.code != "bad_reference":  # The results were projected.
+                ledger.outcomes[index] = Outcome.of(_not_stored(error))
+    return ledger.outcomes
+
+
+def _not_stored(error: ScenewrightError) -> ScenewrightError:
+    if isinstance(error, OutcomeUnknown):
+        return error
+    return Failed(
+        f"{error.message} That showed only after the batch, which was not rolled back.",
+        fix="Set that field again. One Undo in Unity reverts the batch.",
+        code="not_applied",
+    )
+
+
 def run_atomic(
-    connection: Connection, calls: Sequence[Call], scene: str | None, deadline: Deadline
+    connection: Connection,
+    calls: Sequence[Call],
+    scene: str | None,
+    deadline: Deadline,
+    verify: Verify,
 ) -> list[Outcome]:
     require_atomic(calls, connection)
     chunk, failure = plan(connection, calls, scene, deadline)
@@ -65,11 +110,12 @@ def run_atomic(
         ledger.record(outcome)
     if not ledger.finished:
         ledger.record(Outcome.of(_stopped(report)))
-    return ledger.close(reverted=bool(report.get("reverted")))
+    outcomes = ledger.close(reverted=bool(report.get("reverted")))
+    return _verified(chunk, outcomes, verify)
 
 
 def run_job_batch(
-    connection: Connection, call: Call, scene: str | None, deadline: Deadline
+    connection: Connection, call: Call, scene: str | None, deadline: Deadline, verify: Verify
 ) -> tuple[Outcome, list[Outcome]]:
     """Its operations are guarded and translated like any other call. Returns their outcomes too."""
     if not 1 <= len(call.nested) <= MAX_OPERATIONS:
@@ -91,13 +137,14 @@ def run_job_batch(
     )
     rehearsed = bool(call.args.get("dry-run"))
     outcomes = [] if rehearsed else batch_outcomes(connection, chunk.calls, report)
-    if not call.args.get("result-fields"):  # A projection has no shape of ours.
-        for entry, outcome in zip(report["results"], outcomes, strict=False):
-            entry |= (
-                {"success": False, "error": outcome.error.message}
-                if outcome.error
-                else {"result": outcome.value}
-            )
+    if not report.get("reverted"):
+        outcomes = _verified(chunk, outcomes, verify)
+    is_projected = bool(call.args.get("result-fields"))  # Then it has no shape of ours.
+    for entry, outcome in zip(report["results"], outcomes, strict=False):
+        if outcome.error and (not is_projected or outcome.error.code == "not_applied"):
+            entry |= {"success": False, "error": outcome.error.message}
+        elif not is_projected:
+            entry["result"] = outcome.value
     if error := _first_failure(report):
         error.result = report
     applied = [] if report.get("reverted") else outcomes
@@ -109,13 +156,12 @@ def _first_failure(report: dict[str, Any]) -> ScenewrightError | None:
     ending = "Everything was rolled back." if report.get("reverted") else "Nothing was rolled back."
     for index, entry in enumerate(report["results"]):
         if entry.get("error") or not (entry.get("success") or entry.get("skipped")):
-            message = f"Operation {index} ('{entry.get('command')}') of the batch failed: {entry.get('error')} {ending}"
+            operation = f"Operation {index} ('{entry.get('command')}')"
+            message = f"{operation} of the batch failed: {entry.get('error')} {ending}"
             return Failed(message, fix="Correct that operation.", code="command_failed")
-    return (
-        _stopped(report)
-        if report.get("error") or report.get("reverted") or report.get("valid") is False
-        else None
-    )
+    if report.get("error") or report.get("reverted") or report.get("valid") is False:
+        return _stopped(report)
+    return None
 
 
 def _stopped(report: dict[str, Any]) -> Failed:

@@ -13,7 +13,7 @@ from scenewright.pipeline.protocol.connection import Connection
 from scenewright.pipeline.protocol.encode import encode
 from scenewright.pipeline.running.atomic import plan
 from scenewright.pipeline.running.fusing import require_atomic
-from scenewright.pipeline.running.send import answer
+from scenewright.pipeline.running.guarding import guards_for
 
 _UNCHECKED = Outcome(
     Status.DONE, note="Some targets depend on earlier steps, and can only be checked in a real run."
@@ -31,13 +31,7 @@ def dry_run(
     if atomic:
         require_atomic(calls, connection)
         plan(connection, calls, scene, deadline)
-    guards = Guards(
-        connection,
-        scene,
-        calls,
-        lambda questions: answer(connection, questions, deadline),
-        thorough=True,
-    )
+    guards = guards_for(connection, scene, calls, deadline, thorough=True)
     guards.targets.strict = True
     outcomes: list[Outcome] = []
     for index, call in enumerate(calls):

@@ -13,6 +13,7 @@ from scenewright.core.command_table import traits_of
 from scenewright.core.errors import Refused
 from scenewright.core.placeholders import ResultRef, path_text
 from scenewright.pipeline.guards.checks import needs_fresh_facts
+from scenewright.pipeline.guards.questions import StepwiseCall
 from scenewright.pipeline.protocol.connection import Connection
 from scenewright.pipeline.protocol.encode import encode
 from scenewright.pipeline.protocol.hidden_failures import can_hide_failure
@@ -24,7 +25,9 @@ _HEAVY = 4
 
 
 def fusable(call: Call, connection: Connection) -> bool:
-    """A user's command never is: nothing says how long it takes, what it returns or whether Unity would batch it."""
+    """Whether it can share a native batch. Nothing says that of a project's own command."""
+    if isinstance(call, StepwiseCall):
+        return False
     command = call.command
     if (
         not command.known
@@ -32,6 +35,8 @@ def fusable(call: Call, connection: Connection) -> bool:
         or command.known.batching == "alone"
         or command.name in connection.unbatchable
     ):
+        return False
+    if command.name == "asset write_text" and call.args["contents"] == "":
         return False
     if command.traits.sets_context or command.traits.does == "capture" or needs_fresh_facts(call):
         return False
@@ -42,10 +47,7 @@ def require_atomic(calls: Sequence[Call], connection: Connection) -> None:
     fix = "Leave out `atomic`, or run that part as a batch of its own."
     reason = ""
     if "job batch" not in connection.catalog:
-        reason, fix = (
-            "this Editor has no native batch",
-            "Update com.unity.pipeline to 0.6 or later.",
-        )
+        reason, fix = "this Editor has no native batch", connection.how_to_get("job batch")
     elif len(calls) > MAX_OPERATIONS:
         reason = f"it takes {len(calls)} commands, and one Undo step holds {MAX_OPERATIONS}"
     for call in calls:
@@ -81,10 +83,9 @@ class Chunk:
             return False
         if self._bytes + _size(call) > self._most_bytes:
             return False
+        # If a read's result is cut, it is read again, and must then see the same scene.
         if self._has_big_read and call.effect is not Effect.READ:
-            return (
-                False  # If its result is cut, it is read again, and must then see the same scene.
-            )
+            return False
         if self._mode.fail_fast and can_hide_failure(self.calls[-1]):
             return False
         if self._waits_on_others(call) and any(map(can_hide_failure, self.calls)):
@@ -96,7 +97,7 @@ class Chunk:
         return all(map(self._surely_resolves, call.references()))
 
     def add(self, call: Call, *, names_objects: bool) -> None:
-        """`names_objects`: its targets were judged on the assumption that the calls before it succeed."""
+        """With `names_objects`, its targets were judged as if the calls before it succeed."""
         if self._mode.atomic:
             call = self._by_id(call)
         self.operations.append(
@@ -130,7 +131,7 @@ class Chunk:
         return self.calls[index - self._start]
 
     def _surely_resolves(self, reference: ResultRef) -> bool:
-        """Unity would pass on a null as "omitted", and a path with no check that it names one object."""
+        """Unity would take a null for "omitted", and not check that a path names one object."""
         name, path = self._source(reference.index).command.name, reference.path
         if name == "gameobject create_many" and self._connection.dialect < Dialect.STABLE:
             return len(path) == 2 and isinstance(path[0], int) and path[1] == "instanceId"
@@ -162,7 +163,8 @@ class Chunk:
                 and path[0] != "fields"
             ):
                 path = ("fields", 0, *path) if "field" in source.args else ("fields", *path)
-        return f"${reference.index - self._start}.{path_text(path).removeprefix('.')}"  # Unity needs the first dot.
+        members = path_text(path).removeprefix(".")
+        return f"${reference.index - self._start}.{members}"  # Unity needs the first dot.
 
 
 def _count(call: Call) -> int:
@@ -178,13 +180,9 @@ def _weight(call: Call) -> int:
     """Asset work freezes the Editor's window for longer, and reads fill the reply sooner."""
     known = call.command.known
     light = known and known.batching == "undo" and call.command.name != "component set_properties"
-    return (
-        max(1, _count(call) // 3)
-        if light
-        else _HEAVY
-        if call.effect is not Effect.WRITE or not known
-        else 2
-    )
+    if light:
+        return max(1, _count(call) // 3)
+    return 2 if known and call.effect is Effect.WRITE else _HEAVY
 
 
 def _size(call: Call) -> int:

@@ -1,4 +1,4 @@
-"""Running a list of calls in an Editor: guard them, fuse them, send them, and record what came of each."""
+"""Running a list of calls in an Editor: guarding, fusing and sending them."""
 
 from __future__ import annotations
 
@@ -12,16 +12,19 @@ from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed, OutcomeUnknown, Refused, ScenewrightError, Unreachable
 from scenewright.pipeline.guards.checks import Guards
 from scenewright.pipeline.guards.name_index import Unsure
+from scenewright.pipeline.guards.questions import StepwiseCall
+from scenewright.pipeline.guards.resolve import references_in
 from scenewright.pipeline.protocol.connection import Connection
 from scenewright.pipeline.running.fusing import MAX_OPERATIONS, Chunk, fusable
-from scenewright.pipeline.running.send import answer, batch_outcomes, send_batch
+from scenewright.pipeline.running.guarding import guards_for
+from scenewright.pipeline.running.send import batch_outcomes, send_batch
 
 _FACTS_LAST = 5.0
 _LONGEST_FREEZE = 1.0
 
 
 class CallRunner:
-    """Call `advance` until the ledger is finished. After a Retry it starts afresh, guards included."""
+    """Runs a ledger's calls, some at each `advance`. After a Retry it asks the guards afresh."""
 
     def __init__(
         self,
@@ -51,7 +54,8 @@ class CallRunner:
         guards, call = self._admit_first(connection, call)
         self._guards = None  # From here on they assume things that may not happen.
         if not fusable(call, connection):
-            self._asked_at = None
+            if not isinstance(call, StepwiseCall):
+                self._asked_at = None
             return ledger.record(self._alone(connection, call))
         chunk = self._fill(connection, guards, call)
         outcomes = (
@@ -77,17 +81,12 @@ class CallRunner:
             with suppress(Unsure):
                 return guards, guards.admit(call)
         upcoming = [call, *self._upcoming(connection)] if fusable(call, connection) else [call]
-        self._guards = Guards(
-            connection,
-            self._scene,
-            upcoming,
-            lambda questions: answer(connection, questions, self._deadline),
-        )
+        self._guards = guards_for(connection, self._scene, upcoming, self._deadline)
         self._asked, self._asked_at = Deadline(_FACTS_LAST), len(self._ledger.outcomes)
         return self._guards, self._guards.admit(call)
 
     def _upcoming(self, connection: Connection) -> Iterator[Call]:
-        """The rest of this run of fusable calls; after asking in vain, only as far as the last answers reached."""
+        """The fusable calls that follow. It looks less far if the last answers were soon spent."""
         ledger = self._ledger
         start = len(ledger.outcomes)
         reach = (
@@ -100,7 +99,7 @@ class CallRunner:
                 yield ledger.resolve(call) if start else call
 
     def _fill(self, connection: Connection, guards: Guards, first: Call) -> Chunk:
-        """Take calls until one would fail here or needs the Editor's word. That one starts the next chunk."""
+        """Take calls until one would fail or needs asking about. That one starts the next chunk."""
         ledger = self._ledger
         index = len(ledger.outcomes)
         chunk = Chunk(connection, index, self._capacity, ledger.mode)
@@ -116,7 +115,10 @@ class CallRunner:
                 if not chunk.accepts(given):
                     break
                 call = guards.admit(given)
-                chunk.add(call, names_objects=any(True for _ in guards.targets.names_in(given)))
+                if not fusable(call, connection):
+                    break
+                names = guards.targets.names_for(references_in(given))
+                chunk.add(call, names_objects=bool(names))
                 guards.assume_done(position, call)
         return chunk
 
@@ -163,7 +165,10 @@ class CallRunner:
                 if all(later.effect is Effect.READ for later in chunk.calls[index : len(outcomes)]):
                     self._singly_until = len(self._ledger.outcomes) + len(outcomes)
                     return outcomes[:index]
-                message = f"Unity cut the result of '{call.command.name}', and later commands changed the scene."
+                message = (
+                    f"Unity cut the result of '{call.command.name}', "
+                    "and later commands changed the scene."
+                )
                 outcomes[index] = Outcome.of(
                     Failed(message, fix="Run it on its own.", code="result_cut")
                 )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,36 +13,52 @@ from scenewright.core.binding import bind
 from scenewright.core.catalog import Effect
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import MISSHAPEN, Failed, OutcomeUnknown, Refused, unreadable
-from scenewright.pipeline.guards.checks import Question, edits_scene
+from scenewright.core.objects import namesakes
+from scenewright.pipeline.extras.snippets import SNIPPET_MARK
+from scenewright.pipeline.guards.checks import edits_scene
+from scenewright.pipeline.guards.questions import Question
 from scenewright.pipeline.protocol import decode, hidden_failures
 from scenewright.pipeline.protocol.connection import Connection, failure
 from scenewright.pipeline.protocol.encode import encode
-from scenewright.pipeline.protocol.ids import mark_ids
+from scenewright.pipeline.protocol.typed_code import run_typed_code
 from scenewright.pipeline.protocol.versions import Dialect
 
 _EARLY_EVAL_LIMIT = 30
+_EDITS_OBJECTS = ("component ", "gameobject ", "event ", "ui ")
 
 
 def bound(connection: Connection, name: str, params: dict[str, Any]) -> Call:
     if name not in connection.catalog:
-        fix = "Update com.unity.pipeline in the Package Manager."
-        raise Refused(f"This needs '{name}', which this Editor lacks.", fix=fix, code="unsupported")
+        message = f"This needs '{name}', which this Editor lacks."
+        raise Refused(message, fix=connection.how_to_get(name), code="unsupported")
     return Call(connection.catalog[name], bind(connection.catalog[name], params))
 
 
 def send(connection: Connection, call: Call, deadline: Deadline, *, read: bool) -> Outcome:
+    """Send one command. A failure that Unity reports is raised, and one that it hides returned."""
+    code = call.args.get("code") if call.command.traits.evaluates else None
+    if not code or code.startswith(SNIPPET_MARK):
+        return _send_once(connection, call, deadline, read=read)
+
+    def run(text: str) -> Outcome:
+        reworded = structs.replace(call, args=call.args | {"code": text})
+        outcome = _send_once(connection, reworded, deadline, read=read)
+        outcome.unwrap()
+        return outcome
+
+    return run_typed_code(code, run, is_script=connection.dialect >= Dialect.KEBAB)
+
+
+def _send_once(connection: Connection, call: Call, deadline: Deadline, *, read: bool) -> Outcome:
     traits = call.command.traits
     if traits.evaluates:
-        call = _portable_eval(call, connection.dialect, deadline)
+        call = _with_eval_timeout(call, connection.dialect, deadline)
+    parameters = encode(call, connection)
     if traits.ends_ids and not call.args.get("additive"):
-        connection.epoch = object()
+        connection.ids.end_epoch()
     try:
         envelope = connection.execute(
-            call.command.wire,
-            encode(call, connection),
-            deadline,
-            read=read,
-            own_timeout="timeout" in call.args,
+            call.command.wire, parameters, deadline, read=read, own_timeout="timeout" in call.args
         )
     except Failed as error:
         if traits.evaluates:
@@ -49,29 +66,23 @@ def send(connection: Connection, call: Call, deadline: Deadline, *, read: bool) 
                 error.message, error.result, connection.dialect
             ) from None
         error.result = decode.decoded(call, error.result)
-        raise
-    outcome = conclude(connection, call, envelope.get("result"))
-    warnings = " ".join(map(str, envelope.get("warnings") or ()))
-    return (
-        structs.replace(outcome, note=f"{outcome.note} {warnings}".strip()) if warnings else outcome
-    )
+        raise _with_ids_shown(connection, error) from None
+    outcome = _conclude(connection, call, envelope.get("result"))
+    _mark_ids(connection, [call], [outcome])
+    warnings = map(str, envelope.get("warnings") or ())
+    return structs.replace(outcome, note=" ".join([outcome.note, *warnings]).strip())
 
 
-def _portable_eval(call: Call, dialect: Dialect, deadline: Deadline) -> Call:
-    args = dict(call.args)
-    code = args.get("code", ";")
-    if dialect < Dialect.KEBAB and ";" not in code and not code.lstrip().startswith("return "):
-        # Up to 0.9 the code is a method's body, not a script.
-        args["code"] = f"return {code}\n;" if "//" in code else f"return {code.rstrip()};"
-    if (
-        dialect < Dialect.GROUPED and "timeout" not in args
-    ):  # Its default of 5 s would override the request's.
-        limit = _EARLY_EVAL_LIMIT if dialect is Dialect.EARLY else deadline.remaining
-        args["timeout"] = max(0.001, min(deadline.remaining * 0.95, limit))
-    return structs.replace(call, args=args)
+def _with_eval_timeout(call: Call, dialect: Dialect, deadline: Deadline) -> Call:
+    """Before 0.9 an eval's own default of 5 s would override the request's timeout."""
+    if dialect >= Dialect.GROUPED or "timeout" in call.args:
+        return call
+    limit = _EARLY_EVAL_LIMIT if dialect is Dialect.EARLY else deadline.remaining
+    seconds = max(0.001, min(deadline.remaining * 0.95, limit))
+    return structs.replace(call, args=call.args | {"timeout": seconds})
 
 
-def conclude(connection: Connection, call: Call, raw: Any) -> Outcome:
+def _conclude(connection: Connection, call: Call, raw: Any) -> Outcome:
     """The outcome of a call that Unity counts as a success."""
     value = decode.decoded(call, raw)
     try:
@@ -81,22 +92,36 @@ def conclude(connection: Connection, call: Call, raw: Any) -> Outcome:
     except Failed as error:
         return Outcome.of(error)
     except MISSHAPEN as problem:
-        return Outcome.of(
-            unreadable(f"'{call.command.name}'", problem, wrote=call.effect is not Effect.READ)
-        )
-    if not call.command.traits.evaluates:
-        mark_ids(value, connection.epoch)
-    unsaved = edits_scene(call) and (
-        call.command.name == "prefab create" or not changed_asset(call, value)
-    )
-    return Outcome(Status.DONE, value, unsaved=unsaved, note=note)
+        wrote = call.effect is not Effect.READ
+        return Outcome.of(unreadable(f"'{call.command.name}'", problem, wrote=wrote))
+    stays_in_scene = call.command.name == "prefab create" or not changed_asset(call, value)
+    return Outcome(Status.DONE, value, unsaved=edits_scene(call) and stays_in_scene, note=note)
+
+
+def _mark_ids(connection: Connection, calls: Sequence[Call], outcomes: list[Outcome]) -> None:
+    """In the result of a project's own command, only an identity surely holds an instance id."""
+    built_in: list[Any] = []
+    of_project: list[Any] = []
+    for call, outcome in zip(calls, outcomes, strict=False):
+        if not call.command.traits.evaluates:
+            (built_in if call.command.known else of_project).append(outcome.value)
+    connection.ids.mark(built_in)
+    connection.ids.mark(of_project, only_identities=True)
+
+
+def _with_ids_shown(connection: Connection, error: Failed) -> Failed:
+    """Unity's refusal to choose among components lists their ids, which callers then use."""
+    listed = [{"instanceId": number} for number in namesakes(error.message)]
+    numbers = [each["instanceId"] for each in listed]
+    connection.ids.mark(listed)
+    shown = {number: each["instanceId"] for number, each in zip(numbers, listed, strict=True)}
+    message = re.sub(r"-?\d+", lambda found: shown.get(found[0], found[0]), error.message)
+    return Failed(message, fix=error.fix, code=error.code, result=error.result)
 
 
 def changed_asset(call: Call, value: Any) -> str | None:
     """The asset in which the call changed a component or an object. Unity only marks it dirty."""
-    if call.effect is Effect.READ or not call.command.name.startswith(
-        ("component ", "gameobject ")
-    ):
+    if call.effect is Effect.READ or not call.command.name.startswith(_EDITS_OBJECTS):
         return None
     identity = value.get("component", value) if isinstance(value, dict) else None
     if isinstance(identity, dict) and "assetPath" in identity:
@@ -155,48 +180,59 @@ def batch_outcomes(
     for call, entry in zip(calls, report["results"][:reached], strict=False):
         if not entry.get("success"):
             reason = str(entry.get("error") or "Unity skipped it.")
-            outcomes.append(Outcome.of(failure(call.command.name, reason, entry.get("result"))))
+            error = failure(call.command.name, reason, entry.get("result"))
+            outcomes.append(Outcome.of(_with_ids_shown(connection, error)))
         elif entry.get("resultTruncated"):
             note = f"Unity cut the result of '{call.command.name}'. Run it on its own to see it."
             outcomes.append(Outcome(Status.DONE, unsaved=edits_scene(call), note=note))
         else:
-            outcomes.append(conclude(connection, call, entry.get("result")))
-    if len(outcomes) == len(report["results"]) and not (
-        report.get("error") or any(each.error for each in outcomes)
-    ):
-        outcomes += [Outcome.of(_no_report("Unity's report on a native batch is incomplete."))] * (
-            len(calls) - len(outcomes)
-        )
+            outcomes.append(_conclude(connection, call, entry.get("result")))
+    _mark_ids(connection, calls, outcomes)
+    has_failed = report.get("error") or any(each.error for each in outcomes)
+    if len(outcomes) == len(report["results"]) and not has_failed:
+        missing = Outcome.of(_no_report("Unity's report on a native batch is incomplete."))
+        outcomes += [missing for _ in calls[len(outcomes) :]]
     return outcomes
 
 
-def answer(connection: Connection, questions: list[Question], deadline: Deadline) -> list[Any]:
-    """The results of several reads, in one tick where the Editor has native batches."""
+def answer(connection: Connection, deadline: Deadline, questions: list[Question]) -> list[Any]:
+    """The results of several reads, in one tick where the Editor has native batches.
+
+    A read that fails gives its error in place of a result.
+    """
     calls = [bound(connection, name, dict(params)) for name, params in questions]
-    outcomes: dict[int, Outcome] = {}
+    batched = _answered_together(connection, deadline, calls)
+    answers = []
+    for index, call in enumerate(calls):
+        outcome = batched.get(index)
+        try:
+            if not outcome or (outcome.value is None and not isinstance(outcome.error, Failed)):
+                outcome = send(connection, call, deadline, read=True)
+            answers.append(outcome.unwrap())
+        except Failed as error:
+            answers.append(error)
+    return answers
+
+
+def _answered_together(
+    connection: Connection, deadline: Deadline, calls: list[Call]
+) -> dict[int, Outcome]:
     # A list of the whole scene would be cut.
     small = {
-        i: call
-        for i, call in enumerate(calls)
+        index: call
+        for index, call in enumerate(calls)
         if call.command.name != "gameobject find" or "name" in call.args
     }
-    if len(small) > 1 and "job batch" in connection.catalog:
-        operations = [
-            {"command": call.command.wire, "params": encode(call, connection, str)}
-            for call in small.values()
-        ]
-        try:
-            report = send_batch(
-                connection, operations, {"transactional": False}, deadline, read=True
-            )
-        except (OutcomeUnknown, Refused):
-            report = {"results": []}
-        outcomes = dict(
-            zip(small, batch_outcomes(connection, list(small.values()), report), strict=False)
-        )
-    return [
-        outcomes[i].value
-        if i in outcomes and outcomes[i].value is not None
-        else send(connection, call, deadline, read=True).unwrap()
-        for i, call in enumerate(calls)
+    if len(small) < 2 or "job batch" not in connection.catalog:
+        return {}
+    operations = [
+        {"command": call.command.wire, "params": encode(call, connection, str)}
+        for call in small.values()
     ]
+    options = {"transactional": False, "on-error": "continue"}
+    try:
+        report = send_batch(connection, operations, options, deadline, read=True)
+    except (OutcomeUnknown, Refused):
+        return {}
+    outcomes = batch_outcomes(connection, list(small.values()), report)
+    return dict(zip(small, outcomes, strict=False))

@@ -12,6 +12,8 @@ from ..world import Component
 def _matches(editor, target, kind):
     found = resolve(editor, target)
     if isinstance(found, Component):
+        if kind and not found.is_a(kind):
+            raise Invalid(f"The target is a {found.type}, which is not a '{kind}'.")
         return [found]
     if not kind:
         raise Invalid("The target is a GameObject, so the component's type is needed.")
@@ -30,7 +32,8 @@ def _field_owner(editor, target, kind):
     if others:
         ids = ", ".join(str(part.id) for part in matches)
         raise Invalid(
-            f"'{first.owner.name}' has {len(matches)} components of the type '{kind}'. Instance ids: {ids}."
+            f"'{first.owner.name}' has {len(matches)} components of the type '{kind}'. "
+            f"Instance ids: {ids}."
         )
     return first
 
@@ -42,7 +45,12 @@ def add(editor, target, type):
     if kind in ONE_PER_OBJECT and any(part.type == kind for part in item.components):
         raise Thrown(f"Could not add '{kind}' to '{item.name}': it may have only one.")
     part = editor.world.new_component(item, kind)
-    editor.world.change(item, components=[*item.components, part])
+    if kind == "RectTransform":  # It takes the Transform's place.
+        part.values = dict(item.transform.values)
+        editor.world.change(item, components=[part, *item.components[1:]])
+    else:
+        editor.world.change(item, components=[*item.components, part])
+    editor.world.mark_dirty(item)
     return identity(editor, part)
 
 
@@ -55,6 +63,7 @@ def remove(editor, target, type):
     editor.world.change(
         part.owner, components=[other for other in part.owner.components if other is not part]
     )
+    editor.world.mark_dirty(part)
     return identity(editor, part)
 
 
@@ -91,6 +100,7 @@ def set_properties(editor, target, properties, type):
     """Write several of a component's serialized properties."""
     part = _matches(editor, target, type)[0]
     _assign(editor, part, properties, "properties")
+    editor.world.mark_dirty(part)
     return _properties(editor, part)
 
 
@@ -100,7 +110,7 @@ def _describe(editor, owner, path):
     return {
         "name": path.rpartition(".")[2],
         "path": path,
-        "propertyType": slot.field.kind,
+        "propertyType": "Generic" if slot.field.kind == "Struct" else slot.field.kind,
         "isArray": is_array,
         "arrayLength": len(slot.get()) if is_array else None,
         "value": values.read(editor, slot.field, slot.get(), "fields"),

@@ -16,6 +16,11 @@ def _make(editor, name, primitive, parent):
     return item
 
 
+def _edited(editor, item):
+    editor.world.mark_dirty(item)
+    return identity(editor, item)
+
+
 def _pose(position, rotation, scale):
     for name, numbers in (("position", position), ("rotation", rotation), ("scale", scale)):
         if numbers is not None and len(numbers) != 3:
@@ -29,7 +34,7 @@ def _pose(position, rotation, scale):
 @command("gameobject create", "create_gameobject", "additive", "name primitive parent:ref")
 def create(editor, name, primitive, parent):
     """Create a GameObject, empty or a primitive shape."""
-    return identity(editor, _make(editor, name, primitive, parent and game_object(editor, parent)))
+    return _edited(editor, _make(editor, name, primitive, parent and game_object(editor, parent)))
 
 
 @command(
@@ -52,7 +57,7 @@ def create_many(editor, name, primitive, parent, count, positions, rotations, sc
         item = _make(editor, name, primitive, parent)
         item.name += str(number) if count > 1 else ""
         editor.world.set_pose(item, pose)
-        made.append(identity(editor, item))
+        made.append(_edited(editor, item))
     return editor.version.records("gameObjects", made)
 
 
@@ -88,7 +93,7 @@ def set_transform(editor, target, position, rotation, scale):
     """Move, rotate or scale a GameObject in local space."""
     item = game_object(editor, target)
     editor.world.set_pose(item, _pose(position, rotation, scale))
-    return identity(editor, item)
+    return _edited(editor, item)
 
 
 @command(
@@ -106,13 +111,13 @@ def set_parent(editor, target, parent, world_position_stays):
             raise Invalid("An object cannot be put under itself or its own descendant.")
         ancestor = ancestor.parent
     editor.world.reparent(item, parent, keep_world_pose=world_position_stays)
-    return identity(editor, item)
+    return _edited(editor, item)
 
 
 def _change(editor, target, **attributes):
     item = game_object(editor, target)
     editor.world.change(item, **attributes)
-    return identity(editor, item)
+    return _edited(editor, item)
 
 
 @command("gameobject set_active", "set_active", "idempotent", "target:ref! active:bool!")
@@ -151,7 +156,7 @@ def delete(editor, target):
     """Delete a GameObject and its children."""
     item = game_object(editor, target)
     editor.world.detach(item)
-    return identity(editor, item)
+    return _edited(editor, item)
 
 
 @command("prefab create", "create_prefab", "destructive", "source:ref! path!", batch="loose")
@@ -179,4 +184,25 @@ def instantiate_prefab(editor, prefab, scene_path, name):
     item = world.clone(world.prefab_root(asset), world.open_scene_at(scene_path), None)
     item.name, item.prefab = name or asset.name, asset.path
     world.attach(item)
-    return identity(editor, item)
+    return _edited(editor, item)
+
+
+class Selection:
+    items = ()
+
+
+@command("gameobject get_selection", "get_selection", "read")
+def get_selection(editor):
+    """List the selected objects."""
+    selected = [identity(editor, item) for item in editor.own(Selection).items]
+    return {"count": len(selected), "active": next(iter(selected), None), "objects": selected}
+
+
+@command("gameobject set_selection", "set_selection", "idempotent", "instance-ids:id[] paths:str[]")
+def set_selection(editor, instance_ids, paths):
+    """Replace the selection."""
+    wanted = {number: editor.world.by_id.get(number) for number in instance_ids or ()}
+    wanted |= {path: editor.assets.at(path) for path in paths or ()}
+    editor.own(Selection).items = [item for item in wanted.values() if item]
+    unresolved = [str(key) for key, item in wanted.items() if item is None]
+    return {**get_selection(editor), "unresolved": unresolved}

@@ -37,7 +37,8 @@ def status(editor):
     if version.since("0.9"):
         result.update(runInBackground=editor.run_in_background, **editor.role(), **editor.frames())
     if version.since("0.10"):
-        result.update(codeLoadCount=editor.reloads + 1, autoRefresh="enabled")
+        refresh = "enabled" if editor.options.auto_refresh else "disabled"
+        result.update(codeLoadCount=editor.reloads + 1, autoRefresh=refresh)
     if dialog := editor.detected_dialog():
         result.update(status="blocked_by_dialog", dialog=dialog)
     return result
@@ -203,3 +204,19 @@ def simulate_key(editor, key, action):
 def simulate_pointer(editor, action, **_):
     """Send a mouse move or click to the running game."""
     return _simulate(editor, "simulate_pointer", action, ("move", "down", "up", "click"))
+
+
+@command(
+    "runtime set_time_scale",
+    "set_timescale",
+    "idempotent",
+    "scale:float!",
+    batch="never",
+    runtime=True,
+)
+def set_time_scale(editor, scale):
+    """Set how fast the game's time passes."""
+    if scale < 0:
+        return editor.version.inner_failure("Error: Time scale cannot be negative", "Negative.")
+    editor.cause(members={"UnityEngine.Time.timeScale": scale})
+    return _sentence(editor, f"Time scale set to {scale:g}x speed")

@@ -95,7 +95,10 @@ def bake(editor, confirm, dry_run):
     """Start baking the open scenes' lighting."""
     if refusal := _refusal(editor, "bake", True, dry_run):
         return refusal
-    LongWork(editor, "bake")
+    if delay := editor.options.work_start_delay:
+        editor.later(delay, lambda: LongWork(editor, "bake"), outlasts_reload=True)
+    else:
+        LongWork(editor, "bake")
     return {"status": "baking"}
 
 

@@ -99,6 +99,8 @@ def list_open(editor):
 def set_active(editor, path):
     """Choose the open scene that receives new objects."""
     _require_edit_mode(editor)
+    if editor.world.open_scene_at(path) is editor.world.active:
+        raise Thrown(f"Failed to set '{path}' as the active scene.")
     editor.world.active = editor.world.open_scene_at(path)
     return identity(editor, editor.assets.at(editor.world.active.path))
 

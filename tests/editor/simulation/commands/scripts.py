@@ -7,7 +7,7 @@ from collections import Counter
 
 from .. import snippets
 from ..assets import read_file
-from ..basics import Failure, Invalid, Missing, timestamp, to_json
+from ..basics import Failure, Invalid, Missing, Thrown, timestamp, to_json
 from ..catalog import command
 from ..references import identity
 from . import components
@@ -46,7 +46,10 @@ def attach(editor, target, type, script):
     """Add a compiled MonoBehaviour to a GameObject."""
     if bool(type) == bool(script):
         raise Invalid("Give exactly one of 'type' and 'script'.")
-    return components.add(editor, target, type or os.path.basename(script).removesuffix(".cs"))
+    kind = type or os.path.basename(script).removesuffix(".cs")
+    if kind.rpartition(".")[2] not in editor.world.types:
+        raise Thrown(f"Type '{kind}' was not found in any loaded assembly.")
+    return components.add(editor, target, kind)
 
 
 @command("script recompile", "recompile", "idempotent", "focus:bool", batch="never")
@@ -73,14 +76,42 @@ def recompile_status(editor):
     return editor.version.status(status)
 
 
-def _default_reply(version, code):
+def _compile_error(version, code):
+    """The few errors that code shows on its face: (id, message, offset)."""
+    code = re.sub(r"//.*", lambda comment: " " * len(comment[0]), code).rstrip()
+    ends = code.endswith((";", "}"))
+    if void := re.search(r"(?<=return )Debug\.Log\w*\(|(?<=return )[\w.]+\.SetActive\(", code):
+        return "CS0029", "Cannot implicitly convert type 'void' to 'object'", void.start()
+    if bare := re.search(r"^[A-Z][\w.]+;$", code, re.MULTILINE):
+        return "CS0201", "Only assignment and call expressions can be statements", bare.start()
+    if version.since("0.10"):
+        unended = not ends and re.search(r"\breturn [^;]*$", code)
+        return unended and ("CS1002", "; expected", len(code))
+    if using := re.search(r"^using [\w.]+;", code, re.MULTILINE):
+        return "CS1001", "Identifier expected", using.end() - 1
+    if not ends:
+        return "CS1002", "; expected", len(code)
+    if name := re.search(r"(?<![\w.])(Object|Random)(?=\.)", code):
+        between = f"'UnityEngine.{name[0]}' and 'System.{name[0]}'"
+        return "CS0104", f"'{name[0]}' is an ambiguous reference between {between}", name.start()
+    if name := re.search(r"(?<![\w.])(Path|File)(?=\.)", code):
+        return "CS0103", f"The name '{name[0]}' does not exist in the current context", name.start()
+    if name := re.search(r"(?<![\w.])((?!System\.IO\.)[\w.]+)\.(Path|File)(?=\.)", code):
+        message = f"The type or namespace name '{name[2]}' does not exist in '{name[1]}'"
+        return "CS0234", message, name.start()
+    return None
+
+
+def _placed(code, number, message, offset):
+    line, column = code.count("\n", 0, offset) + 1, offset - code.rfind("\n", 0, offset) - 1
+    return {"id": number, "message": message, "line": line, "column": column}
+
+
+def _default_reply(code):
     """Value, diagnostics and exception for code that no test registered."""
-    if version.before("0.10"):
-        if using := re.search(r"^using [\w.]+;", code, re.MULTILINE):
-            line = code.count("\n", 0, using.start()) + 1
-            return None, [{"message": "Identifier expected", "id": "CS1001", "line": line}], None
-        if ";" not in code and "}" not in code:
-            return None, [{"message": "; expected", "id": "CS1002", "column": len(code)}], None
+    if name := re.search(r"\bnope\b", code):
+        message = "The name 'nope' does not exist in the current context"
+        return None, [_placed(code, "CS0103", message, name.start())], None
     if thrown := re.fullmatch(r'\s*throw new [\w.]+\("(.*)"\);\s*', code):
         return None, None, thrown[1]
     literal = re.search(r"\breturn\s+([^;]+);\s*$", code)
@@ -97,15 +128,23 @@ def _diagnostic(version, message, id="CS0103", line=1, column=0, severity="error
     return {"severity": severity, "message": message, "line": line, "column": column, "id": id}
 
 
-def _evaluate(editor, code, dry_run):
-    rule = editor.evals.take(lambda rule: rule["containing"] in code.replace("\r\n", "\n"))
+def _evaluate(editor, code, dry_run, *, is_snippet=True):
+    text = code.replace("\r\n", "\n")
+    rule = editor.evals.take(lambda rule: rule["diagnostics"] and rule["containing"] in text)
+    is_checked = is_snippet and not code.startswith(
+        (snippets.MARK, "Func<string[], object> unused")
+    )
+    if error := is_checked and not rule and _compile_error(editor.version, code):
+        diagnostics = [_diagnostic(editor.version, **_placed(code, *error))]
+        return _outcome(None, diagnostics, "Compilation Failed", "Code compilation failed")
+    rule = rule or editor.evals.take(lambda rule: rule["containing"] in text)
     if rule:
         value, diagnostics, exception = rule["value"], rule["diagnostics"], rule["exception"]
     elif code.startswith(snippets.MARK):
         value, exception = (None, None) if dry_run else snippets.run(editor, code)
         diagnostics = None
     else:
-        value, diagnostics, exception = _default_reply(editor.version, code)
+        value, diagnostics, exception = _default_reply(code)
     diagnostics = [_diagnostic(editor.version, **diagnostic) for diagnostic in diagnostics or ()]
     if any(diagnostic["severity"] == "error" for diagnostic in diagnostics):
         return _outcome(None, diagnostics, "Compilation Failed", "Code compilation failed")
@@ -218,7 +257,7 @@ def evaluate_file(editor, **arguments):
 )
 def run(editor, file, dry_run, **_):
     """Compile a C# file in memory and call its entry point."""
-    outcome = _evaluate(editor, _source(editor, file), dry_run)
+    outcome = _evaluate(editor, _source(editor, file), dry_run, is_snippet=False)
     timing = {"compileMs": 1, "executeMs": 1, "assemblyName": "PipelineRunScript"}
     if editor.version.before("1.0"):
         return {**outcome, **timing}

@@ -66,7 +66,7 @@ def list_tests(editor, mode):
 def _begin(editor, tests):
     """Start a run in place of any other. Unsaved scenes make Unity ask first, and PlayMode tests reload."""
     options = editor.options
-    run = editor.test_run = {"status": "running"}
+    run = {"status": "running"}
 
     def finish():
         if run["status"] == "running" and options.test_error:
@@ -79,13 +79,18 @@ def _begin(editor, tests):
             )
 
     def proceed():
-        if any(test["mode"] == "playmode" for test in tests) and options.reload_on_play:
+        editor.test_run = run
+        plays = any(test["mode"] == "playmode" for test in tests)
+        if plays and options.reload_on_play:
             editor.reload()
-        editor.later(options.test_duration, finish, outlasts_reload=True)
+        if options.tests_resume or not plays:
+            editor.later(options.test_duration, finish, outlasts_reload=True)
 
+    if not options.test_start_delay:
+        editor.test_run = run
     if any(scene.dirty for scene in editor.world.scenes):
         editor.open_dialog("Scene(s) Have Been Modified", buttons=("Save", "Don't Save", "Cancel"))
-    editor.later(0, proceed, outlasts_reload=True)
+    editor.later(options.test_start_delay, proceed, outlasts_reload=True)
     return run
 
 
@@ -168,7 +173,8 @@ def status(editor, detail="full"):
 @command("test cancel", "cancel_tests", "idempotent")
 def cancel(editor):
     """Stop the test run."""
-    if editor.test_run["status"] != "running":
-        return {"status": "no_tests", "message": "No tests are running."}
-    editor.test_run["status"] = "cancelled"
-    return {"status": "cancelled"}
+    if editor.test_run["status"] == "no_tests":
+        return dict(editor.test_run)
+    editor.test_run.clear()  # The results of a finished run go too.
+    editor.test_run.update(status="cancelled", message="Test run cancelled.")
+    return dict(editor.test_run)

@@ -69,8 +69,9 @@ def _read(editor, condition):
     if target:
         value = resolve(editor, target)
     elif kind:
+        everything = (*editor.world.walk(), *editor.world.kept.walk())
         value = next(
-            (part for item in editor.world.walk() for part in item.components if part.is_a(kind)),
+            (part for item in everything for part in item.components if part.is_a(kind)),
             None,
         )
         if value is None:

@@ -1,0 +1,44 @@
+"""Finding the scripts that changed after the Editor last loaded its code."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any
+
+from scenewright.core.errors import OutcomeUnknown
+from scenewright.core.text import some
+from scenewright.engine.context import Context
+from scenewright.host.discovery import changed_at
+from scenewright.operations.support.compile_errors import loaded_at
+from scenewright.operations.support.logs import moment
+from scenewright.operations.support.waiting import is_playing
+
+_COMPILED = (".cs", ".asmdef", ".asmref", ".rsp")
+
+
+def newer_scripts(ctx: Context) -> list[str]:
+    """Their paths from the project's root. Unity skips hidden folders, and those that end in ~."""
+    loaded = moment(loaded_at(ctx))
+    if loaded is None:
+        return []
+    newer = []
+    for top in ("Assets", "Packages"):
+        for folder, folders, files in os.walk(ctx.root / top):
+            folders[:] = [name for name in folders if not (name[0] == "." or name[-1] == "~")]
+            scripts = (name for name in files if name.endswith(_COMPILED) and name[0] != ".")
+            paths = (Path(folder, name) for name in scripts)
+            newer += [path for path in paths if changed_at(path) > loaded.timestamp()]
+    return sorted(path.relative_to(ctx.root).as_posix() for path in newer)
+
+
+def not_compiled(paths: list[str], editor: dict[str, Any]) -> OutcomeUnknown:
+    """The error for scripts that Unity would not compile, given its `editor status`."""
+    fix = "In Unity, choose Assets > Refresh, and switch Auto Refresh on in the Preferences."
+    if is_playing(editor):
+        fix = "Stop Play mode, which can hold a compile back, and compile again."
+    return OutcomeUnknown(
+        f"Unity compiled nothing, although its loaded code is older than {some(paths, 5)}.",
+        fix=fix,
+        code="not_compiled",
+    )

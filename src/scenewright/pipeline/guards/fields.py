@@ -1,0 +1,262 @@
+"""The guard on setting fields: it learns each field's type, and shapes the value by it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import structs
+
+from scenewright.core.backend import Call
+from scenewright.core.binding import typed_for
+from scenewright.core.errors import Failed
+from scenewright.core.locator import Locator
+from scenewright.core.objects import live_id
+from scenewright.core.placeholders import ResultRef, leaves, rewrite
+from scenewright.pipeline.guards.field_values import (
+    ARRAY,
+    AXES,
+    REFERENCE,
+    Incomplete,
+    assignments,
+    kind_of,
+    shaped,
+)
+from scenewright.pipeline.guards.name_index import Unsure
+from scenewright.pipeline.guards.questions import AskAll, Question, stepwise
+from scenewright.pipeline.guards.resolve import LiveResolver
+from scenewright.pipeline.protocol.connection import Connection
+from scenewright.pipeline.protocol.ids import GAME_OBJECT, LiveId
+from scenewright.pipeline.protocol.versions import Dialect
+
+_SET_FIELD = "component set_field"
+_SCALARS = ("Float", "Integer", "ArraySize", "Boolean", "String", "Enum")
+_POSITIONAL = ("Vector2", "Vector3", "Vector4", "Color")
+"""The vectors that `component set_properties` can set."""
+_BASE_CLASSES = ("Component", "Behaviour", "MonoBehaviour")
+_MATERIAL_SLOT = re.compile(r"m_Materials(\.Array\.data\[\d+\])?")
+_INT32 = range(-(2**31), 2**31)
+# The commonest fields of Unity's own components, which saves asking for them.
+_BUILT_IN = re.compile(
+    r"(Rect)?Transform|Rigidbody(2D)?|(Box|Sphere|Capsule|Mesh)Collider|(Mesh|Sprite)Renderer|Light"
+)
+_BUILT_IN_KINDS = {
+    **dict.fromkeys(("m_LocalPosition", "m_LocalScale"), "Vector3"),
+    **dict.fromkeys(("m_Mass", "m_Radius", "m_Intensity", "m_Range", "m_GravityScale"), "Float"),
+    **dict.fromkeys(("m_Enabled", "m_UseGravity", "m_IsKinematic", "m_IsTrigger"), "Boolean"),
+    "m_Color": "Color",
+}
+
+
+def owner_of(call: Call) -> dict[str, Any]:
+    """The arguments by which `component get_fields` names what the call sets fields on."""
+    return {
+        "target": call.args["target"],
+        "component": call.args.get("component") or call.args.get("type"),
+    }
+
+
+def possible_references(call: Call) -> Iterator[Any]:
+    """The parts of a call's values that would name an object, if their fields take one."""
+    for leaf in leaves(assignments(call)):
+        if isinstance(leaf, str | Locator):
+            yield leaf
+
+
+def needs_properties_command(kind: str, value: Any, dialect: Dialect) -> bool:
+    """Whether `component set_field` would take the value for something else.
+
+    It parses text that looks like JSON, and before 1.0 reads an enum's number as a position.
+    """
+    if kind == "String":
+        return isinstance(value, str) and value.lstrip().startswith(("[", "{"))
+    return kind == "Enum" and dialect < Dialect.STABLE and int in map(type, leaves(value))
+
+
+class FieldGuard:
+    """Decides how each call that sets fields is sent: shaped in one request, or step by step."""
+
+    def __init__(self, connection: Connection, targets: LiveResolver, ask: AskAll) -> None:
+        self._connection = connection
+        self._targets = targets
+        self._ask = ask
+        self._described: dict[str, Any] = {}
+        """What the Editor said about the first call's fields."""
+        self._is_first = True
+        self._added: dict[int, str] = {}
+        """The type of component that each earlier call adds."""
+
+    def questions(self, first: Call) -> dict[str, Question]:
+        """What the first call needs to know and can ask beside the other guards, by field."""
+        if not assignments(first) or self._sent_whole(first, self._kinds(first)):
+            return {}
+        target = self._targets.unresolved(first.args["target"])
+        return _describing(owner_of(first) | {"target": target}, first) if target else {}
+
+    def learn(self, answers: dict[str, Any]) -> None:
+        self._described = {
+            path: answer for path, answer in answers.items() if isinstance(answer, dict)
+        }
+
+    def assume_done(self, index: int, call: Call) -> None:
+        self._is_first, self._described = False, {}
+        if call.command.name == "component add":
+            self._added[index] = call.args["type"]
+
+    def admit(self, call: Call) -> Call:
+        """The call, whose target is resolved, as it can be sent. Raises Refused or Unsure."""
+        if not assignments(call):
+            return call
+        if whole := self._sent_whole(call, self._kinds(call)):
+            return whole
+        if not self._is_first:
+            raise Unsure
+        if not self._described:
+            self.learn(self._describe(call))
+        whole = self._sent_whole(call, self._kinds(call))
+        return whole or stepwise(call, checks_fields=True, described=self._described)
+
+    def admit_into_one_batch(self, call: Call) -> Call:
+        """As `admit`, where nothing can run between calls. What is in doubt is checked after."""
+        if not assignments(call):
+            return call
+        if None in self._kinds(call).values() and type(call.args["target"]) is not ResultRef:
+            self._remember(call, self._describe(call))
+        kinds = self._kinds(call)
+        if whole := self._sent_whole(call, kinds):
+            return whole
+        values = {
+            path: self._best_guess(call, path, kinds[path], value)
+            for path, value in assignments(call).items()
+        }
+        return stepwise(_with_values(call, values), checks_fields=True)
+
+    def _describe(self, call: Call) -> dict[str, Any]:
+        questions = _describing(owner_of(call), call)
+        return dict(zip(questions, self._ask(list(questions.values())), strict=True))
+
+    def _owner_type(self, call: Call) -> str | None:
+        target, kind = owner_of(call).values()
+        if not kind and type(target) is ResultRef:
+            kind = self._added.get(target.index)
+        elif not kind and (shown := self._targets.shown(target)):
+            kind = shown.seen.type
+        kind = kind.removeprefix("UnityEngine.") if isinstance(kind, str) else None
+        return None if kind in (GAME_OBJECT, *_BASE_CLASSES) else kind
+
+    def _remember(self, call: Call, answers: dict[str, Any]) -> None:
+        owner = self._owner_type(call)
+        for path, answer in answers.items():
+            # What lies below a field can differ from one object to the next.
+            if owner and "." not in path and not isinstance(answer, Failed):
+                self._connection.field_kinds[owner, path] = kind_of(answer)
+
+    def _kinds(self, call: Call) -> dict[str, str | None]:
+        self._remember(call, self._described)
+        owner = self._owner_type(call) or ""
+        built_in = _BUILT_IN_KINDS if _BUILT_IN.fullmatch(owner) else {}
+        kinds: dict[str, str | None] = {}
+        for path in assignments(call):
+            if path in self._described:
+                kinds[path] = kind_of(self._described[path])
+            elif path.endswith(".Array.size"):
+                kinds[path] = "ArraySize"
+            else:
+                kinds[path] = self._connection.field_kinds.get((owner, path), built_in.get(path))
+        return kinds
+
+    def _sent_whole(self, call: Call, kinds: dict[str, str | None]) -> Call | None:
+        """The call with its values shaped, if Unity will surely store each as it is meant."""
+        values = {}
+        for path, given in assignments(call).items():
+            kind = kinds[path]
+            if _assigns_materials(path, given):
+                values[path] = typed_for(given, is_text=False)
+                continue
+            if kind is None:
+                return None
+            try:
+                value = shaped(path, kind, given, self._described.get(path, {}).get("value"))
+            except Incomplete:
+                return None
+            if not self._is_stored_as_given(call, kind, value):
+                return None
+            values[path] = _positional(call, kind, value)
+        return _with_values(call, values)
+
+    def _is_stored_as_given(self, call: Call, kind: str, value: Any) -> bool:
+        if type(value) is ResultRef:
+            return False
+        if kind == REFERENCE:
+            return value is None
+        if kind == "Integer":
+            return value in _INT32
+        if kind == "Enum" and isinstance(value, str) and not value[:1].isupper():
+            return False  # Pipeline wants the name's exact case.
+        if call.command.name != _SET_FIELD:
+            return kind in (*_SCALARS, *_POSITIONAL)
+        misread = needs_properties_command(kind, value, self._connection.dialect)
+        return kind in (*_SCALARS, *AXES, "Bounds") and not misread
+
+    def _best_guess(self, call: Call, path: str, kind: str | None, given: Any) -> Any:
+        is_set_field = call.command.name == _SET_FIELD
+        value = typed_for(given, is_text=kind == "String")
+        try:
+            value = shaped(path, kind, given) if kind else value
+            is_partial = kind is None and _lacks_axes(value)
+        except Incomplete:
+            is_partial = True
+        if is_partial:
+            raise Unsure(f"The other axes of {path} cannot be read midway. Give them all.")
+        if (
+            kind
+            and is_set_field
+            and needs_properties_command(kind, value, self._connection.dialect)
+        ):
+            raise Unsure(f"Unity would misread that value of {path}. Use `set_properties` for it.")
+        if kind == REFERENCE:
+            return rewrite(value, self._targets.reference)
+        if kind in (None, ARRAY):
+            return rewrite(value, self._reference_if_plainly_one)
+        return _positional(call, kind, value)
+
+    def _reference_if_plainly_one(self, leaf: Any) -> Any:
+        is_path = isinstance(leaf, str) and leaf.startswith("/")
+        is_id = bool(live_id(leaf)) and self._targets.shown(leaf) is not None
+        if is_path or is_id or isinstance(leaf, Locator | LiveId):
+            return self._targets.reference(leaf)
+        return leaf
+
+
+def _describing(owner: dict[str, Any], call: Call) -> dict[str, Question]:
+    return {
+        path: ("component get_fields", (*owner.items(), ("field", path)))
+        for path in assignments(call)
+    }
+
+
+def _assigns_materials(path: str, value: Any) -> bool:
+    """Whether .mat files go into a renderer's slots, which cannot be of the wrong type."""
+    if not _MATERIAL_SLOT.fullmatch(path):
+        return False
+    given = leaves(typed_for(value, is_text=False))
+    return all(isinstance(each, str) and each.endswith(".mat") for each in given)
+
+
+def _lacks_axes(value: Any) -> bool:
+    """Whether it is plainly part of a vector or a colour. With x and y it may be a whole one."""
+    keys = set(value) if isinstance(value, dict) else set()
+    return keys not in (set(), {"x", "y"}) and (keys < set("xyz") or keys < set("rgb"))
+
+
+def _positional(call: Call, kind: str | None, value: Any) -> Any:
+    """`component set_properties` takes a vector as an array."""
+    as_array = call.command.name != _SET_FIELD and kind in _POSITIONAL and isinstance(value, dict)
+    return list(value.values()) if as_array else value
+
+
+def _with_values(call: Call, values: dict[str, Any]) -> Call:
+    if call.command.name == _SET_FIELD:
+        return structs.replace(call, args=call.args | {"value": values[call.args["field"]]})
+    return structs.replace(call, args=call.args | {"properties": values})

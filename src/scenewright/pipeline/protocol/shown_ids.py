@@ -1,0 +1,187 @@
+"""The record of the instance ids that any Scenewright process has shown for a project.
+
+Unity hands its numbers out again after a restart, and callers pass ids back as plain text. So a
+number that was once shown for one object is never shown for another. That one gets a substitute
+from a range that Unity does not use.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+import threading
+import time
+import weakref
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from scenewright.host.locks import STATE_FOLDER
+from scenewright.pipeline.protocol.ids import LiveId, Sighting, id_holders, sightings
+
+T = TypeVar("T")
+_SCHEMA = """
+PRAGMA synchronous = OFF;
+PRAGMA journal_mode = TRUNCATE;
+CREATE TABLE IF NOT EXISTS loads (stamp TEXT PRIMARY KEY, changes INTEGER, day INTEGER);
+CREATE TABLE IF NOT EXISTS substitutes (last INTEGER);
+CREATE TABLE IF NOT EXISTS ids (
+    text TEXT, epoch TEXT, day INTEGER,
+    number TEXT, type TEXT, path TEXT, scene TEXT, global_id TEXT, has_twin INTEGER,
+    PRIMARY KEY (number, text)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS by_substitute ON ids (text) WHERE text != number;
+"""
+_FIRST_SUBSTITUTE = -9_000_000_001  # Unity's ids are 32-bit, or else unsigned.
+_DAYS_KEPT = 30
+_PER_QUERY = 500
+
+
+def is_substitute(text: str) -> bool:
+    return int(text) <= _FIRST_SUBSTITUTE
+
+
+class ShownIds:
+    """The record, as one load of the Editor's code uses it."""
+
+    def __init__(self, root: Path, pid: int, load_stamp: str) -> None:
+        self._root = root
+        self._pid = pid
+        self._stamp = load_stamp
+        self._lock = threading.Lock()
+        self._in_memory: sqlite3.Connection | None = None
+
+    def epoch(self) -> str:
+        """A value that changes whenever Unity's numbers may have come to name other objects."""
+        return self._using(self._epoch)
+
+    def is_of_this_load(self, shown: LiveId) -> bool:
+        return shown.epoch.rpartition("#")[0] == self._stamp
+
+    def end_epoch(self) -> None:
+        def count_change(record: sqlite3.Connection) -> None:
+            self._epoch(record)
+            record.execute("UPDATE loads SET changes = changes + 1 WHERE stamp = ?", [self._stamp])
+
+        self._using(count_change)
+
+    def mark(self, results: Any, *, only_identities: bool = False) -> None:
+        """Turn the instance ids in results into LiveIds, and record them."""
+        holders = id_holders(results, self._root)
+        if only_identities:
+            holders = [holder for holder in holders if "hierarchyPath" in holder[0]]
+        if not holders:
+            return
+        seen = sightings(holders, self._pid)
+        shown = self._using(lambda record: self._show(record, seen))
+        for (node, _), each in zip(holders, shown, strict=True):
+            node["instanceId"] = each
+
+    def recall(self, texts: Collection[str]) -> dict[str, LiveId]:
+        """Those of the ids that were ever shown."""
+        numbers = [text for text in texts if not is_substitute(text)]
+        substitutes = [text for text in texts if is_substitute(text)]
+
+        def read(record: sqlite3.Connection) -> list[LiveId]:
+            plain = _select(record, "text = number AND number", numbers)
+            return plain + _select(record, "text != number AND text", substitutes)
+
+        return {str(each): each for each in self._using(read)} if texts else {}
+
+    def _show(self, record: sqlite3.Connection, seen: list[Sighting]) -> list[LiveId]:
+        record.execute("BEGIN IMMEDIATE")
+        epoch = self._epoch(record)
+        earlier: dict[str, list[LiveId]] = defaultdict(list)
+        for each in _select(record, "number", list({each.number for each in seen})):
+            earlier[each.seen.number].append(each)
+        free = self._first_free_substitute(record)
+        shown, changed = [], []
+        for sighting in seen:
+            known = earlier[sighting.number]
+            same = _same_object(known, sighting, epoch)
+            if same:
+                current = LiveId.of(same, epoch, same.seen.updated(sighting))
+            elif known:
+                current = LiveId.of(str(free), epoch, sighting)
+                free -= 1
+            else:
+                current = LiveId.of(sighting.number, epoch, sighting)
+            if not same or (same.epoch, same.seen) != (epoch, current.seen):
+                changed.append((str(current), epoch, _today(), *current.seen))
+                known.insert(0, current)
+            shown.append(current)
+        if changed:
+            record.executemany("REPLACE INTO ids VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", changed)
+            record.execute("REPLACE INTO substitutes (rowid, last) VALUES (1, ?)", [free + 1])
+        return shown
+
+    @staticmethod
+    def _first_free_substitute(record: sqlite3.Connection) -> int:
+        row = record.execute("SELECT last FROM substitutes").fetchone()
+        return int(row[0]) - 1 if row else _FIRST_SUBSTITUTE
+
+    def _epoch(self, record: sqlite3.Connection) -> str:
+        row = record.execute("SELECT changes FROM loads WHERE stamp = ?", [self._stamp]).fetchone()
+        if row is None:
+            record.execute("INSERT OR IGNORE INTO loads VALUES (?, 0, ?)", [self._stamp, _today()])
+            self._prune(record)
+        return f"{self._stamp}#{row[0] if row else 0}"
+
+    def _prune(self, record: sqlite3.Connection) -> None:
+        """Drop what is old, and the substitutes that nothing can prove after a reload."""
+        oldest = _today() - _DAYS_KEPT
+        record.execute("DELETE FROM loads WHERE day < ?", [oldest])
+        record.execute("DELETE FROM ids WHERE day < ?", [oldest])
+        record.execute("DELETE FROM ids WHERE text != number AND global_id IS NULL AND has_twin")
+
+    def _using(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """Run one transaction. Where the project cannot be written to, this process keeps it."""
+        with self._lock:
+            if self._in_memory is None:
+                try:
+                    with closing(self._open_file()) as record, record:
+                        return work(record)
+                except (sqlite3.Error, OSError):
+                    self._in_memory = self._copy_in_memory()
+            with self._in_memory:
+                return work(self._in_memory)
+
+    def _open_file(self) -> sqlite3.Connection:
+        (self._root / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
+        record = sqlite3.connect(self._root / STATE_FOLDER / "shown-ids.sqlite", timeout=30)
+        try:
+            record.executescript(_SCHEMA)
+        except sqlite3.Error:
+            record.close()
+            raise
+        return record
+
+    def _copy_in_memory(self) -> sqlite3.Connection:
+        copy = sqlite3.connect(":memory:", check_same_thread=False)
+        weakref.finalize(self, copy.close)
+        with suppress(sqlite3.Error, OSError), closing(self._open_file()) as record:
+            record.backup(copy)
+        copy.executescript(_SCHEMA)
+        return copy
+
+
+def _select(record: sqlite3.Connection, column: str, keys: list[str]) -> list[LiveId]:
+    found = []
+    for start in range(0, len(keys), _PER_QUERY):
+        part = keys[start : start + _PER_QUERY]
+        marks = ",".join("?" * len(part))
+        rows = record.execute(f"SELECT * FROM ids WHERE {column} IN ({marks})", part)
+        found += [LiveId.of(text, epoch, Sighting(*seen)) for text, epoch, _, *seen in rows]
+    return found
+
+
+def _same_object(known: Iterable[LiveId], sighting: Sighting, epoch: str) -> LiveId | None:
+    """The id under which this object was shown before, if that can be proved."""
+    current = (each for each in known if each.epoch == epoch)
+    proved = (each for each in known if each.seen.is_same_object(sighting))
+    return next(current, None) or next(proved, None)
+
+
+def _today() -> int:
+    return int(time.time() // 86_400)

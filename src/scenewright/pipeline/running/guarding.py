@@ -1,0 +1,33 @@
+"""Setting up the guards for a run of calls."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any
+
+from scenewright.core.backend import Call
+from scenewright.core.deadline import Deadline
+from scenewright.pipeline.guards.checks import Guards
+from scenewright.pipeline.protocol.connection import Connection
+from scenewright.pipeline.running.kept_objects import is_playing, kept_objects
+from scenewright.pipeline.running.send import answer
+
+
+def guards_for(
+    connection: Connection,
+    scene: str | None,
+    calls: Sequence[Call],
+    deadline: Deadline,
+    *,
+    thorough: bool = False,
+    references: Iterable[Any] = (),
+) -> Guards:
+    """Guards that have asked all that the calls, and any further `references`, need."""
+    guards = Guards(connection, scene, partial(answer, connection, deadline), thorough=thorough)
+    guards.prepare(calls, references)
+    if guards.targets.index.lacks(guards.names):
+        playing = is_playing(connection, deadline) if guards.playing is None else guards.playing
+        kept = kept_objects(connection, deadline) if playing else ()
+        guards.targets.index.add_unlisted(each["identity"] for each in kept)
+    return guards

@@ -1,0 +1,79 @@
+"""Objects under DontDestroyOnLoad. Pipeline reaches them by id, but never lists or finds them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from scenewright.core.backend import Call
+from scenewright.core.deadline import Deadline
+from scenewright.core.errors import Failed, Refused
+from scenewright.pipeline.extras.snippets import run_snippet
+from scenewright.pipeline.protocol.connection import Connection
+from scenewright.pipeline.protocol.versions import Dialect
+from scenewright.pipeline.running.send import bound, send
+
+KEPT_SCENE = "DontDestroyOnLoad"
+
+
+def is_playing(connection: Connection, deadline: Deadline) -> bool:
+    if connection.dialect >= Dialect.GROUPED:  # This route does not wait for the main thread.
+        return "frameCount" in connection.get("/api/status", deadline)
+    status = send(connection, bound(connection, "editor status", {}), deadline, read=True)
+    return status.unwrap().get("playMode") in ("playing", "paused")
+
+
+def kept_objects(connection: Connection, deadline: Deadline) -> list[dict[str, Any]]:
+    """What csharp/kept_objects.cs lists, depth first. It is empty where that cannot run."""
+
+    def ask(name: str, params: dict[str, Any]) -> Any:
+        return send(connection, bound(connection, name, params), deadline, read=True).unwrap()
+
+    if not connection.lists_kept_objects:
+        return []
+    try:
+        listed = run_snippet(ask, "kept_objects")
+    except (Failed, Refused):
+        listed = None
+    if not isinstance(listed, list):
+        connection.lists_kept_objects = False
+        return []
+    connection.ids.mark(listed)
+    return listed
+
+
+def may_miss_kept_objects(call: Call, result: Any) -> bool:
+    """A search by name that found something is let be, since listing them compiles C#."""
+    if call.command.name == "scene get_hierarchy":
+        return not call.args.get("path") and isinstance(result, dict)
+    if call.command.name != "gameobject find" or not isinstance(result, list):
+        return False
+    return not result or not call.args.keys() & {"name", "hierarchy-path"}
+
+
+def with_kept_objects(call: Call, result: Any, kept: list[dict[str, Any]]) -> Any:
+    if call.command.name == "scene get_hierarchy":
+        return result | {"roots": [*(result.get("roots") or ()), *_trees(kept)]}
+    return [*result, *(each["identity"] for each in kept if _matches(each, call.args))]
+
+
+def _matches(kept: dict[str, Any], search: dict[str, Any]) -> bool:
+    path, kind = search.get("hierarchy-path"), search.get("type")
+    return (
+        search.get("name") in (None, "", kept["name"])
+        and search.get("tag") in (None, "", kept["tag"])
+        and (not path or kept["identity"]["hierarchyPath"] == f"/{path.strip('/')}")
+        and (not kind or kind.rpartition(".")[2] in kept["types"])
+        and (kept["activeInHierarchy"] or search.get("include-inactive", True))
+    )
+
+
+def _trees(kept: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    levels: list[list[dict[str, Any]]] = [[]]
+    for each in kept:
+        node = {key: each["identity"][key] for key in ("instanceId", "hierarchyPath")}
+        node |= {key: each[key] for key in ("name", "activeSelf", "components")}
+        node["children"] = []
+        del levels[each["depth"] + 1 :]
+        levels[-1].append(node)
+        levels.append(node["children"])
+    return [root | {"scene": KEPT_SCENE} for root in levels[0]]
