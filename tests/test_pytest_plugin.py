@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from scenewright import LogWatch
 from tests.cli_runner import cli
 from tests.pytest_runner import run_pytest
 
@@ -114,3 +115,50 @@ def test_unused_it_loads_nothing():
         [sys.executable, "-c", script], capture_output=True, encoding="utf-8", check=True
     ).stdout
     assert out.split() == ["scenewright", "scenewright.pytest_plugin"]
+
+
+@pytest.mark.parametrize("version", ["0.4", "1.0"])
+def test_errors_that_were_cleared_or_lost_still_fail_the_test(start_editor, run, version):
+    editor = start_editor(version)
+    editor.on_eval("Explode", logs=[("error", "Boom in Update")])
+    editor.on_eval("Chat", logs=["Hello"])
+    source = """
+def test_cleared(unity):
+    unity.eval("Explode()")
+    unity.run("console clear")
+
+def test_cleared_by_another(unity):
+    import scenewright
+    unity.eval("Explode()")
+    scenewright.connect(unity.path).run("console clear")
+
+def test_harmless(unity):
+    unity.eval("Chat()")
+    unity.run("console clear")
+"""
+    failures = run(source, "--unity-project", editor.project).failures
+    assert list(failures) == ["test_cleared", "test_cleared_by_another"]
+    assert "Boom in Update" in failures["test_cleared"]
+
+
+def test_a_restart_fails_a_watch(editor, game):
+    log = LogWatch(game)
+    editor.restart()
+    with pytest.raises(AssertionError, match="crashed or was restarted"):
+        log.check()
+
+
+def test_the_saved_files_do_not_stand_in_for_an_editor(editor, run):
+    editor.kill()
+    source = """
+from scenewright import expect
+
+def test_scene(unity):
+    expect(unity, "Boss").not_to_exist()
+
+def test_files_alone(unity):
+    unity.check()
+"""
+    failures = run(source, "--unity-project", editor.project).failures
+    assert list(failures) == ["test_scene"]
+    assert "--unity-offline" in failures["test_scene"]

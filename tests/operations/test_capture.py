@@ -85,3 +85,24 @@ def test_a_png_in_any_result_is_promoted_and_old_ones_are_pruned(editor):
     (image,) = done.json["images"]
     assert done.json["result"]["shots"] == [f"[PNG 8×4: {image['path']}]", "iVBORw0KGgo is text"]
     assert (size_of(image["path"]), len(list(folder.iterdir()))) == ((8, 4), 100)
+
+
+def test_the_game_view_keeps_its_shape_and_gives_its_size(start):
+    _, game = start(game_view_size=(90, 160))
+    assert size_of(game.capture().path) == (90, 160)
+    shot = game.capture(width=80, height=80)
+    assert (size_of(shot.path), shot.view_width, shot.view_height) == ((45, 80), 90, 160)
+    assert "`pointer` [2·x, 160 - 2·y]" in shot.text(1000)
+    assert size_of(game.capture(width=80, height=80, source="camera").path) == (80, 80)
+
+
+def test_no_editor_window_is_captured_over_unsaved_work(editor, game):
+    editor.add_objects(["Work"], dirty=True)
+    for attempt in (
+        lambda: game.capture("editor"),
+        lambda: game.capture("scene", source="screen"),
+        lambda: game.run("capture editor_window", window="Inspector"),
+    ):
+        with pytest.raises(Refused, match="may crash Unity"):
+            attempt()
+    assert {entry["command"] for entry in editor.journal()} == {"scene list_open"}

@@ -1,5 +1,7 @@
+import os
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -154,3 +156,41 @@ def test_a_waiter_is_told_who_holds_the_lock_and_a_dead_holder_frees_it(editor, 
         assert game.console().failure() is None
         holder.kill()
     assert game.compile().status == "up_to_date"
+
+
+def test_earlier_errors_are_not_believed_with_time(start, impatient):
+    editor, game = start(compile_duration=0)
+    for _ in range(2):  # The second compile ends unseen, and just as the first did.
+        editor.edit_scripts([ERROR])
+        with pytest.raises(Failed, match="CS1002"):
+            game.compile()
+    editor.configure(stale_compile_status=600)
+    editor.edit_scripts()
+    with pytest.raises(OutcomeUnknown, match="may be an earlier compile's"):
+        game.compile()
+
+
+def test_a_script_that_a_refresh_overlooks_is_compiled_or_named(start):
+    editor, game = start(auto_refresh=False)
+    script = editor.project / "Assets/Late.cs"
+    write_after_the_load(script, "class Late {}")
+    assert game.compile().status == "compiled"
+    assert game.compile().status == "up_to_date"
+    editor.on_snippet("import_scripts", exception="It is not allowed.")
+    write_after_the_load(script, "class Later {}")
+    with pytest.raises(OutcomeUnknown, match=r"older than Assets/Late\.cs.*Assets > Refresh"):
+        game.compile()
+
+
+def write_after_the_load(file, text):
+    """A file's time comes from a coarser clock than the Editor's, so it is set by hand."""
+    file.write_text(text, encoding="utf-8")
+    os.utime(file, (time.time(), time.time()))
+
+
+def test_a_compile_that_waits_for_play_mode_says_so(start, impatient):
+    editor, game = start(compile_in_play_mode=False)
+    game.play("playing")
+    editor.edit_scripts()
+    with pytest.raises(OutcomeUnknown, match="Stop Play mode"):
+        game.compile()

@@ -97,3 +97,14 @@ def test_progress_is_passed_on_and_cancelling_stops_what_can_be_stopped(
         )
     assert reports[-1] == ("Work: Step", 3, 9)
     assert len(editor.journal("lighting cancel_bake")) == cancels
+
+
+def test_an_earlier_bakes_status_is_not_believed_with_time(start, impatient):
+    editor, game = start()
+    game.run("lighting bake", follow=True)
+    editor.configure(work_start_delay=0.3, work_error="Out of memory")
+    with pytest.raises(Failed, match="Out of memory"):
+        game.run("lighting bake", follow=True)
+    editor.configure(work_start_delay=600)
+    with pytest.raises(OutcomeUnknown, match="not seen to start"):
+        game.run("lighting bake", follow=True)

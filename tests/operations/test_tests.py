@@ -15,7 +15,8 @@ FAILING = {
     "mode": "playmode",
     "outcome": "Failed",
     "message": "Expected: 2\x1b\n  But was: 1",
-    "stack": "at NUnit.Framework.Assert.That () [0x0] in <ab>:0\nat Game.Tests.Jumps () [0x1] in Assets/T/Jump.cs:21",
+    "stack": "at NUnit.Framework.Assert.That () [0x0] in <ab>:0\n"
+    "at Game.Tests.Jumps () [0x1] in Assets/T/Jump.cs:21",
 }
 SKIPPED = {"name": "Game.Tests.Later", "outcome": "Skipped"}
 
@@ -138,3 +139,25 @@ def test_play_mode_is_refused(editor):
     game.play("playing")
     with pytest.raises(Refused, match="cannot start in Play mode"):
         game.test()
+
+
+def test_a_run_that_starts_late_is_awaited_and_one_that_never_does_is_unknown(start, impatient):
+    editor, game = start("0.8", tests=[PASSING])
+    game.test()
+    editor.configure(tests=[PASSING | {"outcome": "Failed"}], test_start_delay=0.3)
+    with pytest.raises(Failed, match="1 failed"):
+        game.test()
+    editor.configure(test_start_delay=600)
+    with pytest.raises(OutcomeUnknown, match="not seen to start"):
+        game.test()
+
+
+@pytest.mark.parametrize(("version", "blamed"), [("1.0.0", True), ("1.0.1", False)])
+def test_a_play_mode_run_that_is_never_resumed_stops_with_the_cause(
+    start, impatient, version, blamed
+):
+    tests = [PASSING | {"mode": "playmode"}]
+    _, game = start(package_version=version, tests=tests, tests_resume=False)
+    with pytest.raises(OutcomeUnknown, match="not in Play mode") as stuck:
+        game.test(mode="playmode")
+    assert ("-automated" in stuck.value.fix, "1.0.1" in stuck.value.fix) == (blamed, blamed)

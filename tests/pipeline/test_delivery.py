@@ -160,3 +160,12 @@ def test_an_endless_timeout_is_a_long_one(editor):
         scenewright.connect(editor.project, timeout=float("inf")).query("editor status")["status"]
         == "ready"
     )
+
+
+@pytest.mark.parametrize("route", ["/api/exec", "/api/commands"])
+def test_a_400_without_pipelines_json_is_waited_out_as_a_reload(editor, game, route):
+    editor.fault("bare_400", route=route, command=CREATE if route == "/api/exec" else None, times=6)
+    game.run(CREATE, name="Once")
+    assert len(editor.journal(CREATE)) == 1
+    editor.fault("bare_400", route="/api/status")
+    assert game.status().status == "reloading"

@@ -160,3 +160,24 @@ def test_a_proxy_and_an_odd_path_make_no_difference(start_editor, tmp_path, monk
         scenewright.connect(editor.project).run("gameobject create", name="立方体")["hierarchyPath"]
         == "/立方体"
     )
+
+
+def test_what_the_first_versions_refuse_or_hide_works(start_editor):
+    editor = start_editor("0.4")
+    game = scenewright.connect(editor.project)
+    assert game.query("test status")["status"] == "no_tests"
+    game.run("runtime set_time_scale", scale=2)
+    assert editor.journal("runtime set_time_scale")[0]["params"] == {"scale": 2}
+    game.run("asset write_text", path="Data/empty.txt", contents="")
+    assert (editor.project / "Assets/Data/empty.txt").read_bytes() == b""
+    active = game.run("scene set_active", path="Scenes/Main")
+    assert active["assetPath"] == "Assets/Scenes/Main.unity"
+
+
+def test_no_message_blames_a_version_that_the_editor_has(start_editor):
+    game = scenewright.connect(start_editor(hidden_commands=["job batch"]).project)
+    create = {"tool": "gameobject create", "params": {}}
+    for attempt in (lambda: game.run("job batch"), lambda: game.batch([create], atomic=True)):
+        with pytest.raises(Refused) as refusal:
+            attempt()
+        assert "0.6" not in str(refusal.value)

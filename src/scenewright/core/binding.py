@@ -190,10 +190,9 @@ def _boolean(_parameter: Parameter, value: Any, _owner: str) -> bool:
 def _array(parameter: Parameter, value: Any, owner: str) -> list[Any]:
     numeric = parameter.items is not None and parameter.items.type in ("number", "integer")
     if isinstance(value, str):
-        if value.lstrip().startswith(("[", "{")):
-            value = json.loads(value)
-        else:
-            value = value.split(",") if numeric else [value]
+        is_json = value.lstrip().startswith(("[", "{"))
+        plain = value.split(",") if numeric else [value]
+        value = json.loads(value) if is_json else plain
     if numeric and isinstance(value, dict) and sorted(value) == ["x", "y", "z"]:
         value = [value["x"], value["y"], value["z"]]
     if not isinstance(value, list | tuple):

@@ -15,6 +15,11 @@ _LONGEST_ID = len(f"instanceId:{2**64}")
 _LIVE_ID = re.compile(r"(?:instanceId:)?(-?[0-9]+)")
 _LISTED_ID = re.compile(r"file:[\w:-]+|(?<![\w/.])-?\d{2,}")
 _ASSET = re.compile(r"Assets/|Packages/|guid:|[0-9a-fA-F]{32}$")
+_IDENTITY_KEYS = (
+    {"globalId", "instanceId"},
+    {"type", "instanceId", "hierarchyPath"},  # As text, a reply leaves out nulls and the globalId.
+    {"type", "assetPath", "guid"},
+)
 
 
 def object_reference(value: Any) -> Any:
@@ -42,7 +47,7 @@ def with_plain_references(value: Any) -> Any:
     """A field's value, or a list of them, with each earlier result in it reduced to a reference."""
     if isinstance(value, list) and value and not isinstance(value[0], int | float):
         return [with_plain_references(item) for item in value]
-    is_identity = isinstance(value, dict) and "globalId" in value and "instanceId" in value
+    is_identity = isinstance(value, dict) and any(value.keys() >= keys for keys in _IDENTITY_KEYS)
     return object_reference(value) if is_identity or hasattr(value, "id") else value
 
 
