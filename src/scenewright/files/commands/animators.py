@@ -11,11 +11,12 @@ from scenewright.files.commands import create_assets
 from scenewright.files.commands.registry import Confirm, command
 from scenewright.files.editing.animators import CONDITION_MODES, PARAMETER_TYPES, Controller
 from scenewright.files.editing.file_editor import require_modern_project
-from scenewright.files.editing.set_field import checked_text, float_text
+from scenewright.files.editing.scalars import checked_text
 from scenewright.files.editing.set_reference import reference_to
 from scenewright.files.editing.transaction import Transaction
 from scenewright.files.model.assets import Asset, follow, identity
 from scenewright.files.model.graph import Object
+from scenewright.files.model.saved_forms import float_text
 from scenewright.files.text import fields as f
 from scenewright.files.text.fields import FileRef
 from scenewright.files.text.parser import Flow

@@ -10,11 +10,12 @@ from scenewright.files.commands.registry import command
 from scenewright.files.editing import hierarchy
 from scenewright.files.editing.file_editor import needs_editor
 from scenewright.files.editing.pose import pose_of, poses_above
-from scenewright.files.editing.set_field import checked_text, float_text, same_number
+from scenewright.files.editing.scalars import checked_text, same_number
 from scenewright.files.editing.transaction import Transaction
 from scenewright.files.model.assets import NATIVE, identity
+from scenewright.files.model.classes import is_a
 from scenewright.files.model.graph import RECT_TRANSFORM, GameObject, Scene
-from scenewright.files.model.schema import is_a
+from scenewright.files.model.saved_forms import float_text
 from scenewright.files.store import builtin_assets, settings
 from scenewright.files.text import fields as f
 from scenewright.files.text.document import clone

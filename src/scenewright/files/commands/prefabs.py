@@ -15,7 +15,7 @@ from scenewright.files.editing.prefabs.create import create_prefab
 from scenewright.files.editing.prefabs.rewrite import new_file
 from scenewright.files.editing.prefabs.sources import holds, prefab_of, root_of, source_path
 from scenewright.files.editing.prefabs.unpack import unpack as unpack_instance
-from scenewright.files.editing.set_field import checked_text
+from scenewright.files.editing.scalars import checked_text
 from scenewright.files.editing.transaction import Transaction
 from scenewright.files.model.assets import asset_at, identity
 from scenewright.files.model.graph import GameObject

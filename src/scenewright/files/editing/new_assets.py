@@ -4,10 +4,12 @@ from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from scenewright.core.errors import Refused, bad_argument
+from scenewright.files.editing import managed
 from scenewright.files.editing.hierarchy import common_fields
-from scenewright.files.editing.set_field import checked_text
+from scenewright.files.editing.scalars import checked_text
 from scenewright.files.editing.transaction import Transaction
 from scenewright.files.model.assets import IMPORTED
+from scenewright.files.model.saved_forms import SavedForms
 from scenewright.files.text.document import PREAMBLE, Document, UnityFile
 from scenewright.files.text.fields import FileRef
 from scenewright.files.types.builtin import defaults
@@ -80,13 +82,15 @@ def _has_menu_entry(script: ScriptType) -> bool:
 
 
 def new_asset(transaction: Transaction, path: str, kind: AssetKind) -> bytes:
-    """An asset with its class's defaults. A script's fields keep their C# initialisers."""
+    """An asset with its class's defaults. A field whose initialiser is computed is left out."""
     common: dict[str, Any] = common_fields()
     changes: dict[str, Any] = {"m_Name": checked_text(PurePosixPath(path).stem)}
     if kind.script:
         common["m_GameObject"] = FileRef().written()
         script = FileRef(SCRIPT_ID, transaction.guid_for(kind.script.path), IMPORTED)
         changes["m_Script"] = script.written()
+        changes |= SavedForms(transaction.version).initial_members(kind.script.fields)
+        managed.tidy(changes, {})
     class_id, values = defaults(kind.name, transaction.version, common)
     id = class_id * _IDS_PER_CLASS
     document = Document.new(path, class_id, id, kind.name, values | changes)

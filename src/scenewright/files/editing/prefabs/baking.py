@@ -4,14 +4,13 @@ from typing import Any
 
 from scenewright.files.model.graph import MONO_BEHAVIOUR, Object
 from scenewright.files.model.overrides import Overrides, apply_overrides
-from scenewright.files.model.schema import Schema, item_type
-from scenewright.files.model.to_json import packed_width
+from scenewright.files.model.saved_forms import is_packed, item_type, packed_width
+from scenewright.files.model.schema import Schema
 from scenewright.files.text import fields as f
 from scenewright.files.text.fields import FileRef, Keys
 from scenewright.files.text.parser import Flow
 
 _ONE_LINE = ("xy", "xyz", "xyzw", "rgba")
-_LISTENER_REFERENCES = ("m_Target", "m_ObjectArgument")
 
 
 def bake(owner: Object, values: dict[str, Any], overrides: Overrides) -> None:
@@ -71,9 +70,7 @@ def _saved_form(schema: Schema, value: Any, keys: Keys, widths: dict[Keys, int])
     if isinstance(value, list):
         return _saved_array(schema, value, keys, widths)
     if value == "":
-        if keys[-1] in _LISTENER_REFERENCES:
-            return FileRef().written()
-        return schema.blank(schema.type_at(keys)) or value
+        return schema.blank_at(keys) or value
     if isinstance(value, str | Flow):
         return value
     for axes in _ONE_LINE:
@@ -88,7 +85,7 @@ def _saved_array(schema: Schema, items: list[Any], keys: Keys, widths: dict[Keys
     item = item_type(schema.type_at(keys))
     if keys in widths:
         return f.pack(items, widths[keys])
-    if item and schema.is_packed(item):
+    if item and is_packed(item):
         return f.pack(items, packed_width(item))
     if any(map(f.is_ref, items)):
         return [each or FileRef().written() for each in items]

@@ -22,7 +22,8 @@ class FileRewrite:
     def __init__(self, transaction: Transaction, path: str) -> None:
         self._transaction = transaction
         self.path = path
-        self._file = UnityFile.parse(path, transaction.read(path) or b"")
+        self._before = transaction.read(path) or b""
+        self._file = UnityFile.parse(path, self._before)
         self.documents = self._file.documents
         self._stubs_in_use = self._used_ids()
 
@@ -51,16 +52,30 @@ class FileRewrite:
 
     def repoint(self, ids: dict[int, int]) -> None:
         """Change the references that the file makes to its own documents."""
-        for document in self.documents.values():
+        for document in self.documents.values() if ids else ():
             if not ids.keys().isdisjoint(_local_ids(document)):
                 repoint(document.edit(), ids)
 
-    def save(self) -> None:
-        """Write the file, without the stubs that this rewrite has left unused."""
+    def renumber(self, ids: dict[int, int]) -> None:
+        """Give documents that have not been edited other ids. They keep their place and lines."""
+        documents = [
+            _with_id(each, ids[id]) if id in ids else each for id, each in self.documents.items()
+        ]
+        self.documents.clear()
+        self.documents.update((each.id, each) for each in documents)
+        self.repoint(ids)
+
+    def render(self) -> bytes:
+        """The file's bytes, without the stubs that this rewrite has left unused."""
         for id in self._stubs_in_use - self._used_ids():
             if id in self.documents and self._is_needless_stub(self.documents[id]):
                 del self.documents[id]
-        self._transaction.write(self.path, self._file.render())
+        return self._file.render()
+
+    def save(self) -> None:
+        data = self.render()
+        if data != self._before:
+            self._transaction.write(self.path, data)
 
     def _is_needless_stub(self, document: Document) -> bool:
         if not document.stripped or not self.path.lower().endswith(".prefab"):
@@ -70,6 +85,11 @@ class FileRewrite:
 
     def _used_ids(self) -> set[int]:
         return {id for document in self.documents.values() for id in _local_ids(document)}
+
+
+def _with_id(old: Document, id: int) -> Document:
+    text = old.text.replace(f"&{old.id}", f"&{id}", 1)
+    return Document(old.path, old.line, text, old.class_id, id, old.kind, old.stripped)
 
 
 def _local_ids(document: Document) -> list[int]:

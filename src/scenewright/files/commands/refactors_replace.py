@@ -1,0 +1,134 @@
+"""Replacing an asset or a prefab wherever it is used."""
+
+import re
+from typing import Annotated, Any
+
+from scenewright.core.catalog import Effect
+from scenewright.core.errors import Refused, bad_argument
+from scenewright.core.operation import Target
+from scenewright.core.text import counted, some
+from scenewright.files.commands.registry import command
+from scenewright.files.editing.asset_replacement import AssetReplacement
+from scenewright.files.editing.counterparts import (
+    as_asset,
+    require_same_kind,
+)
+from scenewright.files.editing.prefabs.models import ModelParts
+from scenewright.files.editing.prefabs.sources import built_from, root_of, source_path
+from scenewright.files.editing.prefabs.swap import Swap
+from scenewright.files.editing.prefabs.swapped_file import SwappedFile
+from scenewright.files.editing.refactor_scope import PathOption, RefactorScope
+from scenewright.files.editing.repointing import is_yaml
+from scenewright.files.editing.transaction import Transaction
+from scenewright.files.index import file_references as ln
+from scenewright.files.model.assets import Asset, main_object
+from scenewright.files.model.graph import RECT_TRANSFORM, GameObject, Scene
+from scenewright.files.store import builtin_assets
+
+Old = Annotated[Target, "The one to replace. A GUID will do if its file is gone."]
+
+_GUID = re.compile(r"(?:guid:)?([0-9a-fA-F]{32})")
+_LISTED = 50
+
+
+def _lost_guid(transaction: Transaction, given: Any) -> str | None:
+    """The GUID that a caller gives, if no asset has it."""
+    found = _GUID.fullmatch(given) if isinstance(given, str) else None
+    guid = found[1].lower() if found else ""
+    is_known = guid in builtin_assets.PACKAGE_ASSETS or transaction.guids.path(guid)
+    return guid if guid and not is_known else None
+
+
+@command("refactor replace_asset", Effect.WRITE)
+def replace_asset(
+    transaction: Transaction,
+    from_: Old,
+    to: Annotated[Target, "An asset of the same kind."],
+    path: PathOption = None,
+) -> Any:
+    """Point every reference to an asset at another. Sprites and other parts pair by name."""
+    new = as_asset(transaction, transaction.targets.in_assets(to))
+    if guid := _lost_guid(transaction, from_):
+        old = Asset(None, new.ref._replace(guid=guid), new.type)
+    else:
+        old = as_asset(transaction, transaction.targets.in_assets(from_))
+    if old.ref[:2] == new.ref[:2]:
+        raise bad_argument("'from' and 'to' are the same asset.", "Name another.")
+    require_same_kind(transaction, old, new)
+    scope = RefactorScope(transaction, path)
+    replacement = AssetReplacement(transaction, scope, old, new)
+    # The new asset may be built on the old one, as a variant of a material is.
+    own = {each for asset in (old, new) for each in (asset.path, f"{asset.path}.meta")}
+    for file in scope.naming([old.ref.guid]):
+        if file not in own:
+            replacement.visit(file)
+    replacement.save()
+    if replacement.left:
+        transaction.note(
+            f"These still name {old.path or guid}, as an instance's source (see `refactor "
+            f"replace_prefab`), in a list of assets or as text: {some(replacement.left)}."
+        )
+    return scope.result(replacement.places, stillNaming=replacement.left[:_LISTED])
+
+
+@command("refactor replace_prefab", Effect.DESTRUCTIVE)
+def replace_prefab(
+    transaction: Transaction,
+    from_: Old,
+    to: Annotated[Target, "A prefab or a model."],
+    path: PathOption = None,
+    confirm: Annotated[bool, "Drop what has no counterpart in the new prefab."] = False,
+) -> Any:
+    """Make every instance of a prefab an instance of another, with its place and its overrides."""
+    new = source_path(transaction, to)
+    guid = _lost_guid(transaction, from_) or transaction.guid_for(source_path(transaction, from_))
+    root, tree = root_of(transaction, new), main_object(transaction, new)
+    if guid == root.guid:
+        raise bad_argument("'from' and 'to' are the same prefab.", "Name another.")
+    swap = Swap(guid, root, tree if isinstance(tree, GameObject) else None, ModelParts(transaction))
+    scope = RefactorScope(transaction, path)
+    files = [SwappedFile(transaction, each, swap) for each in _plan(transaction, scope, swap, new)]
+    losses = [loss for file in files for loss in file.losses]
+    if losses:
+        told = f"{new} has no counterpart for {counted(len(losses), 'thing')}: {some(losses, 10)}."
+        if not confirm:
+            fix = "Give it objects of the same names and components, or pass confirm=true."
+            raise Refused(f"Nothing was changed. {told}", fix=fix, code="needs_confirmation")
+        transaction.note(told)
+    for file in files:
+        file.rewrite.save()
+    places = [place for file in files for place in file.swapped]
+    return scope.result(places, dropped=losses[:_LISTED])
+
+
+def _plan(transaction: Transaction, scope: RefactorScope, swap: Swap, new: str) -> list[Scene]:
+    """Fill in what the swap covers. Returns the files to rewrite, some of them outside `scope`."""
+    # The new prefab may be a variant of the old one, or hold it.
+    spared = built_from(transaction, new)
+    paths = [each for each in scope.naming([swap.old_guid]) if each.lower().endswith(ln.GRAPHS)]
+    for scene in scope.scenes(each for each in paths if each not in spared):
+        if _require_swappable(transaction, scene, swap):
+            swap.files.add(scene.path)
+    prefabs = {each for each in swap.files if each.lower().endswith(".prefab")}
+    if not prefabs:
+        return scope.scenes(sorted(swap.files))
+    project = RefactorScope(transaction, None)
+    holders = project.scenes(sorted(prefabs | project.usage.instances_of(prefabs)))
+    swap.renumbered = {each.guid: each for each in holders if each.is_prefab and each.guid}
+    users = (
+        each for each in project.naming(swap.renumbered) if is_yaml(transaction.read(each) or b"")
+    )
+    return project.scenes(sorted(swap.files.union(users)))
+
+
+def _require_swappable(transaction: Transaction, scene: Scene, swap: Swap) -> bool:
+    """Whether the file has instances to swap. Refuses those that cannot be."""
+    instances = [each for each in scene.instances.values() if each.source.guid == swap.old_guid]
+    is_ui = "m_AnchoredPosition.x" in swap.root.pose
+    for instance in instances:
+        transaction.editor_for(scene).require_modern()
+        transform = instance.root.transform if instance.root and instance.prefab else None
+        if transform and (transform.class_id == RECT_TRANSFORM) != is_ui:
+            message = "Only one of the two roots has a RectTransform, so places cannot be kept."
+            raise Refused(message, fix="Give both the same kind of transform.", code="wrong_type")
+    return bool(instances)
