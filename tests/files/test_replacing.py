@@ -23,7 +23,8 @@ def text(garage, path):
 
 def sheet(*sprites):
     entries = "".join(f"    - name: {name}\n      internalID: {id}\n" for name, id in sprites)
-    return f"TextureImporter:\n  spriteMode: 2\n  textureType: 8\n  spriteSheet:\n    sprites:\n{entries}"
+    importer = "TextureImporter:\n  spriteMode: 2\n  textureType: 8\n"
+    return f"{importer}  spriteSheet:\n    sprites:\n{entries}"
 
 
 @pytest.fixture

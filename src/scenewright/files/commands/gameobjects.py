@@ -9,10 +9,11 @@ from scenewright.core.operation import Target
 from scenewright.files.commands.registry import command
 from scenewright.files.editing import hierarchy
 from scenewright.files.editing.file_editor import needs_editor
+from scenewright.files.editing.initial_values import default_material
 from scenewright.files.editing.pose import pose_of, poses_above
 from scenewright.files.editing.scalars import checked_text, same_number
 from scenewright.files.editing.transaction import Transaction
-from scenewright.files.model.assets import NATIVE, identity
+from scenewright.files.model.assets import identity
 from scenewright.files.model.classes import is_a
 from scenewright.files.model.graph import RECT_TRANSFORM, GameObject, Scene
 from scenewright.files.model.saved_forms import float_text
@@ -37,13 +38,6 @@ _PRIMITIVES = {
     "plane": (10209, "MeshCollider"),
     "quad": (10210, "MeshCollider"),
 }
-
-
-def default_material(transaction: Transaction) -> FileRef:
-    guid = {"URP": builtin_assets.URP_LIT_MATERIAL, "HDRP": builtin_assets.HDRP_LIT_MATERIAL}.get(
-        transaction.render_pipeline
-    )
-    return FileRef(2100000, guid, NATIVE) if guid else FileRef(10303, builtin_assets.BUILTIN_EXTRA)
 
 
 def _parts(transaction: Transaction, primitive: str | None) -> list[hierarchy.Part]:
@@ -268,8 +262,7 @@ def set_parent(
 ) -> Any:
     """Move an object under another, or with no parent to the top."""
     node = transaction.targets.game_object(target)
-    above = transaction.targets.game_object(parent) if parent is not None else None
-    above = above or (node.scene.roots[0] if node.scene.is_prefab else None)
+    above = _new_parent(transaction, node, parent)
     if above and above.scene.path != node.scene.path:
         raise needs_editor(f"{above.path} is in another file than {node.path}.")
     if above and node in above.lineage():
@@ -296,6 +289,13 @@ def set_parent(
     if pose:
         _set_pose(transaction, node, pose)
     return identity(node)
+
+
+def _new_parent(transaction: Transaction, node: GameObject, given: Any) -> GameObject | None:
+    if given is None:
+        return node.scene.roots[0] if node.scene.is_prefab else None
+    found = transaction.targets.find(given, within=node.scene)
+    return found if isinstance(found, GameObject) else transaction.targets.game_object(given)
 
 
 def _kept_pose(node: GameObject, parent: GameObject | None) -> Pose | None:

@@ -125,8 +125,11 @@ class SwappedFile:
         root = instance.root
         assert root
         assert root.transform
-        differing = placement(root).items() - self._swap.root.pose.items()
-        wanted = [(root.transform, path, value) for path, value in sorted(differing)]
+        wanted = [
+            (root.transform, path, value)
+            for path, value in placement(root).items()
+            if f.real(value) != f.real(self._swap.root.pose.get(path))
+        ]
         return [
             override(instance.source._replace(id=owner.source_id), path, value)
             for owner, path, value in (*wanted, (root, "m_Name", root.name))
