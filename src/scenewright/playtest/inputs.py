@@ -24,7 +24,11 @@ def pause(ctx: Context, seconds: float) -> None:
 
 def require_input_system(ctx: Context) -> None:
     """Refuse a project whose saved settings choose the old Input Manager alone."""
-    if ctx.files.settings("ProjectSettings").get("activeInputHandler") == _OLD_INPUT_MANAGER:
+    try:
+        settings = ctx.files.settings("ProjectSettings")
+    except ScenewrightError:  # They may be binary. The Editor is asked in any case.
+        return
+    if settings.get("activeInputHandler") == _OLD_INPUT_MANAGER:
         raise old_input()
 
 

@@ -141,9 +141,9 @@ void ActOnCanvas(GameObject hit)
 
 if (topHit is UnityEngine.UIElements.VisualElement)
     ActOnToolkit((UnityEngine.UIElements.VisualElement)topHit);
-else if (Raycast(startPoint) != null)
+else if (verb == "drag" ? TakesEvent(topHit, startPoint, "dragHandler") : TakesEvent(topHit, startPoint, "pointerClickHandler", "pointerDownHandler"))
     ActOnCanvas((GameObject)topHit);
-else
+else if (verb == "click" && TakesMouseMessages(topHit))
 {
     foreach (var message in new[] { "OnMouseEnter", "OnMouseOver", "OnMouseDown", "OnMouseUpAsButton", "OnMouseUp", "OnMouseExit" })
         if ((GameObject)topHit != null)

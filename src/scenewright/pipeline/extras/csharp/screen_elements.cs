@@ -162,10 +162,12 @@ Rect WholeArea(object item)
             camera = mainCamera;
         return camera == null ? Around(corners.Select(corner => (Vector2)corner)) : Projected(camera, corners);
     }
-    var solid = PartOf(item, "UnityEngine.Collider") ?? PartOf(item, "UnityEngine.Collider2D") ?? PartOf(item, "UnityEngine.Renderer");
-    if (solid == null || mainCamera == null)
+    // The bounds of a disabled collider have no size.
+    var bounds = new[] { "UnityEngine.Collider", "UnityEngine.Collider2D", "UnityEngine.Renderer" }
+        .SelectMany(typeName => PartsOf(item).Where(part => Is(part, typeName)))
+        .Select(part => (Bounds)Get(part, "bounds")).FirstOrDefault(each => each.size != Vector3.zero);
+    if (mainCamera == null)
         return Rect.zero;
-    var bounds = (Bounds)Get(solid, "bounds");
     return Projected(mainCamera, Enumerable.Range(0, 8)
         .Select(bits => bounds.min + Vector3.Scale(bounds.size, new Vector3(bits & 1, bits >> 1 & 1, bits >> 2))));
 }
@@ -278,6 +280,9 @@ GameObject HandlerOf(object start, string eventName)
         .MakeGenericMethod(Get(executeEvents, eventName).GetType().GetGenericArguments()).Invoke(null, new[] { start });
 }
 
+bool TakesEvent(object hit, Vector2 point, params string[] eventNames) =>
+    !(hit is GameObject) || Raycast(point) != null && eventNames.Any(eventName => HandlerOf(hit, eventName) != null);
+
 bool TakesMouseMessages(object item) => item is GameObject
     && PartsOf(item).Any(part => new[] { "OnMouseDown", "OnMouseUp", "OnMouseUpAsButton" }
         .Any(message => part.GetType().GetMember(message, anyMember).Length > 0))
@@ -356,14 +361,12 @@ Dictionary<string, object> Describe(object item)
     if (hit == null)
         return facts;
 
-    var byEvents = hit is GameObject && Raycast(at) != null;
-    Func<string, bool> handles = eventName => !(hit is GameObject) || byEvents && HandlerOf(hit, eventName) != null;
     facts["hit"] = new
     {
         id = NearestId(hit),
         path = paths.ContainsKey(hit) ? paths[hit] : hit.ToString(),
-        clicks = handles("pointerClickHandler") || handles("pointerDownHandler") || !byEvents && TakesMouseMessages(hit),
-        drags = handles("dragHandler"),
+        clicks = TakesEvent(hit, at, "pointerClickHandler", "pointerDownHandler") || TakesMouseMessages(hit),
+        drags = TakesEvent(hit, at, "dragHandler"),
     };
     return facts;
 }
