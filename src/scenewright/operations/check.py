@@ -11,20 +11,20 @@ from scenewright.files.analysis.check.result import CheckResult
 from scenewright.files.analysis.results import SAVED, Limit, Offset
 
 
-@operation(Effect.READ, timeout=600)
+@operation(Effect.READ, tool=True, timeout=600)
 def check(
     ctx: Context,
-    since: Annotated[str | None, "Only faults that are new since this git ref."] = None,
-    format: Annotated[
-        Literal["text", "github"], "`github` writes annotations for GitHub Actions."
-    ] = "text",
+    since: Annotated[str | None, "Only new since this git ref."] = None,
+    format: Annotated[Literal["text", "github"], "`github` writes annotations."] = "text",
     offset: Offset = 0,
     limit: Limit = None,
+    path: Annotated[str | None, "An asset or folder."] = None,
+    staged: Annotated[bool, "What git would commit."] = False,
+    allow_unread: Annotated[bool, "Pass with unread scenes."] = False,
 ) -> CheckResult:
-    """Find missing scripts and prefabs, broken references and links, .meta faults and merge conflicts."""
-    from scenewright.files.analysis.check.run import check
+    """Find broken references, and assets that a rename broke."""
+    from scenewright.files.analysis.check.run import CheckOptions, check
 
     ctx.note(SAVED)
-    return check(
-        ctx.files, ctx.deadline, since=since, github=format == "github", offset=offset, limit=limit
-    )
+    options = CheckOptions(since, path, staged, allow_unread, format == "github", offset, limit)
+    return check(ctx.files, ctx.deadline, options)

@@ -13,6 +13,7 @@ from scenewright.files.index.usage import Usage
 from scenewright.files.model.graph import Scene
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store.asset_paths import asset_path
+from scenewright.files.store.facts import keep_time
 from scenewright.files.text.document import Unreadable
 
 PathOption = Annotated[str | None, "Change only this asset or folder."]
@@ -51,6 +52,9 @@ class RefactorScope:
     def __init__(self, transaction: Transaction, path: str | None) -> None:
         self._transaction = transaction
         self._top = folder_or_file(transaction, path)
+        # Uses are found and changed in the text, which must hold the edits of earlier steps.
+        for edited in list(transaction.edited):
+            transaction.write(edited, transaction.read(edited) or b"")
 
     def __contains__(self, path: str) -> bool:
         return is_under(path, self._top)
@@ -58,7 +62,7 @@ class RefactorScope:
     @cached_property
     def usage(self) -> Usage:
         """The project's index. Asking for it refuses if a file of the scope cannot be searched."""
-        usage = Usage(self._transaction)
+        usage = Usage(self._transaction, self._transaction.deadline)
         holders = (*ln.TEXT_ASSETS, ".meta")
         unread = [
             f"{path} ({reason})"
@@ -73,11 +77,11 @@ class RefactorScope:
         """The files of the scope that hold one of these GUIDs."""
         return [path for path in self.usage.files_naming(guids) if path in self]
 
-    def holding(self, text: str, *others: str) -> list[str]:
-        """The text assets of the scope, and files of `others` suffixes, that may hold a text."""
+    def holding(self, text: str) -> list[str]:
+        """The text assets of the scope that may hold a text."""
         view, unread = self._transaction, self.usage.unread
-        paths = [*ln.text_assets(view), *(view.paths(*others) if others else ())]
-        return files_holding(view, (p for p in paths if p in self and p not in unread), text)
+        paths = (path for path in ln.text_assets(view) if path in self and path not in unread)
+        return files_holding(view, paths, text)
 
     def scene(self, path: str) -> Scene:
         """A file's objects. Refuses if it, or a prefab that it is built from, cannot be read."""
@@ -91,9 +95,18 @@ class RefactorScope:
                 raise _unread(f"{path} is built from {cause}, which cannot be read.")
         return scene
 
+    def scene_if_needed(self, path: str) -> Scene | None:
+        """As `scene`, but None for a file outside the scope that cannot be read."""
+        return self.scene(path) if path in self else ln.readable(self._transaction, path)
+
     def scenes(self, paths: Iterable[str]) -> list[Scene]:
         """The `scene` of each file, but for an `.asset` that cannot hold a script's object."""
-        return [self.scene(path) for path in paths if not self._is_foreign(path)]
+        wanted = [path for path in paths if not self._is_foreign(path)]
+        found = []
+        for done, path in enumerate(wanted):
+            keep_time(self._transaction.deadline, "Reading the files", done, len(wanted))
+            found.append(self.scene_if_needed(path))
+        return list(filter(None, found))
 
     def _is_foreign(self, path: str) -> bool:
         """Terrain and baked data are binary in every project, and some settings are JSON."""

@@ -1,4 +1,4 @@
-"""Ids of assets that are not among a project's files: Unity's built-in ones, and those of common packages."""
+"""Ids of assets that are not among a project's files: Unity's own, and common packages'."""
 
 DEFAULT_RESOURCES = "0000000000000000e000000000000000"
 BUILTIN_EXTRA = "0000000000000000f000000000000000"
@@ -19,12 +19,18 @@ BUILTINS = {
     (BUILTIN_EXTRA, 46): ("Standard", "Shader"),
     (BUILTIN_EXTRA, 10303): ("Default-Material", "Material"),
     (BUILTIN_EXTRA, 10304): ("Default-Skybox", "Material"),
+    (BUILTIN_EXTRA, 10306): ("Default-Line", "Material"),
+    (BUILTIN_EXTRA, 10308): ("Default-ParticleSystem", "Material"),
     (BUILTIN_EXTRA, 10753): ("Sprites/Default", "Shader"),
     (BUILTIN_EXTRA, 10754): ("Sprites-Default", "Material"),
     (BUILTIN_EXTRA, 10755): ("Unlit/Color", "Shader"),
+    (BUILTIN_EXTRA, 10901): ("Checkmark", "Sprite"),
     (BUILTIN_EXTRA, 10905): ("UISprite", "Sprite"),
     (BUILTIN_EXTRA, 10907): ("Background", "Sprite"),
+    (BUILTIN_EXTRA, 10911): ("InputFieldBackground", "Sprite"),
     (BUILTIN_EXTRA, 10913): ("Knob", "Sprite"),
+    (BUILTIN_EXTRA, 10915): ("DropdownArrow", "Sprite"),
+    (BUILTIN_EXTRA, 10917): ("UIMask", "Sprite"),
 }
 """The name and type of each, by GUID and fileID."""
 
@@ -42,6 +48,7 @@ URP_PIPELINE_ASSET = "bf2edee5c58d82540a51f03df9d42094"
 
 _SCRIPTS = {
     "com.unity.ugui": {
+        "86710e43de46f6f4bac7c8e50813a599": "AspectRatioFitter",
         "4e29b1a8efbd4b44bb3f3716e73f07ff": "Button",
         "0cd44c1031e13a943bb63640046fad76": "CanvasScaler",
         "3245ec927659c4140ac4f8d17403cc18": "ContentSizeFitter",
@@ -55,18 +62,24 @@ _SCRIPTS = {
         "d199490a83bb2b844b9695cbf13b01ef": "InputField",
         "306cc8c2b49d7114eaa3623786fc2126": "LayoutElement",
         "31a19414c41e5ae4aae2af33fee712f6": "Mask",
+        "e19747de3f5aca642ab2be37e372fb86": "Outline",
+        "56666c5a40171f54783dd416a44f42bf": "Physics2DRaycaster",
         "c49b4cc203aa6414fae5c798d1d0e7d6": "PhysicsRaycaster",
         "1344c3c82d62a2a41a3576d8abb8e3ea": "RawImage",
         "3312d7739989d2b4e91e6319e9a96d76": "RectMask2D",
         "2a4db7a114972834c8e4117be1d82ba3": "Scrollbar",
         "1aa08ab6e0800fa44ae55d278d1423e3": "ScrollRect",
+        "cfabb0440166ab443bba8876756fdfa9": "Shadow",
         "67db9e8f0e2ae9c40bc1e2b64352a6b4": "Slider",
         "4f231c4fb786f3946a6b90b886c48677": "StandaloneInputModule",
         "5f7201a12d95ffc409449d95f23cf332": "Text",
         "9085046f02f69544eb97fd06b6048fe2": "Toggle",
+        "2fafe2cfe61f6974895a912c3755e8f1": "ToggleGroup",
         "59f8146938fff824cb5fd77236b75775": "VerticalLayoutGroup",
         "9541d86e2fd84c1d9990edf0852d74ab": "TextMeshPro",
         "f4688fdb7df04437aeb418b961361dc5": "TextMeshProUGUI",
+        "7b743370ac3e4ec2a1668f5455a8ef8a": "TMP_Dropdown",
+        "71c1514a6bd24e1e882cebbe1904ce04": "TMP_FontAsset",
         "2da0c512f12947e489f739169773d7ca": "TMP_InputField",
     },
     "com.unity.inputsystem": {
@@ -106,12 +119,19 @@ PACKAGE_SCRIPTS = {
 """The class and package of each, by GUID."""
 
 PACKAGE_ASSETS = {
-    HDRP_LIT_MATERIAL: f"Packages/{HDRP}/Runtime/RenderPipelineResources/Material/DefaultHDMaterial.mat",
+    HDRP_LIT_MATERIAL: (
+        f"Packages/{HDRP}/Runtime/RenderPipelineResources/Material/DefaultHDMaterial.mat"
+    ),
     HDRP_LIT_SHADER: f"Packages/{HDRP}/Runtime/Material/Lit/Lit.shader",
     URP_LIT_SHADER: f"Packages/{URP}/Shaders/Lit.shader",
     URP_UNLIT_SHADER: f"Packages/{URP}/Shaders/Unlit.shader",
     URP_LIT_MATERIAL: f"Packages/{URP}/Runtime/Materials/Lit.mat",
     "a97c105638bdf8b4a8650670310a4cd3": f"Packages/{URP}/Runtime/Materials/Sprite-Lit-Default.mat",
+    "e823cd5b5d27c0f4b8256e7c12ee3e6d": f"Packages/{URP}/Runtime/Materials/ParticlesUnlit.mat",
+    "ca9f5fa95ffab41fb9a615ab714db018": (
+        "Packages/com.unity.inputsystem/InputSystem/Plugins/PlayerInput/"
+        "DefaultInputActions.inputactions"
+    ),
     URP_SPRITE_MATERIAL: f"Packages/{URP}/Runtime/Materials/Sprite-Unlit-Default.mat",
 }
 
@@ -130,4 +150,4 @@ DLL_SCRIPTS = {
     708705254: "Text",
     1297475563: "VerticalLayoutGroup",
 }
-"""Classes that came in Unity's own DLLs before packages. Such a fileID is a hash of the class's full name."""
+"""Classes of Unity's own DLLs, from before packages. The fileID is a hash of the full name."""

@@ -46,6 +46,7 @@ class Method(Struct, omit_defaults=True):
     returns: str = "void"
     is_public: bool = False
     is_static: bool = False
+    is_override: bool = False
 
 
 class MovedFrom(Struct, omit_defaults=True):
@@ -277,7 +278,9 @@ def _parameters(node: "Node") -> list[str]:
 def _method(node: "Node", name: str, parameters: list[str], returns: str) -> Method:
     modifiers = _modifiers(node)
     is_public, is_static = "public" in modifiers, "static" in modifiers
-    return Method(name, parameters, _line(node), returns, is_public, is_static)
+    return Method(
+        name, parameters, _line(node), returns, is_public, is_static, "override" in modifiers
+    )
 
 
 def _enum_members(body: "Node", directives: list[int]) -> dict[str, int]:

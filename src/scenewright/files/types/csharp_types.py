@@ -258,6 +258,10 @@ class ScriptType:
         every = (method for part in parts for method in part.declared.methods)
         return [method for method in every if name in (None, method.name)]
 
+    def declaring(self, method: str) -> "ScriptType | None":
+        """The highest class of the lineage that has a method."""
+        return next((each for each in reversed(self.lineage) if each.methods(method)), None)
+
     def evaluate(self, variable: Variable) -> Any:
         """The value of an initialiser that stands in this type."""
         if variable.initializer is None:

@@ -2,12 +2,15 @@
 
 import bisect
 import re
+from contextlib import suppress
 
 from scenewright.core.errors import Refused
-from scenewright.files.index.file_references import TEXT_ASSETS, place
+from scenewright.files.analysis.check.findings import Finding
+from scenewright.files.index.file_references import CODE, OTHER_TEXT, TEXT_ASSETS, place
 from scenewright.files.index.place import Place
 from scenewright.files.model.prefabs import build_scene
 from scenewright.files.model.view import ProjectView
+from scenewright.files.store.facts import Fact, suffixes
 from scenewright.files.text.document import UnityFile
 
 _MARKER = re.compile(rb"(<{7}|\|{7}|={7}|>{7})(?: |\r?$)")
@@ -26,14 +29,22 @@ def marker_lines(path: str, data: bytes) -> tuple[int, ...]:
     return tuple(lines)
 
 
-def conflicts(view: ProjectView, path: str) -> list[Place]:
+def _has_marker(path: str, data: bytes) -> bool | None:
+    return bool(marker_lines(path, data)) or None
+
+
+CONFLICTED = Fact("conflicted", suffixes(*OTHER_TEXT, *CODE), bool, _has_marker)
+"""The files with a marker, of those that are not made of Unity objects."""
+
+
+def conflicts(view: ProjectView, path: str) -> list[Finding]:
     lines = view.derive(path, marker_lines) or ()
+    places = [Place(path, line) for line in lines]
     if lines and path.lower().endswith(TEXT_ASSETS):
-        try:
-            return _with_objects(view, path, lines)
-        except Refused:
-            pass  # Our side alone is no valid file either, so only the lines can be told.
-    return [Place(path, line) for line in lines]
+        with suppress(Refused):  # If our side alone is no valid file, only the lines can be told.
+            places = _with_objects(view, path, lines)
+    message = "a merge-conflict marker was left here"
+    return [Finding("merge_conflict", each, message) for each in places]
 
 
 def _with_objects(view: ProjectView, path: str, lines: tuple[int, ...]) -> list[Place]:
@@ -43,14 +54,13 @@ def _with_objects(view: ProjectView, path: str, lines: tuple[int, ...]) -> list[
     for line in lines:
         before = bisect.bisect(documents, line + 1, key=lambda document: document.line)
         id = documents[before - 1].id if before else 0
-        places.append(
-            place(scene, line, scene.instances[id].root if id in scene.instances else scene.get(id))
-        )
+        holder = scene.instances[id].root if id in scene.instances else scene.get(id)
+        places.append(place(scene, line, holder))
     return places
 
 
 def _our_side(data: bytes) -> bytes:
-    """The file with the markers and the other side blanked, so that every line keeps its number."""
+    """The file with the markers and the other side blanked, so that lines keep their numbers."""
     rows, is_ours = [], True
     for row in data.split(b"\n"):
         if marker := _MARKER.match(row):

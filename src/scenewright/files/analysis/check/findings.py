@@ -1,11 +1,11 @@
-"""Collects the faults of a check, and what it could not decide."""
+"""Collects what a check finds, and groups it by cause."""
 
-from collections.abc import Hashable
-from typing import NamedTuple
+from collections.abc import Iterable
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from scenewright.files.analysis.check.result import Fault, Unchecked
+from scenewright.files.analysis.code.saved_fields import SavedProperty
 from scenewright.files.index.place import Place
 
 KINDS = (
@@ -17,35 +17,90 @@ KINDS = (
     "broken_parent_link",
     "missing_prefab",
     "missing_script",
+    "missing_class",
+    "missing_build_scene",
+    "lost_field",
+    "missing_method",
+    "broken_animation",
     "broken_reference",
     "missing_meta",
     "orphaned_meta",
 )
 """In the order of the report: causes before what follows from them."""
-_EXAMPLES = 5
+EXAMPLES = 5
+_MAX_PLACES = 500
 
 
-class Finding(NamedTuple):
-    fault: Fault
-    identity: Hashable
-    """Tells it from the other faults of its file, whatever happens to lines and names around it."""
+class Finding(Struct, array_like=True, gc=False):
+    """One place at which a fault shows."""
+
+    kind: str
+    place: Place
+    message: str
+    identity: str = ""
+    """Tells it from the other findings of its file, whatever happens to lines and names."""
+    cause: str = ""
+    """The same for all the findings that one change would mend."""
+    fix: str = ""
+    saved: SavedProperty | None = None
+    """Set if it counts only for as long as the code reads this property."""
+
+
+class Skipped(Struct, array_like=True, gc=False):
+    """Things of one sort, in one file, that could not be decided."""
+
+    file: str
+    reason: str
+    count: int
+    examples: list[Place]
 
 
 class Findings:
+    """What one part of a check has found so far."""
+
     def __init__(self) -> None:
         self.faults: list[Finding] = []
-        self.unchecked: dict[str, Unchecked] = {}
+        self.skipped: dict[tuple[str, str], Skipped] = {}
 
-    def fault(self, kind: str, place: Place, message: str, identity: Hashable = None) -> None:
-        self.faults.append(
-            Finding(Fault(**structs.asdict(place), kind=kind, message=message), identity)
-        )
+    def add(self, finding: Finding) -> None:
+        self.faults.append(finding)
 
-    def skip(self, reason: str, place: Place | None = None) -> None:
-        group = self.unchecked.setdefault(reason, Unchecked(reason, 0, []))
+    def skip(self, reason: str, place: Place) -> None:
+        key = place.file, reason
+        group = self.skipped.setdefault(key, Skipped(*key, 0, []))
         group.count += 1
-        if place and self.wants_example(reason):
+        if len(group.examples) < EXAMPLES:
             group.examples.append(place)
 
-    def wants_example(self, reason: str) -> bool:
-        return reason not in self.unchecked or len(self.unchecked[reason].examples) < _EXAMPLES
+
+def by_cause(findings: Iterable[Finding]) -> list[Fault]:
+    """One fault for each cause, in the order of the report."""
+    groups: dict[str | int, list[Finding]] = {}
+    for index, finding in enumerate(sorted(findings, key=_order)):
+        groups.setdefault(finding.cause or index, []).append(finding)
+    return [
+        Fault(
+            **structs.asdict(first.place),
+            kind=first.kind,
+            message=first.message,
+            fix=first.fix,
+            count=1 + len(others),
+            others=[each.place for each in others[:_MAX_PLACES]],
+        )
+        for first, *others in groups.values()
+    ]
+
+
+def _order(finding: Finding) -> tuple[int, str, int]:
+    return KINDS.index(finding.kind), finding.place.file, finding.place.line
+
+
+def by_reason(skipped: Iterable[Skipped]) -> list[Unchecked]:
+    groups: dict[str, Unchecked] = {}
+    for each in skipped:
+        if each.reason not in groups:
+            groups[each.reason] = Unchecked(each.reason, 0, [])
+        group = groups[each.reason]
+        group.count += each.count
+        group.examples += each.examples[: EXAMPLES - len(group.examples)]
+    return list(groups.values())

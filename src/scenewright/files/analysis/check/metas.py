@@ -3,11 +3,11 @@
 import posixpath
 import re
 
-from scenewright.files.analysis.check.findings import Findings
+from scenewright.files.analysis.check.findings import Finding, Findings
 from scenewright.files.analysis.check.missing_targets import IGNORED, Presence
 from scenewright.files.index.place import Place
-from scenewright.files.store.guids import read_guid
-from scenewright.files.store.workspace import is_hidden
+from scenewright.files.store.guids import META_GUIDS, read_guid
+from scenewright.files.store.source import is_hidden
 from scenewright.files.text.document import LFS_POINTER
 
 _GUID = re.compile(r"[0-9a-f]{32}")
@@ -20,79 +20,74 @@ _INSIDE_PLUGIN = re.compile(
 def check_metas(presence: Presence, findings: Findings) -> None:
     _check_pairs(presence, findings)
     view = presence.view
-    for meta, is_folder in presence.entries.items():
-        if is_folder or not _counts(presence, meta):
-            continue
-        guid = view.guid(meta[:-5]) or ""
-        if not _GUID.fullmatch(guid):
-            _report_bad_guid(meta, view.read(meta) or b"", findings)
-        elif len(claimants := view.guids.own[guid]) > 1:
-            others = (
-                each
-                for each in claimants
-                if f"{each}.meta" != meta and _counts(presence, f"{each}.meta")
-            )
-            if other := next(others, None):
-                place = Place(meta, _guid_line(view.read(meta) or b""))
-                findings.fault(
-                    "duplicate_guid", place, f"{other} has the same GUID, {guid}", len(claimants)
-                )
+    guids = view.facts(META_GUIDS)
+    for folder, names in presence.folders.items():
+        metas = [f"{folder}/{name}" for name in names if name.endswith(".meta") and not names[name]]
+        for meta in metas:
+            is_sound = _GUID.fullmatch(guids.get(meta, "")) or meta in view.unreadable
+            if not is_sound and _is_read(presence, meta):
+                _report_bad_guid(meta, view.read(meta) or b"", findings)
+    for guid, claimants in view.guids.own.items():
+        if len(claimants) > 1 and _GUID.fullmatch(guid):
+            _report_duplicates(presence, guid, claimants, findings)
 
 
-def _counts(presence: Presence, path: str) -> bool:
-    """Whether this is a `.meta` that Unity reads."""
-    return (
-        path.endswith(".meta") and path not in presence.unpaired and not _INSIDE_PLUGIN.search(path)
-    )
+def _is_read(presence: Presence, meta: str) -> bool:
+    """Whether Unity reads this `.meta`."""
+    return meta not in presence.unpaired and not _INSIDE_PLUGIN.search(meta)
 
 
 def _guid_line(meta: bytes) -> int:
     return meta.count(b"\n", 0, meta.find(b"\nguid:") + 1) + 1
 
 
+def _report_duplicates(presence: Presence, guid: str, paths: list[str], findings: Findings) -> None:
+    view = presence.view
+    paths = [path for path in paths if _is_read(presence, view.meta_of(path))]
+    for path in paths if len(paths) > 1 else ():
+        meta, other = view.meta_of(path), paths[1] if path == paths[0] else paths[0]
+        place = Place(meta, _guid_line(view.read(meta) or b""))
+        message = f"{other} has the same GUID, {guid}"
+        findings.add(Finding("duplicate_guid", place, message, str(len(paths)), f"twice {guid}"))
+
+
 def _report_bad_guid(meta: str, data: bytes, findings: Findings) -> None:
     if data.startswith(LFS_POINTER):
         findings.skip("Git LFS pointers", Place(meta, 1))
-    else:
-        problem = (
-            "its GUID is not 32 hexadecimal digits" if read_guid(meta, data) else "it has no GUID"
-        )
-        findings.fault("malformed_file", Place(meta, _guid_line(data)), problem)
+        return
+    has_guid = read_guid(meta, data)
+    problem = "its GUID is not 32 hexadecimal digits" if has_guid else "it has no GUID"
+    findings.add(Finding("malformed_file", Place(meta, _guid_line(data)), problem))
 
 
 def _check_pairs(presence: Presence, findings: Findings) -> None:
-    filled = _filled_folders(presence.entries)
-    for path, partner in presence.unpaired.items():
-        if _INSIDE_PLUGIN.search(path) or is_hidden(posixpath.basename(partner)):
+    for path, partner in sorted(presence.unpaired.items()):
+        place, name = Place(path, 1), posixpath.basename(partner)
+        if _INSIDE_PLUGIN.search(path) or is_hidden(name):
             continue
         if path in presence.ignored:
-            findings.skip(IGNORED.reason, Place(path, 1))
+            findings.skip(IGNORED.reason, place)
         elif not path.endswith(".meta"):
-            if not presence.entries[path] or path in filled:
+            if _is_or_holds_file(presence, path):
                 message = "it has no .meta, so Unity gives it another GUID on every machine"
-                findings.fault("missing_meta", Place(path, 1), message)
+                findings.add(Finding("missing_meta", place, message))
         elif _is_for_folder(partner, presence.view.read(path) or b""):
-            findings.skip(
-                ".meta files of absent folders, which git drops when they are empty", Place(path, 1)
-            )
+            reason = ".meta files of absent folders, which git drops when they are empty"
+            findings.skip(reason, place)
         else:
-            findings.fault(
-                "orphaned_meta",
-                Place(path, 1),
-                f"there is no {posixpath.basename(partner)} beside it",
-            )
+            findings.add(Finding("orphaned_meta", place, f"there is no {name} beside it"))
 
 
-def _filled_folders(entries: dict[str, bool]) -> set[str]:
-    filled: set[str] = set()
-    for path, is_folder in entries.items():
-        while not is_folder and (path := posixpath.dirname(path)) and path not in filled:
-            filled.add(path)
-    return filled
+def _is_or_holds_file(presence: Presence, path: str) -> bool:
+    pending = [path]
+    for each in pending:
+        if each not in presence.folders:
+            return True
+        pending += [f"{each}/{name}" for name in presence.folders[each]]
+    return False
 
 
 def _is_for_folder(path: str, meta: bytes) -> bool:
     # The short form of a `.meta`, which code editors write, does not say what it is for.
-    return b"folderAsset: yes" in meta or (
-        b"Importer:" not in meta and not posixpath.splitext(path)[1]
-    )
+    is_short = b"Importer:" not in meta
+    return b"folderAsset: yes" in meta or (is_short and not posixpath.splitext(path)[1])

@@ -1,26 +1,25 @@
 """Tells a reference whose target is gone from one whose target only cannot be seen from here.
 
-A fresh clone lacks its packages, so an unknown GUID proves nothing by itself. It is missing only on evidence.
+A fresh clone lacks its packages, so an unknown GUID is missing only on evidence.
 """
 
-import json
 import posixpath
 import re
-import unicodedata
-from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from scenewright.files.analysis.check import packages
+from scenewright.files.analysis.check.history import History as History
+from scenewright.files.analysis.check.packages import AbsentPackages
 from scenewright.files.index.file_references import NATIVE_FILES, PREFAB_KEYS, SETTINGS, readable
 from scenewright.files.model.assets import NATIVE
 from scenewright.files.model.graph import PREFAB_ASSET_ID, Scene
+from scenewright.files.model.prefabs import instance_id
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store import builtin_assets
-from scenewright.files.store.git import Former, GitError, Repository
-from scenewright.files.store.guids import read_guid
-from scenewright.files.store.workspace import MANIFEST
+from scenewright.files.store.guids import folded
+from scenewright.files.store.source import is_hidden
 from scenewright.files.text import fields as f
+from scenewright.files.text.document import Document
 from scenewright.files.text.fields import FileRef
 from scenewright.files.types.scripts import SCRIPT_ID
 
@@ -30,10 +29,13 @@ _BAKED = ("m_LightingDataAsset", "m_LightmapSnapshot", "m_NavMeshData", "m_Occlu
 
 
 class Doubt(NamedTuple):
-    """Why a target was not found. Unless it `is_missing`, the `reason` is shared by all of its sort."""
+    """A reference whose target was not found, and why."""
 
     is_missing: bool
+    """It is certainly gone. Otherwise it only cannot be seen from here."""
     reason: str
+    cause: str = ""
+    """Names what is gone, alike for every reference to it."""
 
 
 IN_PACKAGE = Doubt(False, "references that may lead into a package that is not on disk")
@@ -44,154 +46,93 @@ LEFT_OUT = Doubt(False, "references to files that this partial copy of the proje
 OPTIONAL = Doubt(False, "project settings and baked data that name an asset which is not here")
 
 
-class Deletion(NamedTuple):
-    location: str
-    packages: frozenset[str]
-    """The manifest's packages when the asset was still there."""
-
-
-class History:
-    """What git can add. Without git, or if it fails, nothing: `problem` then says why."""
-
-    def __init__(self, repository: Repository, earlier: Iterable[Former] = ()) -> None:
-        self.repository, self._earlier = repository, earlier
-        self.problem: GitError | None = None
-
-    @cached_property
-    def _uncommitted(self) -> list[Former]:
-        return self.repository.changed_since(self.repository.commit("HEAD"))
-
-    @cached_property
-    def deletions(self) -> dict[str, Deletion]:
-        """The asset that each GUID once belonged to, for `.meta` files that have since changed or gone."""
-        found: dict[str, Deletion] = {}
-        try:
-            found |= self._read([*self._earlier, *self._uncommitted])
-            found = self._read(self.repository.meta_history()) | found
-        except GitError as error:
-            self.problem = error
-        return found
-
-    def _read(self, formers: list[Former]) -> dict[str, Deletion]:
-        manifest = self.repository.from_top(MANIFEST)
-        metas = [
-            (each, f"{each.commit}:{manifest}")
-            for each in formers
-            if each.location.endswith(".meta")
-        ]
-        names = {name for each, listing in metas if each.blob for name in (each.blob, listing)}
-        data = self.repository.read(names, fetch=False)
-        listed = {
-            listing: packages.named_in(data.get(listing, b""))
-            for listing in {listing for _, listing in metas}
-        }
-        found: dict[str, Deletion] = {}
-        for each, listing in metas:
-            if guid := read_guid(each.location, data.get(each.blob or "", b"")):
-                found.setdefault(guid, Deletion(each.location[:-5], listed[listing]))
-        return found
-
-    def ignored(self, locations: list[str]) -> set[str]:
-        """Those that git leaves out of a clone."""
-        try:
-            found = self.repository.ignored(["Assets", *locations])
-            if "Assets" in found:
-                return set()
-            return found - {each.location for each in self._uncommitted} if found else found
-        except GitError as error:
-            self.problem = error
-            return set()
-
-
-def spelling(path: str) -> str:
-    """Windows and macOS take names that differ only in case or Unicode form for the same."""
-    return unicodedata.normalize("NFC", path).casefold()
-
-
 class Presence:
-    def __init__(self, view: ProjectView, history: History) -> None:
-        self.view, self.history = view, history
+    """Knows what one state of the project has. `past` is an earlier state, if there is one."""
+
+    def __init__(
+        self, view: ProjectView, history: History, past: ProjectView | None = None
+    ) -> None:
+        self.view, self.history, self.past = view, history, past
+        self.absent = AbsentPackages(view, history)
         self._doubts: dict[tuple[FileRef, bool, bool, str], Doubt | None] = {}
 
     @cached_property
-    def entries(self) -> dict[str, bool]:
-        """Every path of the project's own, with whether it is a folder."""
-        return {
-            path: kind for folder in self.view.own_folders for path, kind in self.view.walk(folder)
-        }
+    def folders(self) -> dict[str, dict[str, bool]]:
+        """What Unity sees in each of the project's own folders, with whether it is a folder."""
+        view, found = self.view, {}
+        changed = {path.rpartition("/")[0] for path in view.changed_paths()}
+        pending = view.own_folders
+        while pending:
+            folder = pending.pop()
+            scan = view.index.scans.get(folder)
+            if scan and not any(f"{each}/".startswith(f"{folder}/") for each in changed):
+                names = dict.fromkeys(scan.stamps, False) | dict.fromkeys(scan.folders, True)
+                inner = scan.folders
+            else:
+                listed = view.listing(view.location(folder))
+                names = {name: listed[name] for name in listed if not is_hidden(name)}
+                inner = [name for name in names if names[name]]
+            found[folder] = names
+            pending += [f"{folder}/{name}" for name in inner]
+        return found
 
     @cached_property
     def unpaired(self) -> dict[str, str]:
-        """Each asset or `.meta` that lacks its partner, with the path that the partner would have."""
-        spelt = set(map(spelling, self.entries))
-        partners = (
-            (path, path[:-5] if path.endswith(".meta") else f"{path}.meta") for path in self.entries
-        )
-        return {path: partner for path, partner in partners if spelling(partner) not in spelt}
+        """Each asset or `.meta` that lacks its partner, with the partner's path."""
+        found = {}
+        for folder, names in self.folders.items():
+            lone = [name for name in names if _partner(name) not in names]
+            spelt = set(map(folded, lone))
+            for name in lone:
+                if folded(_partner(name)) not in spelt:
+                    found[f"{folder}/{name}"] = f"{folder}/{_partner(name)}"
+        return found
 
     @cached_property
     def ignored(self) -> set[str]:
         """The paths of `unpaired` that are so because git leaves one of the two out."""
-        locate = self.view.location
-        found = self.history.ignored(
-            [locate(path) for pair in self.unpaired.items() for path in pair]
-        )
-        return {
-            path
-            for path, partner in self.unpaired.items()
-            if {locate(path), locate(partner)} & found
-        }
+        pairs = {pair[0]: set(map(self.view.location, pair)) for pair in self.unpaired.items()}
+        found = self.history.ignored([location for pair in pairs.values() for location in pair])
+        return {path for path, pair in pairs.items() if pair & found}
 
     @cached_property
-    def _is_partial(self) -> bool:
+    def is_partial(self) -> bool:
         """A sparse or data-only copy shows by many scripts' `.meta` files and not one script."""
         orphans = sum(path.endswith(".cs.meta") for path in self.unpaired)
-        return orphans >= _MANY_SCRIPTS and not any(path.endswith(".cs") for path in self.entries)
-
-    @cached_property
-    def absent(self) -> list[str]:
-        """Packages and git submodules that are not on disk."""
-        return packages.absent(self.view) + packages.empty_submodules(
-            self.view, self.history.repository.top
-        )
+        names = (name for each in self.folders.values() for name in each)
+        return orphans >= _MANY_SCRIPTS and not any(name.endswith(".cs") for name in names)
 
     def doubt(
         self, scene: Scene, target: FileRef, field: str, identifier: str = ""
     ) -> Doubt | None:
         """None if the target is there. `identifier` is the holder's `m_EditorClassIdentifier`."""
         if not target.guid:
-            return _local_doubt(scene, target.id)
-        is_optional = field in _BAKED or scene.path.startswith(f"{SETTINGS}/")
-        key = (
-            target,
-            field in PREFAB_KEYS,
-            field == "m_Script",
-            identifier if field == "m_Script" else "",
-        )
+            return self._local_doubt(scene, target.id)
+        is_script = field == "m_Script"
+        key = target, field in PREFAB_KEYS, is_script, identifier if is_script else ""
         if key not in self._doubts:
             self._doubts[key] = self._foreign_doubt(*key)
         doubt = self._doubts[key]
-        if doubt and is_optional and not self.last_path(target.guid):
-            return OPTIONAL
+        is_optional = field in _BAKED or scene.path.startswith(f"{SETTINGS}/")
+        if doubt and is_optional:
+            is_known = self.view.guids.path(target.guid) or self.deleted_path(target.guid)
+            return doubt if is_known else OPTIONAL
         return doubt
 
-    def last_path(self, guid: str) -> str | None:
-        """Where the asset of a GUID is, or was."""
-        if path := self.view.guids.path(guid):
-            return path
+    def deleted_path(self, guid: str) -> str | None:
+        """Where the asset of an unknown GUID was, if git shows that it is certainly gone."""
         deletion = self.history.deletions.get(guid)
-        return deletion.location if deletion and self._was_own(deletion.location) else None
-
-    @cached_property
-    def _own_locations(self) -> tuple[str, ...]:
-        return (
-            "Packages/",
-            *(f"{self.view.location(folder)}/" for folder in self.view.own_folders),
-        )
+        if deletion is None or not self._was_own(deletion.location):
+            return None
+        is_replaced = self.view.is_folder(deletion.location) is not None
+        if not is_replaced and self.absent.may_have_taken(deletion):
+            return None
+        return deletion.location
 
     def _was_own(self, location: str) -> bool:
         # Hidden folders and other projects of the repository hold copies of packages' assets.
-        return location.startswith(self._own_locations) and "~/" not in location
+        own = (f"{self.view.location(folder)}/" for folder in self.view.own_folders)
+        return location.startswith(("Packages/", *own)) and "~/" not in location
 
     def _foreign_doubt(
         self, target: FileRef, is_prefab: bool, is_script: bool, identifier: str
@@ -202,92 +143,86 @@ class Presence:
         if path is None:
             return self._unknown_doubt(target, is_prefab, is_script, identifier)
         claimants = self.view.guids.own.get(target.guid, [path])
-        if all(f"{each}.meta" in self.unpaired for each in claimants):
-            if not posixpath.splitext(path)[1]:
-                return None  # An empty folder, which git drops.
-            if f"{path}.meta" in self.ignored:
-                return IGNORED
-            return (
-                LEFT_OUT
-                if self._is_partial
-                else Doubt(True, f"{path} is gone, and only its .meta is left")
-            )
-        return None if is_prefab or len(claimants) > 1 else self._part_doubt(path, target)
+        if not all(f"{each}.meta" in self.unpaired for each in claimants):
+            return None if is_prefab or len(claimants) > 1 else self._part_doubt(path, target)
+        if not posixpath.splitext(path)[1]:
+            return None  # An empty folder, which git drops.
+        if f"{path}.meta" in self.ignored:
+            return IGNORED
+        if self.is_partial:
+            return LEFT_OUT
+        return Doubt(True, f"{path} is gone, and only its .meta is left", target.guid)
 
     def _part_doubt(self, path: str, target: FileRef) -> Doubt | None:
-        """Only in Unity's own formats is every object written out. Importers make up the ids of the rest."""
+        """Only Unity's own formats write out every object. Importers make up the other ids."""
         if target.id == PREFAB_ASSET_ID or not path.lower().endswith((".prefab", *NATIVE_FILES)):
             return None
         asset = readable(self.view, path)
-        if (
-            asset is None
-            or asset.get(target.id)
-            or target.id in asset.instances
-            or target.id in asset.hidden
-        ):
+        self.view.release(path)
+        if asset is None or asset.get(target.id):
             return None
-        return Doubt(True, f"{path} has no object {target.id}") if asset.is_complete else IN_MODEL
+        if target.id in asset.hidden or target.id in asset.instances:
+            return None
+        if asset.is_complete or self._was_deleted_from(path, target.id):
+            return Doubt(True, f"{path} has no object {target.id}", f"{target.guid} {target.id}")
+        return IN_MODEL
+
+    def _was_deleted_from(self, prefab: str, id: int) -> bool:
+        """Whether an id that a prefab no longer shows was one of its own objects, not a model's."""
+        path = self.past.guids.path(self.view.guid(prefab) or "") if self.past else None
+        former = readable(self.past, path) if self.past and path else None
+        part = former.get(id) if former else None
+        return part is not None and part.base is not None
+
+    def _local_doubt(self, scene: Scene, id: int) -> Doubt | None:
+        if scene.get(id):
+            return None
+        document = scene.file.documents.get(id)
+        if document is None:
+            reason = f"this file has no object {id}"
+            return None if id in scene.hidden else Doubt(True, reason, f"{scene.path} {id}")
+        if not document.stripped:
+            return None
+        source = f.ref(document.fields.get("m_CorrespondingSourceObject"))
+        if id in scene.hidden and not self._has_left(scene, document, source.id):
+            return None
+        cause = f"{source.guid} {source.id}" if source.guid else f"{scene.path} {id}"
+        return Doubt(True, f"its {document.kind} is no longer part of its prefab instance", cause)
+
+    def _has_left(self, scene: Scene, stub: Document, source_id: int) -> bool:
+        """Whether a stub that could stand for a part of a model certainly does not."""
+        prefab = scene.instances[instance_id(stub.fields)].prefab
+        if prefab is None or source_id in prefab.hidden:
+            return False
+        return self._was_deleted_from(prefab.path, source_id)
 
     def _unknown_doubt(
         self, target: FileRef, is_prefab: bool, is_script: bool, identifier: str
     ) -> Doubt:
-        if (
-            target.guid in builtin_assets.PACKAGE_SCRIPTS
-            or target.guid in builtin_assets.PACKAGE_ASSETS
-        ):
+        guid = target.guid
+        if is_well_known(guid):
             return IN_PACKAGE
-        if (path := self.last_path(target.guid)) and not self._may_have_become_package(target.guid):
+        if path := self.deleted_path(guid):
             if self.view.is_folder(path) is not None:
-                return Doubt(
-                    True, f"{path} no longer has the GUID {target.guid}; restore its .meta"
-                )
-            return Doubt(True, f"{path} was deleted")
+                return Doubt(True, f"{path} no longer has the GUID {guid}; restore its .meta", guid)
+            return Doubt(True, f"{path} was deleted", guid)
         if is_script and target.id != SCRIPT_ID:
             return IN_DLL
         assembly, _, name = identifier.partition("::")
-        if name and (assembly.startswith("Assembly-CSharp") or assembly in self._assemblies):
-            return Doubt(
-                True,
-                f"no script of {assembly} has the GUID {target.guid}, which was that of {name}",
-            )
-        if any(packages.may_hold(package, target, is_prefab) for package in self.absent):
+        may_have_moved = guid in self.history.deletions or self.absent.has_submodule
+        if name and self.view.scripts.is_own(assembly) and not may_have_moved:
+            reason = f"no script of {assembly} has the GUID {guid}, which was that of {name}"
+            return Doubt(True, reason, guid)
+        if self.absent.may_hold(target, is_prefab):
             return IN_PACKAGE
-        if self._is_partial and not (is_prefab or is_script or target.type == NATIVE):
+        if self.is_partial and not (is_prefab or is_script or target.type == NATIVE):
             return LEFT_OUT
-        return Doubt(True, f"no asset of the project or its packages has the GUID {target.guid}")
-
-    def _may_have_become_package(self, guid: str) -> bool:
-        """A library that moves from the project into a package keeps its GUIDs, and leaves no folder behind."""
-        deletion = self.history.deletions[guid]
-        if self.view.listing(posixpath.dirname(deletion.location)):
-            return False
-        is_new = any(name not in deletion.packages for name in self.view.absent_packages)
-        return is_new or (bool(self.absent) and deletion.location.startswith("Packages/"))
-
-    @cached_property
-    def _assemblies(self) -> set[str | None]:
-        return {
-            self.view.derive(path, _assembly_name)
-            for path in self.entries
-            if path.endswith(".asmdef")
-        }
+        return Doubt(True, f"no asset of the project or its packages has the GUID {guid}", guid)
 
 
-def _assembly_name(path: str, data: bytes) -> str | None:
-    try:
-        return f.text(f.mapping(json.loads(data)).get("name"))
-    except (ValueError, RecursionError):
-        return None
+def is_well_known(guid: str) -> bool:
+    return guid in builtin_assets.PACKAGE_SCRIPTS or guid in builtin_assets.PACKAGE_ASSETS
 
 
-def _local_doubt(scene: Scene, id: int) -> Doubt | None:
-    if scene.get(id) or id in scene.hidden:
-        return None
-    document = scene.file.documents.get(id)
-    if document is None:
-        return Doubt(True, f"this file has no object {id}")
-    return (
-        Doubt(True, f"its {document.kind} is no longer part of its prefab instance")
-        if document.stripped
-        else None
-    )
+def _partner(name: str) -> str:
+    return name[:-5] if name.endswith(".meta") else f"{name}.meta"

@@ -132,6 +132,10 @@ class Clips:
     def __getitem__(self, clip: Clip) -> Motion:
         return self._motions[clip.path][clip.id]
 
+    def __contains__(self, path: str) -> bool:
+        """Whether a file holds clips, or leads to some."""
+        return path in self._motions
+
     def with_events(self) -> list[Clip]:
         files = self._motions.items()
         return [Clip(path, id) for path, each in files for id in each if each[id].events]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from scenewright.files.analysis.code.saved_fields import field_at
+from scenewright.files.analysis.code.saved_fields import SavedProperty, field_at
 from scenewright.files.analysis.code.type_names import qualified
 from scenewright.files.index import file_references as ln
 from scenewright.files.index.place import Place
@@ -46,9 +46,7 @@ class Call(NamedTuple):
     """The script of a target in the same file, or else the reference to the target."""
     is_local: bool
     argument_type: str
-    event_script: FileRef
-    event: str
-    """The event's property path."""
+    event: SavedProperty
 
     def receiver(self, view: ProjectView) -> FileRef:
         """The script of the target. Null if it is no script's object, or cannot be seen."""
@@ -59,16 +57,21 @@ class Call(NamedTuple):
         target = asset.get(self.target.id) if asset else None
         return target.script if target else FileRef()
 
+    @property
+    def passes_object(self) -> bool:
+        return self.mode == _OBJECT
+
     def passes(self, scripts: Scripts) -> list[str] | None:
         """The types of the arguments that the method gets; None if the files do not tell."""
         if self.mode == _OBJECT:
             return [qualified(self.argument_type).full_name or "Object"]
         if self.mode != _DYNAMIC:
             return _MODES.get(self.mode)
-        event = field_at(scripts, self.event_script, self.event)
+        script, path, _ = self.event
+        event = field_at(scripts, script, path)
         if event is None:
-            is_ui = scripts.type_of(self.event_script) is None and "Cull" not in self.event
-            return _UI_EVENTS.get(scripts.name(self.event_script) or "") if is_ui else None
+            is_ui = scripts.type_of(script) is None and "Cull" not in path
+            return _UI_EVENTS.get(scripts.name(script) or "") if is_ui else None
         declared = event.script_type
         if declared and any(each.type_parameters for each in declared.lineage):
             return None
@@ -143,10 +146,9 @@ class Listener(NamedTuple):
             found = self.holder.scene.get(target.id)
             target = found.script if found else FileRef()
         argument = f.lookup(values, ("m_Arguments", "m_ObjectArgumentAssemblyTypeName"))
-        mode, event = f.integer(values.get("m_Mode"), -1), f.join_path(self.keys[:-3])
-        return Call(
-            self.method, mode, target, is_local, f.text(argument), self.holder.script, event
-        )
+        mode = f.integer(values.get("m_Mode"), -1)
+        event = SavedProperty.of(self.holder, f.join_path(self.keys[:-3]))
+        return Call(self.method, mode, target, is_local, f.text(argument), event)
 
     @property
     def place(self) -> Place:

@@ -1,9 +1,12 @@
 """The objects that play animation clips, and the paths by which a clip reaches what is below."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
+from scenewright.files.analysis.code.clips import Clip, Clips
 from scenewright.files.analysis.code.listeners import keyword
+from scenewright.files.index.mentions import GRAPHS
+from scenewright.files.index.usage import Usage
 from scenewright.files.model.graph import MONO_BEHAVIOUR, GameObject, Object, Scene, node_of
 from scenewright.files.text import fields as f
 from scenewright.files.text.fields import FileRef
@@ -89,3 +92,22 @@ def anchor(paths: dict[str, GameObject], path: str) -> str | None:
 
 def is_within(path: str, top: str) -> bool:
     return f"{path}/".startswith(f"{top}/")
+
+
+def players_of(
+    usage: Usage, clips: Clips, wanted: Collection[Clip], load: Callable[[str], Scene | None]
+) -> dict[Clip, list[Player]]:
+    """Who plays each of some clips. Only the files that lead to one of them are given to `load`."""
+    view, files = usage.view, {clip.path.removesuffix(".meta") for clip in wanted}
+    pending = files
+    while pending:
+        naming = set(usage.files_naming({view.guid(path) or "" for path in pending})) - files
+        files = files | naming
+        pending = {path for path in naming if path in clips}
+    graphs = {path for path in files if path.lower().endswith(GRAPHS)}
+    found: dict[Clip, list[Player]] = {clip: [] for clip in wanted}
+    for scene in filter(None, map(load, sorted(graphs | usage.instances_of(graphs)))):
+        for player in players(scene):
+            for clip in clips.reached_from(player.sources) & found.keys():
+                found[clip].append(player)
+    return found

@@ -100,10 +100,29 @@ def field_at(scripts: Scripts, script: FileRef, path: str) -> ScriptField | None
     return field_named(last.fields, last.name)
 
 
-def is_dropped(scripts: Scripts, script: FileRef, path: str) -> bool:
-    """Whether the code certainly has no field for a saved property, so that Unity ignores it."""
-    steps = (step for _, step in _steps(scripts.type_of(script), {}, path))
-    return any(step.owner.is_complete and not field_named(step.fields, step.name) for step in steps)
+class SavedProperty(NamedTuple):
+    """A property of a script's object, which the script may no longer have."""
+
+    script: FileRef
+    path: str
+    is_only_overridden: bool
+    """The prefab itself has no such field, so it is known to exist only if the code shows it."""
+
+    @classmethod
+    def of(cls, holder: Object, path: str) -> "SavedProperty":
+        base = holder.base if holder.instance else None
+        is_absent = base is not None and path.partition(".")[0] not in base.fields
+        return cls(holder.script, path, is_absent and not f.MANAGED_KEY.match(path))
+
+    def is_read(self, scripts: Scripts) -> bool:
+        """False if the code has no field for it, so that Unity ignores it."""
+        if not self.script.id:
+            return True
+        steps = [step for _, step in _steps(scripts.type_of(self.script), {}, self.path)]
+        lacking = [step for step in steps if not field_named(step.fields, step.name)]
+        if self.is_only_overridden and (not steps or steps[0] in lacking):
+            return False
+        return not any(step.owner.is_complete for step in lacking)
 
 
 def _is_name(part: str) -> bool:

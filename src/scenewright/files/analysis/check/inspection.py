@@ -1,0 +1,131 @@
+"""All that is wrong with one state of a project."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+from scenewright.core.deadline import Deadline
+from scenewright.files.analysis.check.animation_faults import EventFaults, PathFaults
+from scenewright.files.analysis.check.build_scenes import check_build_scenes
+from scenewright.files.analysis.check.code_faults import CodeFaults
+from scenewright.files.analysis.check.conflicts import CONFLICTED, conflicts
+from scenewright.files.analysis.check.findings import Finding, Findings
+from scenewright.files.analysis.check.history import History
+from scenewright.files.analysis.check.metas import check_metas
+from scenewright.files.analysis.check.missing_targets import Presence
+from scenewright.files.analysis.check.packages import LOCK
+from scenewright.files.analysis.check.stamps import ReportStamps
+from scenewright.files.analysis.check.survey import Report, Survey
+from scenewright.files.analysis.code.changes import CodeChanges
+from scenewright.files.analysis.code.clips import Clips
+from scenewright.files.index import file_references as ln
+from scenewright.files.index.place import Place
+from scenewright.files.index.usage import Usage
+from scenewright.files.model.view import ProjectView
+from scenewright.files.store.git import Revision
+from scenewright.files.store.workspace import MANIFEST
+from scenewright.files.text.document import Unreadable
+
+_PROJECT_FILES = (MANIFEST, LOCK, f"{ln.SETTINGS}/ProjectVersion.txt")
+
+
+class Inspection:
+    """One look at the project. A `revision` lets it see what was renamed or deleted since."""
+
+    def __init__(
+        self, view: ProjectView, history: History, revision: Revision | None, deadline: Deadline
+    ) -> None:
+        self.view, self._revision, self._deadline = view, revision, deadline
+        self.findings = Findings()
+        self._read_manifest(view)
+        self.past = ProjectView(view.workspace, revision) if revision else None
+        if self.past:
+            _assume_nothing_if_unreadable(self.past)
+        self.presence = Presence(view, history, self.past)
+
+    def _read_manifest(self, view: ProjectView) -> None:
+        error = _assume_nothing_if_unreadable(view)
+        if error and not conflicts(view, MANIFEST):
+            self.findings.add(Finding("malformed_file", Place(MANIFEST, error.line), error.problem))
+
+    @cached_property
+    def files(self) -> list[str]:
+        """Every file of the project's own folders and settings."""
+        folders = self.presence.folders.items()
+        found = [f"{folder}/{name}" for folder, its in folders for name in its if not its[name]]
+        settings = self.view.listing(ln.SETTINGS)
+        return found + [f"{ln.SETTINGS}/{name}" for name in settings if not settings[name]]
+
+    @cached_property
+    def assets(self) -> list[str]:
+        """The files that are made of Unity objects."""
+        return sorted(path for path in self.files if path.lower().endswith(ln.TEXT_ASSETS))
+
+    @cached_property
+    def changed(self) -> list[str]:
+        """The files that differ from the revision."""
+        locations = self._revision.changed if self._revision else ()
+        return list(filter(None, map(self.view.index.path_of, locations)))
+
+    @cached_property
+    def _usage(self) -> Usage:
+        return Usage(self.view, self._deadline)
+
+    def reports(self, *, marks_new: bool) -> dict[str, Report]:
+        """Each asset's report, from the index where it still holds."""
+        survey = Survey(self.presence, marks_new=marks_new)
+        changed = self._revision.changed if self._revision else {}
+        stamps = ReportStamps(survey, self._usage, changed).of(self.assets, marks_new)
+        return self.view.remember("check", Report, stamps, survey.report, self._deadline)
+
+    def fresh_reports(self, paths: Collection[str]) -> dict[str, Report]:
+        survey = Survey(self.presence)
+        wanted = ln.in_time([path for path in self.assets if path in paths], self._deadline)
+        return {path: survey.report(path) or Report() for path in wanted}
+
+    def run(self, reports: dict[str, Report]) -> list[Finding]:
+        """Add what only the whole project can show to the faults of single files."""
+        view, findings = self.view, self.findings
+        check_metas(self.presence, findings)
+        check_build_scenes(self.presence, findings)
+        for path in {*view.facts(CONFLICTED, self._deadline), *_PROJECT_FILES}:
+            findings.faults += conflicts(view, path)
+        for report in reports.values():
+            if report.faults:
+                findings.faults += filter(self._is_read, report.faults)
+        self._check_code(reports)
+        for path in view.unreadable.keys() - reports.keys():
+            findings.skip("files that cannot be opened", Place(path, 1))
+        return findings.faults
+
+    def _is_read(self, finding: Finding) -> bool:
+        return finding.saved is None or finding.saved.is_read(self.view.scripts)
+
+    def _check_code(self, reports: dict[str, Report]) -> None:
+        view, past, findings = self.view, self.past, self.findings
+        uses = {path: report.code for path, report in reports.items() if report.code}
+        changes = CodeChanges(view, past, self.changed) if past else None
+        code = CodeFaults(self.presence, changes, findings)
+        code.check_listeners(use for each in uses.values() for use in each.listeners)
+        code.check_classes(use for each in uses.values() for use in each.classes)
+        code.check_fields(self.assets)
+        animated = {path: each.players for path, each in uses.items() if each.players}
+        if not animated:
+            return
+        clips = Clips(view, self._deadline)
+        playing = (use for each in animated.values() for use in each)
+        EventFaults(view, changes, code, findings).check(clips, playing)
+        if past:
+            touched = {*self.changed, *self._usage.nesting.instances_of(self.changed)}
+            paths = PathFaults(view, past, clips, findings)
+            for path in ln.in_time(sorted(touched & animated.keys()), self._deadline):
+                paths.check(path)
+
+
+def _assume_nothing_if_unreadable(view: ProjectView) -> Unreadable | None:
+    """With a damaged manifest the rest can still be checked, if any package may be absent."""
+    try:
+        view.json(MANIFEST)
+    except Unreadable as error:
+        view.dependencies = {f"whatever {MANIFEST} lists": ""}
+        return error
+    return None
