@@ -1,0 +1,1 @@
+"""Plans the edits that bring saved assets along with a rename."""

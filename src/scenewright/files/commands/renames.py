@@ -1,0 +1,72 @@
+"""The refactors that bring saved assets along after a rename in the code or the hierarchy."""
+
+from typing import Annotated, Any
+
+from scenewright.core.catalog import Effect
+from scenewright.core.errors import bad_argument
+from scenewright.files.analysis.renames import animation, classes, fields, methods
+from scenewright.files.analysis.renames.plan import RenamePlan
+from scenewright.files.commands.registry import command
+from scenewright.files.editing.refactor_scope import PathOption, folder_or_file
+from scenewright.files.editing.transaction import Transaction
+
+_Class = Annotated[str, "The class, by its short or full name or its script's path."]
+_Old = Annotated[str, "The name that the assets still have."]
+_New = Annotated[str, "The name that the code has now."]
+
+
+def _plan(transaction: Transaction, old: str, new: str, path: str | None) -> RenamePlan:
+    if not (old.strip() and new.strip()):
+        raise bad_argument("`from` and `to` cannot be empty.", "Give the old and the new name.")
+    return RenamePlan(transaction, path)
+
+
+@command("refactor rename_field", Effect.WRITE)
+def rename_field(
+    transaction: Transaction, class_: _Class, from_: _Old, to: _New, path: PathOption = None
+) -> Any:
+    """Move a field's saved values to its new name: in objects, overrides, presets and clips."""
+    plan = _plan(transaction, from_, to, path)
+    fields.rename_field(plan, transaction.scripts.one(class_), from_, to)
+    plan.apply()
+    return plan.result()
+
+
+@command("refactor rename_method", Effect.WRITE)
+def rename_method(
+    transaction: Transaction, class_: _Class, from_: _Old, to: _New, path: PathOption = None
+) -> Any:
+    """Point the listeners and animation events of a method, or a property, at its new name."""
+    plan = _plan(transaction, from_, to, path)
+    methods.rename_method(plan, transaction.scripts.one(class_), from_, to)
+    return plan.result()
+
+
+@command("refactor rename_class", Effect.WRITE)
+def rename_class(
+    transaction: Transaction,
+    from_: Annotated[str, "The old name, with `, Assembly` if that changed too."],
+    to: _Class,
+    path: PathOption = None,
+) -> Any:
+    """Give managed references and listeners the new name, namespace or assembly of a class."""
+    plan = _plan(transaction, from_, to, path)
+    classes.rename_class(plan, from_, transaction.scripts.one(to))
+    plan.apply()
+    return plan.result()
+
+
+@command("refactor rebind_animation", Effect.WRITE)
+def rebind_animation(
+    transaction: Transaction,
+    from_: Annotated[str, "The object's old path below the Animator, such as Body/Arm."],
+    to: Annotated[str, "Its path now."],
+    clip: Annotated[str | None, "Rebind just this clip, whatever else plays it."] = None,
+    path: PathOption = None,
+) -> Any:
+    """Bind the curves of a renamed or moved object, and of those below it, to its new path."""
+    old, new = from_.strip("/"), to.strip("/")
+    plan = _plan(transaction, old, new, path)
+    animation.rebind_animation(plan, old, new, folder_or_file(transaction, clip))
+    plan.apply()
+    return plan.result()
