@@ -128,3 +128,22 @@ def test_with_no_editor_it_gives_the_diagnosis(start):
     editor.quit()
     done = self_test(editor)
     assert (done.code, done.json["error"]["code"]) == (3, "no_editor")
+
+
+def test_the_clean_up_restores_two_scenes_of_which_the_first_is_active(start):
+    editor = start("0.4")
+    editor.add_scene("Assets/Scenes/Second.unity", loaded=True)
+    assert "write: clean-up" in named(self_test(editor, "--write"), "pass")
+    assert [scene["active"] for scene in editor.state()["scenes"]] == [True, False]
+
+
+def test_the_editor_is_put_to_work_only_when_asked(start):
+    editor = start(tests=[{"name": "A.B"}, {"name": "A.C", "mode": "playmode"}])
+    assert "capture: editor" not in named(self_test(editor), "pass")
+    assert editor.state()["reloads"] == 0
+    done = self_test(editor, "--exercise", "compile,play", "--exercise", "test,editor_capture")
+    assert (done.code, named(done, "fail")) == (0, {})
+    tried = {"compile", "play: an edit", "play: stop", "test: playmode", "capture: editor"}
+    assert tried <= set(named(done, "pass"))
+    assert (editor.state()["play_mode"], list(editor.objects())) == ("stopped", ["/Player"])
+    assert self_test(editor, "--exercise", "dance").code == 2

@@ -100,7 +100,8 @@ def test_numbers_enums_structs_and_arrays(stage):
     with pytest.raises(Refused):
         stage.set("stats", {"hp": 1, "speed": "fast"})
     assert stage.get("stats.hp") == 50
-    assert stage.refuses("scores", [1, 2.5])
+    with pytest.raises(Refused):
+        stage.set("scores", [1, 2.5])
     assert stage.set("scores", [1, 2]) == [1, 2]
 
 

@@ -1,4 +1,4 @@
-"""Each reason why an Editor cannot be reached, as `doctor`, `status` and an ordinary call report it."""
+"""Each reason why an Editor cannot be reached, as `doctor`, `status` and a call report it."""
 
 import json
 import os
@@ -237,3 +237,22 @@ def test_a_sandbox(editor, monkeypatch, owner, action):
 def test_the_manual_explains_every_cause():
     manual = (Path(__file__).parents[2] / "docs" / "troubleshooting.md").read_text(encoding="utf-8")
     assert [code for code in CAUSES if f"`{code}`" not in manual] == []
+
+
+def test_a_package_that_is_added_but_not_loaded_yet(serverless):
+    root = serverless.project
+    (root / "Packages/packages-lock.json").write_text('{"dependencies": {}}', encoding="utf-8")
+    assert "has not loaded com.unity.pipeline" in diagnosed(root, "package_not_loaded")
+    serverless.quit()
+    assert "not loaded yet" in cli("doctor", "--project", root).out
+
+
+def test_an_old_project_is_told_so_although_it_lists_the_package(tmp_path):
+    root = empty_project(tmp_path / "Game", unity="2022.3.1f1")
+    assert "The project is Unity 2022.3.1f1" in cli("doctor", "--project", root).out
+
+
+@pytest.mark.parametrize(("version", "shown"), [("0.7", "0.7.0"), ("1.0", "1.0.1")])
+def test_the_real_version_of_pipeline_is_shown(start_editor, version, shown):
+    editor = start_editor(version, package_version=shown)
+    assert f"| Pipeline {shown} |" in cli("doctor", "--project", editor.project).out

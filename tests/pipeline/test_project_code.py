@@ -60,8 +60,8 @@ def test_vectors_maps_and_dates_reach_a_projects_command(both):
         ("var n = 1", "var n = 1;"),
         ("Object.Destroy(x);", "UnityEngine.Object.Destroy(x);"),
         (
-            'using System.Text;\nusing System.IO;\nPath.Combine("Path.a")',
-            ' System.IO.Path.Combine("Path.a");',
+            'using System.Text;\nusing System.IO;\nPath.Combine("Path")',
+            ' System.IO.Path.Combine("Path");',
         ),
     ],
 )

@@ -1,1 +1,1 @@
-"""A seeded fault soak, judged by the simulated Editors' own journals. `python -m tests.soak` runs it in full."""
+"""A seeded fault soak, judged by the simulated Editors. `python -m tests.soak` runs it in full."""

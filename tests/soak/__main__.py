@@ -21,5 +21,6 @@ print(
 )
 print(f"{findings.faults.total():,} faults: {dict(findings.faults.most_common())}")
 print(f"{findings.outcomes.total():,} writes: {dict(findings.outcomes.most_common())}")
+print(f"reads by id: {dict(findings.reads_by_id.most_common())}")
 print(*findings.violations, f"{len(findings.violations)} violations", sep="\n")
 sys.exit(bool(findings.violations))

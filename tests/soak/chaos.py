@@ -7,6 +7,7 @@ REQUEST_FAULTS = (
     ("drop", {"when": "after"}),
     ("empty_200", {"when": "before"}),
     ("empty_200", {"when": "after"}),
+    ("bare_400", {"times": 3}),
     ("500", {"when": "after"}),
     ("timeout_runs_later", {"seconds": 0.02}),
     ("401", {}),
@@ -21,14 +22,19 @@ def disturb(editors, rng: random.Random):
     """Do one thing to one Editor, and return its name."""
     editor, other = rng.sample(editors, 2)
     roll = rng.random()
+    if roll < 0.04:
+        editor.run("editor.playmode start")
+        return "Play mode"
+    if roll < 0.1:
+        editor.run("editor.playmode stop")
+        return "Edit mode"
     if roll < 0.7:
         kind, details = rng.choice(REQUEST_FAULTS)
         editor.fault(kind, command=rng.choice((None, "gameobject create")), **details)
         return kind
     if roll < 0.8:
-        editor.reload(
-            move_port=rng.random() < 0.5, new_token=rng.random() < 0.5, new_ids=rng.random() < 0.5
-        )
+        new_ids = rng.choice((False, True, "shuffled"))
+        editor.reload(move_port=rng.random() < 0.5, new_token=rng.random() < 0.5, new_ids=new_ids)
         return "reload"
     if roll < 0.85:
         _swap_ports(editor, other)

@@ -1,4 +1,4 @@
-"""Many threads call three disturbed Editors. Each write creates a name of its own, so the journals can be counted."""
+"""Many threads call three disturbed Editors. Each write leaves a mark that can be counted."""
 
 import random
 import threading
@@ -7,36 +7,49 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import psutil
 
 import scenewright
 from tests.editor import SimulatedEditor
 from tests.soak.chaos import disturb
+from tests.soak.late_starts import late_starts
 
 VERSIONS = ("0.4", "0.9", "1.0")
 THREADS = 8
 DEADLINE = 3.0
 CALLS_PER_FAULT = 8
-RAN = {
-    "done": {1},
-    "unknown": {0, 1},
-}  # How often the Editor may have run it. Any other claim means never.
+CALLS_PER_LATE_START = 100
+# How often the Editor may have run a write. Any other claim means never.
+RAN = {"done": {1}, "unknown": {0, 1}}
+CREATE = "gameobject create"
 
 
 @dataclass
 class Findings:
     claims: dict = field(default_factory=dict)
     """Object name: (the Editor it was meant for, what we reported)."""
+    ids: list = field(default_factory=lambda: [[] for _ in VERSIONS])
+    """For each Editor, (id as text, the name of its object)."""
     said: list = field(default_factory=list)
     durations: list = field(default_factory=list)
     faults: Counter = field(default_factory=Counter)
+    reads_by_id: Counter = field(default_factory=Counter)
     tokens: set = field(default_factory=set)
     violations: list = field(default_factory=list)
 
     @property
     def outcomes(self):
         return Counter(claim for _, claim in self.claims.values())
+
+
+class Visit(NamedTuple):
+    """One call's Editor."""
+
+    game: scenewright.Project
+    number: int
+    findings: Findings
 
 
 def soak(folder, seed, calls):
@@ -65,6 +78,9 @@ def soak(folder, seed, calls):
             editor.wait_for_reload()
             _drain(game)
         _judge(editors, findings)
+    findings.violations += late_starts(
+        folder / "late", seed, max(6, calls // CALLS_PER_LATE_START), findings.faults
+    )
     if (after := _resources()) != before:
         findings.violations.append(f"threads and sockets went from {before} to {after}")
     return findings
@@ -73,15 +89,16 @@ def soak(folder, seed, calls):
 def _call(games, seed, number, findings):
     rng = random.Random(f"{seed} {number}")
     target = rng.randrange(len(games))
-    action = rng.choices((_read, _write, _batch), (4, 4, 2))[0]
+    action = rng.choices((_read, _write, _batch, _read_by_id), (4, 4, 2, 2))[0]
     started = time.monotonic()
-    claims, said = action(games[target], f"N{number}", rng)
+    claims, said = action(Visit(games[target], target, findings), f"N{number}", rng)
     findings.durations.append(time.monotonic() - started)
     findings.claims.update({name: (target, claim) for name, claim in claims.items()})
     findings.said.append(said)
 
 
-def _read(game, _name, rng):
+def _read(visit, _name, rng):
+    game = visit.game
     try:
         return {}, repr(
             rng.choice((game.status, lambda: game.query("scene list_open"), game.console))()
@@ -90,14 +107,32 @@ def _read(game, _name, rng):
         return {}, repr(error.describe())
 
 
-def _write(game, name, _rng):
+def _write(visit, name, _rng):
     try:
-        return {name: "done"}, repr(game.run("gameobject create", name=name))
+        made = visit.game.run(CREATE, name=name, allow_play_mode=True)
     except scenewright.ScenewrightError as error:
         return {name: _claim(error)}, repr(error.describe())
+    visit.findings.ids[visit.number].append((str(made["instanceId"]), name))
+    return {name: "done"}, repr(made)
 
 
-def _batch(game, name, rng):
+def _read_by_id(visit, _name, rng):
+    """Reloads shuffle the ids and restarts use them again, and none may reach another object."""
+    if not (known := visit.findings.ids[visit.number]):
+        return {}, ""
+    text, name = rng.choice(known)
+    try:
+        found = visit.game.query("component get_properties", target=text, type="Transform")
+    except scenewright.ScenewrightError as error:
+        visit.findings.reads_by_id[error.code] += 1
+        return {}, repr(error.describe())
+    visit.findings.reads_by_id["done"] += 1
+    if found["component"]["hierarchyPath"] != f"/{name}":
+        visit.findings.violations.append(f"the id of {name} reached {found['component']}")
+    return {}, repr(found)
+
+
+def _batch(visit, name, rng):
     names = [f"{name}x{index}" for index in range(rng.randint(2, 6))]
     steps = [{"tool": "gameobject create", "params": {"name": each}} for each in names]
     steps.append(
@@ -107,7 +142,7 @@ def _batch(game, name, rng):
         }
     )
     try:
-        result = game.batch(steps, atomic=rng.random() < 0.2)
+        result = visit.game.batch(steps, atomic=rng.random() < 0.2)
     except scenewright.ScenewrightError as error:
         if not isinstance(result := error.result, scenewright.Result):
             return dict.fromkeys(names, _claim(error)), repr(error.describe())

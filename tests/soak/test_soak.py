@@ -6,3 +6,4 @@ def test_every_report_agrees_with_the_editors_journals(tmp_path):
     assert findings.violations == []
     assert findings.outcomes["done"]
     assert findings.outcomes["unknown"]
+    assert findings.reads_by_id["done"]

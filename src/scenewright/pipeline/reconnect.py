@@ -18,6 +18,7 @@ from scenewright.host.processes import is_alive
 from scenewright.pipeline.diagnosis import Diagnosis, diagnose
 from scenewright.pipeline.extras.registry import with_extra_commands
 from scenewright.pipeline.protocol.connection import Connection, Retry, get
+from scenewright.pipeline.protocol.id_store import IdStore
 from scenewright.pipeline.protocol.package import package_versions
 from scenewright.pipeline.protocol.read_catalog import read_command
 from scenewright.pipeline.protocol.versions import PackageVersion, dialect_of
@@ -42,6 +43,7 @@ class Reconnector:
         self.console_readers: WeakSet[ConsoleReader] = WeakSet()
         """Those that must read the console before a call of ours clears it."""
         self._port = port
+        self._id_store = IdStore(root)
         self._answered: int | None = None
         self._connection: Connection | None = None
         self._connected = Deadline(0)
@@ -178,8 +180,6 @@ class Reconnector:
         claims = (server.get("version"), *package_versions(self.root))
         version = PackageVersion.of(dialect_of(capabilities, entries), *claims)
         started = server.get("startTime", "")
-        connection = Connection(self.root, descriptor, version, catalog, started)
-        if old and old.load_stamp == connection.load_stamp:
-            connection.ids = old.ids
+        connection = Connection(self._id_store, descriptor, version, catalog, started)
         self._connection, self._connected = connection, Deadline(0)
         return connection

@@ -27,7 +27,7 @@ class ExtraCommand(NamedTuple):
     replaces: bool = False
     """Pipeline's command of this name cannot be trusted, so it is never offered."""
     reads_files: bool = False
-    """It is given what the project's files say, as the argument `facts`."""
+    """It gets two more arguments: `facts` from the project's files, and `resolve` for names."""
 
 
 def snippet_body(name: str) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import re
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from scenewright.core.backend import out_of_time
@@ -21,6 +20,7 @@ from scenewright.core.errors import (
     blocked_by,
 )
 from scenewright.host.descriptor import Descriptor, readable_descriptor
+from scenewright.pipeline.protocol.id_store import IdStore
 from scenewright.pipeline.protocol.shown_ids import ShownIds
 from scenewright.pipeline.protocol.transport import Lost, NotSent, Response, Silent, request
 from scenewright.pipeline.protocol.versions import Dialect, PackageVersion
@@ -62,20 +62,20 @@ class Connection:
 
     def __init__(
         self,
-        root: Path,
+        id_store: IdStore,
         descriptor: Descriptor,
         version: PackageVersion,
         catalog: Catalog,
         started: str,
     ) -> None:
-        self.root = root
+        self.root = id_store.root
         self.descriptor = descriptor
         self.version = version
         self.dialect = version.dialect
         self.catalog = catalog
         self.started = started
         self.load_stamp = f"{descriptor.pid} {descriptor.started_at} {started}"
-        self.ids = ShownIds(root, descriptor.pid, self.load_stamp)
+        self.ids = ShownIds(id_store, descriptor.pid, self.load_stamp)
         self.broken = False
         self.unbatchable: set[str] = set()
         self.field_kinds: dict[tuple[str, str], str] = {}

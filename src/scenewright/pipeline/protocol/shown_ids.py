@@ -8,31 +8,14 @@ from a range that Unity does not use.
 from __future__ import annotations
 
 import sqlite3
-import threading
 import time
-import weakref
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
-from contextlib import closing, suppress
-from pathlib import Path
-from typing import Any, TypeVar
+from collections.abc import Collection, Iterable
+from typing import Any
 
-from scenewright.host.locks import STATE_FOLDER
+from scenewright.pipeline.protocol.id_store import IdStore
 from scenewright.pipeline.protocol.ids import LiveId, Sighting, id_holders, sightings
 
-T = TypeVar("T")
-_SCHEMA = """
-PRAGMA synchronous = OFF;
-PRAGMA journal_mode = TRUNCATE;
-CREATE TABLE IF NOT EXISTS loads (stamp TEXT PRIMARY KEY, changes INTEGER, day INTEGER);
-CREATE TABLE IF NOT EXISTS substitutes (last INTEGER);
-CREATE TABLE IF NOT EXISTS ids (
-    text TEXT, epoch TEXT, day INTEGER,
-    number TEXT, type TEXT, path TEXT, scene TEXT, global_id TEXT, has_twin INTEGER,
-    PRIMARY KEY (number, text)
-) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS by_substitute ON ids (text) WHERE text != number;
-"""
 _FIRST_SUBSTITUTE = -9_000_000_001  # Unity's ids are 32-bit, or else unsigned.
 _DAYS_KEPT = 30
 _PER_QUERY = 500
@@ -45,16 +28,14 @@ def is_substitute(text: str) -> bool:
 class ShownIds:
     """The record, as one load of the Editor's code uses it."""
 
-    def __init__(self, root: Path, pid: int, load_stamp: str) -> None:
-        self._root = root
+    def __init__(self, store: IdStore, pid: int, load_stamp: str) -> None:
+        self._store = store
         self._pid = pid
         self._stamp = load_stamp
-        self._lock = threading.Lock()
-        self._in_memory: sqlite3.Connection | None = None
 
     def epoch(self) -> str:
         """A value that changes whenever Unity's numbers may have come to name other objects."""
-        return self._using(self._epoch)
+        return self._store.transact(self._epoch)
 
     def is_of_this_load(self, shown: LiveId) -> bool:
         return shown.epoch.rpartition("#")[0] == self._stamp
@@ -64,17 +45,17 @@ class ShownIds:
             self._epoch(record)
             record.execute("UPDATE loads SET changes = changes + 1 WHERE stamp = ?", [self._stamp])
 
-        self._using(count_change)
+        self._store.transact(count_change)
 
     def mark(self, results: Any, *, only_identities: bool = False) -> None:
         """Turn the instance ids in results into LiveIds, and record them."""
-        holders = id_holders(results, self._root)
+        holders = id_holders(results, self._store.root)
         if only_identities:
             holders = [holder for holder in holders if "hierarchyPath" in holder[0]]
         if not holders:
             return
         seen = sightings(holders, self._pid)
-        shown = self._using(lambda record: self._show(record, seen))
+        shown = self._store.transact(lambda record: self._show(record, seen))
         for (node, _), each in zip(holders, shown, strict=True):
             node["instanceId"] = each
 
@@ -87,7 +68,7 @@ class ShownIds:
             plain = _select(record, "text = number AND number", numbers)
             return plain + _select(record, "text != number AND text", substitutes)
 
-        return {str(each): each for each in self._using(read)} if texts else {}
+        return {str(each): each for each in self._store.transact(read)} if texts else {}
 
     def _show(self, record: sqlite3.Connection, seen: list[Sighting]) -> list[LiveId]:
         record.execute("BEGIN IMMEDIATE")
@@ -134,36 +115,6 @@ class ShownIds:
         record.execute("DELETE FROM loads WHERE day < ?", [oldest])
         record.execute("DELETE FROM ids WHERE day < ?", [oldest])
         record.execute("DELETE FROM ids WHERE text != number AND global_id IS NULL AND has_twin")
-
-    def _using(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        """Run one transaction. Where the project cannot be written to, this process keeps it."""
-        with self._lock:
-            if self._in_memory is None:
-                try:
-                    with closing(self._open_file()) as record, record:
-                        return work(record)
-                except (sqlite3.Error, OSError):
-                    self._in_memory = self._copy_in_memory()
-            with self._in_memory:
-                return work(self._in_memory)
-
-    def _open_file(self) -> sqlite3.Connection:
-        (self._root / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
-        record = sqlite3.connect(self._root / STATE_FOLDER / "shown-ids.sqlite", timeout=30)
-        try:
-            record.executescript(_SCHEMA)
-        except sqlite3.Error:
-            record.close()
-            raise
-        return record
-
-    def _copy_in_memory(self) -> sqlite3.Connection:
-        copy = sqlite3.connect(":memory:", check_same_thread=False)
-        weakref.finalize(self, copy.close)
-        with suppress(sqlite3.Error, OSError), closing(self._open_file()) as record:
-            record.backup(copy)
-        copy.executescript(_SCHEMA)
-        return copy
 
 
 def _select(record: sqlite3.Connection, column: str, keys: list[str]) -> list[LiveId]:

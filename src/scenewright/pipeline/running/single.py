@@ -48,7 +48,7 @@ def _steps(
         own_args = {key: value for key, value in args.items() if key != "overwrite"}
         extra = extra_commands()[name]
         if extra.reads_files and facts:
-            own_args["facts"] = facts()
+            own_args |= {"facts": facts(), "resolve": sender.resolve}
         return lambda: extra.serve(sender.ask, own_args)
     if isinstance(call, StepwiseCall) and call.checks_fields:
         setter = FieldSetter(sender.connection, sender.ask, sender.resolve, call)
