@@ -68,7 +68,7 @@ def writer_lock(root: Path, deadline: Deadline) -> Iterator[None]:
     with ExitStack() as held:
         if not any(_try_folder_lock(root, held) for _ in deadline.polls()):
             raise Refused(
-                f"Another Scenewright is writing to the project, and did not end {deadline.ending}.",
+                f"Another Scenewright is writing here, and did not end {deadline.ending}.",
                 fix="Run the call again when it has finished, or raise the timeout.",
                 code="locked",
             )

@@ -1,4 +1,4 @@
-"""The shaders that a material can be given from the files, and the properties that each declares."""
+"""The shaders that a material can be given from the files, and what each declares."""
 
 import re
 from typing import NamedTuple
@@ -20,6 +20,7 @@ _NAME = re.compile(r'\bShader\s+"([^"]+)"')
 _PROPERTY = re.compile(
     r'(\w+)\s*\(\s*"[^"]*"\s*,\s*(\w+)\s*(?:\(([^)]*)\))?\s*\)\s*=\s*(\([^)]*\)|"[^"]*"|[-+.\deE]+)'
 )
+_KEYWORDS = re.compile(r"#\s*pragma\s+(?:shader_feature|multi_compile)\w*(.*)")
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _TYPES = {
     "color": "Color",
@@ -46,6 +47,11 @@ class Shader(NamedTuple):
     """False if it may have more properties than these."""
     package: str = ""
     """The render pipeline that it comes with."""
+    keywords: frozenset[str] | None = None
+    """Those that its source declares. None if that is not on disk."""
+
+    def may_have(self, keyword: str) -> bool:
+        return self.keywords is None or keyword in self.keywords
 
 
 def _declare(
@@ -68,7 +74,10 @@ _MAPS = (
 _MAPS += " _OcclusionMap _ParallaxMap"
 _LIT = "_BumpScale=1 _DetailNormalMapScale=1 _SmoothnessTextureChannel=0 _SpecularHighlights=1"
 _BLENDING = "_DstBlend=0 _SrcBlend=1 _ZWrite=1"
-_URP_SURFACE = f"_AlphaClip=0 _Blend=0 _Cull=2 _QueueOffset=0 _Surface=0 {_BLENDING}"
+_URP_SURFACE = (
+    f"_AlphaClip=0 _Blend=0 _Cull=2 _QueueOffset=0 _Surface=0 {_BLENDING}"
+    " _AlphaToMask=0 _DstBlendAlpha=0 _SrcBlendAlpha=1"
+)
 
 KNOWN_SHADERS = (
     Shader(
@@ -96,8 +105,9 @@ KNOWN_SHADERS = (
         FileRef(4800000, builtin_assets.URP_LIT_SHADER, IMPORTED),
         _declare(
             f"_BaseMap {_MAPS} _SpecGlossMap unity_Lightmaps unity_LightmapsInd unity_ShadowMasks",
-            f"{_LIT} {_URP_SURFACE} _ClearCoatMask=0 _ClearCoatSmoothness=0 _DetailAlbedoMapScale=1 _GlossMapScale=0"
-            " _EnvironmentReflections=1 _Glossiness=0 _GlossyReflections=0 _Parallax=0.005 _ReceiveShadows=1"
+            f"{_LIT} {_URP_SURFACE} _BlendModePreserveSpecular=1 _ClearCoatMask=0"
+            " _ClearCoatSmoothness=0 _DetailAlbedoMapScale=1 _GlossMapScale=0 _Glossiness=0"
+            " _EnvironmentReflections=1 _GlossyReflections=0 _Parallax=0.005 _ReceiveShadows=1"
             " _WorkflowMode=1",
             "_Cutoff=0.5 _Metallic=0 _OcclusionStrength=1 _Smoothness=0.5",
             {
@@ -125,9 +135,10 @@ KNOWN_SHADERS = (
         FileRef(4800000, builtin_assets.HDRP_LIT_SHADER, IMPORTED),
         _declare(
             "_BaseColorMap _EmissiveColorMap _MainTex _MaskMap _NormalMap",
-            f"{_BLENDING} _AlphaCutoffEnable=0 _NormalScale=1 _StencilRefDepth=8 _StencilRefGBuffer=10 _StencilRefMV=40"
-            " _StencilWriteMask=6 _StencilWriteMaskDepth=8 _StencilWriteMaskGBuffer=14 _StencilWriteMaskMV=40"
-            " _SurfaceType=0 _ZTestDepthEqualForOpaque=3 _ZTestGBuffer=4",
+            f"{_BLENDING} _AlphaCutoffEnable=0 _BlendMode=0 _NormalScale=1 _StencilRefDepth=8"
+            " _StencilRefGBuffer=10 _StencilRefMV=40 _StencilWriteMask=6 _StencilWriteMaskDepth=8"
+            " _StencilWriteMaskGBuffer=14 _StencilWriteMaskMV=40 _SurfaceType=0"
+            " _ZTestDepthEqualForOpaque=3 _ZTestGBuffer=4",
             "_Metallic=0 _Smoothness=0.5",
             {"_BaseColor": _WHITE, "_Color": _WHITE, "_EmissiveColor": _BLACK},
         ),
@@ -143,8 +154,10 @@ def shader_by_ref(view: ProjectView, target: FileRef) -> Shader:
     path = view.guids.path(target.guid) or ""
     source = view.derive(path, _read_source) if path.lower().endswith(".shader") else None
     if source is None:
-        return Shader(view.guids.label(target) or f"guid:{target.guid}", target, {}, is_whole=False)
-    return Shader(source[0], target, source[1])
+        name = view.guids.label(target) or f"guid:{target.guid}"
+        is_graph = path.lower().endswith(".shadergraph")
+        return Shader(name, target, {}, is_whole=False, keywords=frozenset() if is_graph else None)
+    return source._replace(ref=target)
 
 
 def shaders_named(view: ProjectView, name: str) -> list[Shader]:
@@ -155,14 +168,15 @@ def shaders_named(view: ProjectView, name: str) -> list[Shader]:
     return [each for each in own if each.name == name]
 
 
-def _read_source(path: str, data: bytes) -> tuple[str, dict[str, Property]] | None:
+def _read_source(path: str, data: bytes) -> Shader | None:
     source = re.sub(r'("[^"\n]*")|//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)', r"\1", decode(data))
     name = _NAME.search(source)
     properties = {
         key: Property(_TYPES.get(kind.lower(), "Texture"), _numbers(default), _numbers(bounds))
         for key, kind, bounds, default in _PROPERTY.findall(source.partition("SubShader")[0])
     }
-    return (name[1], properties) if name else None
+    keywords = frozenset(" ".join(_KEYWORDS.findall(source)).split())
+    return Shader(name[1], FileRef(), properties, keywords=keywords) if name else None
 
 
 def _numbers(text: str) -> tuple[float, ...]:

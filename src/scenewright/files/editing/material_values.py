@@ -1,0 +1,208 @@
+"""A material's saved properties: reading them through its parents, and storing new ones."""
+
+import math
+import re
+from typing import Any, NamedTuple
+
+from scenewright.core.errors import Refused
+from scenewright.files.editing.file_editor import FileEditor, needs_editor, null
+from scenewright.files.editing.scalars import checked_text, same_number
+from scenewright.files.editing.set_reference import reference_to
+from scenewright.files.editing.transaction import Transaction
+from scenewright.files.model.assets import follow, identity, main_object
+from scenewright.files.model.graph import Object
+from scenewright.files.model.saved_forms import float_text
+from scenewright.files.model.shaders import Property, Shader
+from scenewright.files.model.surfaces import Surface
+from scenewright.files.model.to_json import number
+from scenewright.files.text import fields as f
+from scenewright.files.text.document import clone
+from scenewright.files.text.parser import Flow
+
+_LISTS = {"Texture": "m_TexEnvs", "Int": "m_Ints", "Float": "m_Floats", "Color": "m_Colors"}
+LISTS_BY_TYPE = _LISTS | {"Range": "m_Floats", "Vector": "m_Colors"}
+_HEX_COLOR = re.compile(r"#((?:[0-9a-fA-F]{2}){3,4})")
+_BAKED_EMISSION, _ANY_EMISSION, _BLACK_EMISSION = 2, 3, 4
+
+
+class SavedProperty(NamedTuple):
+    type: str
+    keys: f.Keys
+    value: Any
+
+
+class MaterialValues:
+    """The properties of one material under one shader."""
+
+    def __init__(self, transaction: Transaction, material: Object, shader: Shader) -> None:
+        self._transaction, self._material = transaction, material
+        self._saved = _inherited(transaction, material)
+        others = {name: Property(each.type) for name, each in self._saved.items()}
+        self.declared = shader.properties if shader.is_whole else others | shader.properties
+        """What the shader declares and, where that is not wholly known, what is saved."""
+        self.changes: dict[str, Any] = {}
+
+    def stored(self, name: str) -> Any:
+        if name in self.changes:
+            return self.changes[name]
+        if name in self._saved:
+            return self._saved[name].value
+        return default_value(self.declared[name])
+
+    def read(self, name: str) -> Any:
+        stored, kind = self.stored(name), self.declared[name].type
+        if kind == "Texture":
+            texture = follow(self._material.scene, f.ref(f.mapping(stored).get("m_Texture")))
+            return identity(texture) if texture else None
+        if isinstance(stored, dict):
+            return [number(each) for each in stored.values()]
+        return f.integer(stored) if kind == "Int" else number(stored)
+
+    def level(self, name: str) -> float:
+        """A property as one number, as `surfaces.Level` describes."""
+        stored = self.stored(name) if name in self.declared else "0"
+        if isinstance(stored, str):
+            return f.real(stored) or 0
+        if "m_Texture" in stored:
+            return float(bool(f.ref(stored["m_Texture"]).id))
+        return max(f.real(stored.get(channel)) or 0 for channel in "rgb")
+
+    def change(self, name: str, value: Any) -> None:
+        """Check a value and keep it for `store`."""
+        kind = self.declared[name].type if name in self.declared else "Float"
+        stored = self.stored(name) if name in self.declared else None
+        new: Any
+        if kind == "Texture":
+            new = clone(f.mapping(stored))
+            held = new.get("m_Texture")
+            new["m_Texture"] = reference_to(
+                self._transaction, self._material, value, held, "Texture"
+            )
+        elif kind in ("Color", "Vector"):
+            parts = zip("rgba", map(float_text, _four_numbers(name, kind, value)), strict=True)
+            new = Flow({key: same_number(f.mapping(stored).get(key), text) for key, text in parts})
+        else:
+            new = same_number(stored, float_text(_number(name, value, whole=kind == "Int")))
+        if new != stored or name not in self._saved:
+            self._require_place(name, kind)
+            self.declared = {name: Property(kind)} | self.declared
+            self.changes[name] = new
+
+    def changed(self) -> list[str]:
+        """The properties whose value will differ from the present one."""
+        return [name for name, new in self.changes.items() if new != self._before(name)]
+
+    def store(self, editor: FileEditor) -> None:
+        for name, value in self.changes.items():
+            if own := _saved(self._material).get(name):
+                editor.set(self._material, own.keys, value)
+                continue
+            keys = ("m_SavedProperties", LISTS_BY_TYPE[self.declared[name].type])
+            entries = f.lookup(self._material.fields, keys)
+            index = sum(min(f.mapping(each), default="") < name for each in entries)
+            editor.set(
+                self._material, keys, clone([*entries[:index], {name: value}, *entries[index:]])
+            )
+
+    def _before(self, name: str) -> Any:
+        return (
+            self._saved[name].value if name in self._saved else default_value(self.declared[name])
+        )
+
+    def _require_place(self, name: str, kind: str) -> None:
+        entries = f.lookup(self._material.fields, ("m_SavedProperties", LISTS_BY_TYPE[kind]))
+        is_old = not isinstance(entries, list) or any("first" in each for each in entries)
+        if is_old and name not in _saved(self._material):
+            path = self._material.scene.path
+            raise needs_editor(f"{path} is saved in an old format that has no place for {name}.")
+
+
+def default_value(declared: Property) -> Any:
+    if declared.type == "Texture":
+        return {"m_Texture": null(), "m_Scale": Flow(x="1", y="1"), "m_Offset": Flow(x="0", y="0")}
+    numbers = [float_text(each) for each in declared.default]
+    if declared.type in ("Color", "Vector"):
+        return Flow(zip("rgba", [*numbers, *["0", "0", "0", "1"][len(numbers) :]], strict=False))
+    return numbers[0] if numbers else "0"
+
+
+def keywords_of(material: Object) -> list[str]:
+    listed = map(f.text, f.items(material.fields.get("m_ValidKeywords")))
+    return [*listed, *f.text(material.fields.get("m_ShaderKeywords")).split()]
+
+
+def surface_fields(material: Object, surface: Surface) -> dict[str, Any]:
+    """The material's top-level fields that give it this surface, besides its properties."""
+    saved, fields = material.fields, dict[str, Any]()
+    keywords = _switched(keywords_of(material), surface.keywords)
+    if keywords != keywords_of(material) and "m_ValidKeywords" in saved:
+        fields["m_ValidKeywords"] = [checked_text(each) for each in sorted(keywords)]
+        invalid = f.items(saved.get("m_InvalidKeywords"))
+        fields["m_InvalidKeywords"] = [each for each in invalid if each not in surface.keywords]
+    elif keywords != keywords_of(material):
+        fields["m_ShaderKeywords"] = checked_text(" ".join(sorted(keywords)))
+    if "_EMISSION" in surface.keywords:
+        # URP works the keyword out again from these flags.
+        mode = f.integer(saved.get("m_LightmapFlags")) & _ANY_EMISSION
+        is_on = surface.keywords["_EMISSION"]
+        flags = (mode or _BAKED_EMISSION) if is_on else mode | _BLACK_EMISSION
+        fields["m_LightmapFlags"] = str(flags)
+    if surface.queue is not None:
+        fields["m_CustomRenderQueue"] = str(surface.queue)
+    if surface.render_type is not None:
+        tags = {**f.mapping(saved.get("stringTagMap")), "RenderType": surface.render_type}
+        fields["stringTagMap"] = {name: tag for name, tag in tags.items() if tag}
+    if surface.passes:
+        off = {name: not is_on for name, is_on in surface.passes.items()}
+        fields["disabledShaderPasses"] = _switched(f.items(saved.get("disabledShaderPasses")), off)
+    return {name: value for name, value in fields.items() if name in saved and value != saved[name]}
+
+
+def _switched(names: list[str], switches: dict[str, bool]) -> list[str]:
+    added = [name for name, is_on in switches.items() if is_on and name not in names]
+    return [name for name in names if switches.get(name, True)] + added
+
+
+def _saved(material: Object) -> dict[str, SavedProperty]:
+    """A material's own properties. Before Unity 2017 an entry was `first: {name}` and `second`."""
+    saved = {}
+    for kind, key in _LISTS.items():
+        entries = f.items(f.lookup(material.fields, ("m_SavedProperties", key)))
+        for index, entry in enumerate(map(f.mapping, entries)):
+            old_name = f.lookup(entry, ("first", "name"))
+            for name in ["second"] if old_name else entry:
+                keys = ("m_SavedProperties", key, index, name)
+                saved[old_name or name] = SavedProperty(kind, keys, entry.get(name))
+    return saved
+
+
+def _inherited(transaction: Transaction, material: Object) -> dict[str, SavedProperty]:
+    """A variant saves only what differs from its parent."""
+    chain = [material]
+    found: dict[str, SavedProperty] = {}
+    for each in chain:
+        found = _saved(each) | found
+        path = transaction.guids.path(f.ref(each.fields.get("m_Parent")).guid)
+        parent = main_object(transaction, path) if path else None
+        if parent and parent not in chain:
+            chain.append(parent)
+    return found
+
+
+def _four_numbers(name: str, kind: str, value: Any) -> list[float]:
+    if isinstance(value, str) and (hex_color := _HEX_COLOR.fullmatch(value)):
+        value = [channel / 255 for channel in bytes.fromhex(hex_color[1])]
+    elif isinstance(value, dict) and "".join(sorted(value)) in ("bgr", "abgr", "xyz", "wxyz"):
+        value = [value[key] for key in "rgbaxyzw" if key in value]
+    if not isinstance(value, list) or len(value) not in (3, 4):
+        message = f"{name} is a {kind}, so it cannot be {repr(value)[:80]}."
+        raise Refused(message, fix='Give 3 or 4 numbers, or "#RRGGBB".', code="wrong_type")
+    return [*(_number(name, each) for each in value), float(kind == "Color")][:4]
+
+
+def _number(name: str, value: Any, *, whole: bool = False) -> float:
+    found = float(value) if isinstance(value, bool) else f.real(str(value))
+    if found is None or not math.isfinite(found) or (whole and not found.is_integer()):
+        fix = "Give a whole number." if whole else "Give a number."
+        raise Refused(f"{name} cannot hold {repr(value)[:80]}.", fix=fix, code="wrong_type")
+    return found
