@@ -1,6 +1,6 @@
 """Deleting assets, GameObjects and components, with a word on what that breaks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
 
 from scenewright.core.errors import Refused
@@ -13,22 +13,24 @@ from scenewright.files.analysis.in_use import (
     with_all_below,
 )
 from scenewright.files.commands.assets import asset_identity, existing_asset
-from scenewright.files.commands.components import REQUIRES, ComponentType
+from scenewright.files.commands.components import ComponentType
 from scenewright.files.commands.fields import one_component
 from scenewright.files.commands.project import drop_from_build
 from scenewright.files.commands.registry import Confirm, command
 from scenewright.files.editing import removal
+from scenewright.files.editing.component_rules import kinds_of, requirements
 from scenewright.files.editing.file_editor import FileEditor
 from scenewright.files.editing.local_references import field_references
 from scenewright.files.editing.transaction import Transaction
 from scenewright.files.index.file_references import field_name, place
 from scenewright.files.model.assets import identity
-from scenewright.files.model.classes import family, is_a
+from scenewright.files.model.callbacks import script_of
+from scenewright.files.model.classes import is_a
 from scenewright.files.model.graph import (
     MODIFICATIONS,
-    MONO_BEHAVIOUR,
     TRANSFORMS,
     Component,
+    GameObject,
     Object,
 )
 from scenewright.files.text import fields as f
@@ -36,6 +38,7 @@ from scenewright.files.text import fields as f
 BreakReferences = Annotated[bool, "Delete it although other files use it."]
 
 _MOST_LISTED = 20
+_PARTICLE_RENDERER = "ParticleSystemRenderer"
 
 
 @command("asset delete")
@@ -73,13 +76,11 @@ def remove_component(
         message = f"A {component.type} cannot be removed as a component."
         fix = "Name another component, or use `gameobject delete`."
         raise Refused(message, fix=fix, code="wrong_type")
-    _require_unneeded(transaction, component)
-    return _remove(
-        transaction,
-        component,
-        break_references,
-        lambda editor: removal.remove_component(editor, component),
-    )
+    going = [component]
+    if component.kind == "ParticleSystem":  # The Inspector shows the two as one.
+        going += [each for each in component.owner.components if each.kind == _PARTICLE_RENDERER]
+    _require_unneeded(component, going)
+    return _remove(transaction, going, break_references)
 
 
 @command("gameobject delete")
@@ -88,17 +89,13 @@ def delete_object(
 ) -> Any:
     """Remove an object and all below it. References to them in the same file become null."""
     node = transaction.targets.game_object(target)
-    return _remove(transaction, node, break_references, lambda editor: removal.delete(editor, node))
+    return _remove(transaction, [node], break_references)
 
 
-def _require_unneeded(transaction: Transaction, component: Component) -> None:
-    others = [each for each in component.owner.components if each is not component]
+def _require_unneeded(component: Component, going: list[Component]) -> None:
+    others = [each for each in component.owner.components if each not in going]
     for other in others:
-        needs = [REQUIRES[kind] for kind in family(other.type) if kind in REQUIRES]
-        if other.class_id == MONO_BEHAVIOUR:
-            parts = transaction.scripts.of(other.script)
-            needs += [name for each in parts for name in each.requires]
-        for name in needs:
+        for name in requirements(kinds_of(other), script_of(other)):
             if is_a(component, name) and not any(is_a(each, name) for each in others):
                 raise Refused(
                     f"The {other.type} on {component.owner.path} requires its {component.type}.",
@@ -115,16 +112,19 @@ def _allow(transaction: Transaction, breakage: Breakage, break_references: bool)
 
 
 def _remove(
-    transaction: Transaction,
-    part: Object,
-    break_references: bool,
-    take_out: Callable[[FileEditor], None],
+    transaction: Transaction, parts: Sequence[GameObject | Component], break_references: bool
 ) -> Any:
-    removal.require_removable(transaction.editor_for(part.scene), part)
-    _allow(transaction, part_breakage(part, transaction.deadline), break_references)
-    former, editor = identity(part), transaction.edit(part.scene)
-    cleared = list(_inherited_references(part))
-    take_out(editor)
+    scene = parts[0].scene
+    for part in parts:
+        removal.require_removable(transaction.editor_for(scene), part)
+        _allow(transaction, part_breakage(part, transaction.deadline), break_references)
+    former, editor = identity(parts[0]), transaction.edit(scene)
+    cleared = [field for part in parts for field in _inherited_references(part)]
+    for part in parts:
+        if isinstance(part, GameObject):
+            removal.delete(editor, part)
+        else:
+            removal.remove_component(editor, part)
     cleared += _clear_references(editor)
     if len(cleared) > _MOST_LISTED:
         cleared[_MOST_LISTED:] = [f"... and {len(cleared) - _MOST_LISTED} more"]

@@ -1,69 +1,44 @@
 """A project with unsaved changes: what one call or batch reads and edits."""
 
-import random
-from collections.abc import Callable, Collection
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from scenewright.core.deadline import Deadline
-from scenewright.core.errors import Refused
 from scenewright.files.editing.file_editor import FileEditor, needs_editor
 from scenewright.files.editing.kept import LARGE, KeptScene, built_from, is_wholly_read
-from scenewright.files.editing.metas import can_make_meta, new_meta
-from scenewright.files.editing.rearranged import RearrangedSource, Relocation
+from scenewright.files.editing.pending_files import PendingFiles
 from scenewright.files.model.graph import Scene
 from scenewright.files.model.resolve import FileResolver
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store import settings
 from scenewright.files.store.asset_paths import (
     require_editable,
-    require_inside,
-    require_sound_meta,
-    require_valid_name,
 )
 from scenewright.files.store.cache import digest
-from scenewright.files.store.guids import folded, read_guid
-from scenewright.files.store.source import DiskSource, EditedSource
+from scenewright.files.store.source import EditedSource
 from scenewright.files.store.workspace import Workspace
 from scenewright.files.text.document import Document, UnityFile
-from scenewright.files.types.scripts import Scripts
-
-T = TypeVar("T")
-
-MAX_PENDING_BYTES = 1 << 30
 
 
-class Transaction(ProjectView):
+class Transaction(PendingFiles):
     """The project as the commands so far have left it. Nothing reaches the disk until `save`.
 
     Check a command's input before its first `edit` or `write`: a step that fails later than that
     is undone by repeating the whole batch.
     """
 
-    source: RearrangedSource
-
     def __init__(
         self, workspace: Workspace, scene: str | None, seen: dict[str, bytes | None]
     ) -> None:
-        super().__init__(workspace, RearrangedSource(DiskSource(workspace.root)))
+        super().__init__(workspace, seen)
         self.targets = FileResolver(self, scene)
         self.version = settings.unity_version(ProjectView(workspace))
-        self.random = random.Random()
-        self.seen = seen
-        """The digest that each file on disk had when first read, or None if it was absent."""
-        self.pending: dict[str, bytes] = {}
-        """The files that were written whole."""
-        self.edited: dict[str, None] = {}
-        """The files whose documents were edited."""
-        self.edits = 0
-        """Grows with every change."""
         self.editors: dict[str, FileEditor] = {}
         self.notes: list[str] = []
         self.deadline: Deadline | None = None
         """The time that the running command has. A command that is being repeated has no limit."""
         self.taken_over: set[str] = set()
         """The scenes whose graphs an earlier call left."""
-        self._pending_bytes = 0
 
     @cached_property
     def render_pipeline(self) -> str:
@@ -79,18 +54,10 @@ class Transaction(ProjectView):
         if path in self.edited:
             self._settle(path)
             return self.file(path).render()
-        return self.pending[path] if path in self.pending else super().read(path)
-
-    def changed_paths(self) -> Collection[str]:
-        return {*self.pending, *self.edited, *super().changed_paths()}
+        return super().read(path)
 
     def release(self, path: str) -> None:
         """Keep every file: a command may still hold its objects, and edit them."""
-
-    def derive(self, path: str, work: Callable[[str, bytes], T]) -> T | None:
-        if path in self.pending or path in self.edited:
-            return work(path, self.read(path) or b"")
-        return super().derive(path, work)
 
     def scene(self, path: str) -> Scene:
         self._take_over(path)
@@ -99,27 +66,6 @@ class Transaction(ProjectView):
     def file(self, path: str) -> UnityFile:
         self._take_over(path)
         return super().file(path)
-
-    def _load(self, path: str) -> tuple[UnityFile, bytes]:
-        if path in self.pending:
-            return UnityFile.parse(path, self.pending[path]), b""
-        file, found = super()._load(path)
-        self.seen.setdefault(self.origin(path) or path, found)
-        return file.draft(), found
-
-    def origin(self, path: str) -> str | None:
-        """Where the file that is now at `path` lies on disk, if it can be there at all."""
-        return self.source.origin(self.location(path))
-
-    def contents(self, path: str) -> list[tuple[str, bool]]:
-        """A path and all below it, hidden files too, each with whether it is a folder."""
-        found = [(path, bool(self.is_folder(path)))]
-        for each, is_folder in found:
-            if (self.workspace.root / each).is_symlink():
-                raise needs_editor(f"{each} is a symbolic link.")
-            if is_folder:
-                found += [(f"{each}/{name}", inner) for name, inner in self.listing(each).items()]
-        return found
 
     def edited_view(self) -> ProjectView:
         """The project as it would be after a save. Reading it cannot disturb the edits."""
@@ -154,101 +100,6 @@ class Transaction(ProjectView):
             raise needs_editor(f"{scene.path} holds no {name}.")
         self.edit(scene)
         return document.edit()
-
-    # Whole files
-
-    def write(self, path: str, data: bytes) -> None:
-        """Make a file, or replace its bytes."""
-        require_editable(self, path)
-        self._pending_bytes += len(data)
-        if self._pending_bytes > MAX_PENDING_BYTES:
-            message = "This would write more than 1 GiB at once."
-            raise Refused(message, fix="Open the Editor.", code="too_large")
-        origin = self.origin(path)
-        if origin and origin not in self.seen:
-            on_disk = self.source.disk.read(origin)
-            self.seen[origin] = None if on_disk is None else digest(on_disk)
-        self._leave(path)
-        self.pending[path] = data
-        self._arrive(path, is_folder=False)
-
-    def add(self, path: str, data: bytes) -> None:
-        """Write an asset, making its folders and its `.meta` where they are missing."""
-        if self.is_folder(path):
-            raise Refused(f"{path} is a folder.", fix="Give a file's path.", code="already_exists")
-        self.prepare_place(path)
-        self.write(path, data)
-        self.ensure_meta(path)
-
-    def move(self, path: str, destination: str) -> None:
-        """Move a file or a folder to a free path, without its `.meta`."""
-        contents = self.contents(path)
-        self._relocate(path, destination)
-        for old, is_folder in contents:
-            new = destination + old.removeprefix(path)
-            data = self.read(old) if old in self.pending or old in self.edited else None
-            origin = self._origin_on_disk(old)
-            self._remove(old, is_folder)
-            if is_folder or origin:
-                self.source.place(new, is_folder)
-            if not is_folder:
-                self.source.origins[new] = origin
-            if data is not None:
-                self.pending[new] = data
-            self._arrive(new, is_folder=is_folder)
-
-    def delete(self, path: str) -> None:
-        """Delete a file or a whole folder, without its `.meta`."""
-        contents = self.contents(path)
-        self._relocate(path, None)
-        for each, is_folder in reversed(contents):
-            self._remove(each, is_folder)
-
-    def make_folder(self, path: str) -> None:
-        require_inside(self, path)
-        self.source.relocations.append(Relocation(None, path))
-        self.source.place(path, True)
-        self._arrive(path, is_folder=True)
-
-    def prepare_place(self, path: str) -> None:
-        """Check the name of a new asset, and make the folders above it."""
-        require_inside(self, path)
-        if self.is_folder(path) is None or path.endswith(".meta"):
-            require_valid_name(path)
-        self.ensure_folder(path.rpartition("/")[0])
-
-    def ensure_folder(self, path: str) -> None:
-        if path == "Assets" or self.is_folder(path):
-            return
-        if self.is_folder(path) is False:
-            message = f"{path} is a file, not a folder."
-            raise Refused(message, fix="Choose another path.", code="already_exists")
-        self.prepare_place(path)
-        self.make_folder(path)
-        self.ensure_meta(path)
-
-    def ensure_meta(self, path: str) -> None:
-        if self.is_folder(self.meta_of(path)) is None:
-            is_folder = bool(self.is_folder(path))
-            self.write(f"{path}.meta", new_meta(path, self.new_guid(), is_folder=is_folder))
-
-    def ensure_metas_to(self, path: str) -> None:
-        """Give an asset a `.meta` if it has none, and likewise each folder above it."""
-        while "/" in path:
-            self.ensure_meta(path)
-            path = path.rpartition("/")[0]
-
-    def guid_for(self, path: str) -> str:
-        """The GUID by which to point at an asset. A text file that lacks a `.meta` gets one."""
-        require_sound_meta(self, path)
-        if self.is_folder(self.meta_of(path)) is None and can_make_meta(path):
-            self.ensure_metas_to(path)
-        if guid := self.guid(path):
-            return guid
-        raise needs_editor(f"{path} has no .meta file with a GUID yet, so nothing can point at it.")
-
-    def new_guid(self) -> str:
-        return f"{self.random.getrandbits(128):032x}"
 
     # Saving
 
@@ -319,55 +170,12 @@ class Transaction(ProjectView):
 
     # Keeping the view in step
 
-    def _origin_on_disk(self, path: str) -> str | None:
-        """Where a listed file is on disk, or None if only this transaction has it."""
-        origin = self.source.origin(path)
-        is_new = origin in self.seen and self.seen[origin] is None
-        return None if is_new else origin
-
-    def _relocate(self, path: str, destination: str | None) -> None:
-        require_inside(self, path)
-        if self.is_folder(path) or self._origin_on_disk(path):
-            self.source.relocations.append(Relocation(path, destination))
-
-    def _remove(self, path: str, is_folder: bool) -> None:
-        self._leave(path)
-        self.source.place(path, None)
-        if not is_folder:
-            self.source.origins[path] = None
-        folder, _, name = path.rpartition("/")
-        self.listing(folder).pop(name, None)
-        self._folded.get(folder, {}).pop(folded(name), None)
-
-    def _leave(self, path: str) -> None:
-        """Forget what was at a path."""
-        self._note_guid(path, exists=False)
-        for known in (self._files, self.loaded_scenes, self.editors, self.edited, self.pending):
-            known.pop(path, None)
-        self._invalidate(path)
-
-    def _arrive(self, path: str, *, is_folder: bool) -> None:
-        """List what has been put at a path."""
-        folder, _, name = self.location(path).rpartition("/")
-        self.listing(folder)[name] = is_folder
-        if folder in self._folded:
-            self._folded[folder][folded(name)] = name
-        self._note_guid(path, exists=True)
-        self._invalidate(path)
-
-    def _note_guid(self, path: str, *, exists: bool) -> None:
-        guid = self.derive(path, read_guid) if path.endswith(".meta") else None
-        if guid:
-            self.guids.note(guid, path.removesuffix(".meta"), exists=exists)
-
     def _invalidate(self, path: str) -> None:
-        self.edits += 1
+        super()._invalidate(path)
+        self.editors.pop(path, None)
+        self.taken_over.discard(path)
         asset = path.removesuffix(".meta")
-        if asset in self.loaded_scenes:
-            vars(self.loaded_scenes[asset]).pop("guid", None)
-        if asset.lower().endswith((".cs", ".asmdef", ".asmref")):
-            self.scripts = Scripts(self)
-        elif asset.lower().endswith(".prefab"):
+        if asset.lower().endswith(".prefab"):
             self._drop_instances(asset)
 
     def _settle(self, path: str) -> None:
