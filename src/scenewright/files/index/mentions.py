@@ -17,14 +17,26 @@ GRAPHS = (".unity", ".prefab")
 UI_TOOLKIT = (".uxml", ".uss", ".tss")
 SHADER_CODE = (".shader", ".hlsl", ".cginc", ".compute", ".glslinc", ".raytrace")
 MODELS = (".fbx", ".obj", ".blend", ".dae", ".3ds", ".dxf", ".max", ".ma", ".mb")
+IMAGES = (
+    *(".png", ".jpg", ".jpeg", ".tga", ".psd", ".psb", ".tif", ".tiff", ".bmp", ".gif", ".exr"),
+    *(".hdr", ".dds"),
+)
+ATLASES = (".spriteatlas", ".spriteatlasv2")
 MEDIA = (
     *MODELS,
-    *(".png", ".jpg", ".jpeg", ".tga", ".psd", ".psb", ".tif", ".tiff", ".bmp", ".gif", ".exr"),
-    *(".hdr", ".dds", ".wav", ".mp3", ".ogg", ".aif", ".aiff", ".flac", ".mp4", ".mov", ".webm"),
+    *IMAGES,
+    *(".wav", ".mp3", ".ogg", ".aif", ".aiff", ".flac", ".mp4", ".mov", ".webm"),
     *(".ttf", ".otf", ".dll", ".so", ".a", ".dylib", ".aar", ".jar", ".pdb", ".pdf", ".zip"),
     *(".unitypackage", ".bank", ".abc", ".glb"),
 )
 """Files that other programs make, which know nothing of GUIDs."""
+
+PROBLEMS = {
+    "lfs_pointer": "it is a Git LFS pointer",
+    "binary_file": "it is a binary file",
+    "not_unity_yaml": "it is not Unity's text",
+    "merge_conflict": "it holds a merge conflict",
+}
 
 _HEX_MASK = bytes(ord("x") if chr(byte) in "0123456789abcdefABCDEF" else 32 for byte in range(256))
 _GUID_MASK = b"x" * 32
@@ -37,6 +49,15 @@ _PATH = re.compile(
     r"""(?:\b(?:src|url)\s*[=(]|@import|#\s*include\w*)\s*(?:&apos;|&quot;|["'])?"""
     r"""(?!url\b)((?:(?!&apos;|&quot;)[^"'?#)\r\n])+)"""
 )
+_PATH_IN_CODE = re.compile(r'"((?:Assets|Packages)[/\\][^"\r\n]+\.\w+)"')
+_BUNDLE_NAME = re.compile(rb"\n +assetBundleName: *[^\s'\"]|\n +assetBundleName: *['\"][^'\"]")
+# The lists of an Addressables group, of YooAsset's bundles, and of a build profile's scenes.
+_LISTS_CONTENT = (
+    b"\n  m_SerializeEntries:",
+    b" CollectorGUID: ",
+    b"\n  m_OverrideGlobalSceneList:",
+)
+_CONFLICT = b"\n<<<<<<<"
 
 
 class Mentions(Struct, array_like=True, omit_defaults=True, gc=False):
@@ -50,7 +71,9 @@ class Mentions(Struct, array_like=True, omit_defaults=True, gc=False):
     """These three are what the `labels` module reads of a file of Unity objects."""
     paths: tuple[str, ...] = ()
     problem: str | None = None
-    """Why the file could not be searched: `lfs_pointer`, `binary_file` or `not_unity_yaml`."""
+    """Why the file cannot be relied on, as a key of `PROBLEMS`."""
+    is_entry_point: bool = False
+    """It lists what is to be built, or it is the `.meta` of a part of an asset bundle."""
 
 
 def guid_offsets(data: bytes) -> Iterator[tuple[int, str]]:
@@ -69,7 +92,11 @@ def guid_offsets(data: bytes) -> Iterator[tuple[int, str]]:
 
 
 def named_paths(path: str, data: bytes) -> Iterator[tuple[int, str]]:
-    """The assets that a style sheet, a UI document or a shader names by path, with the line."""
+    """The assets that a script, a shader or a UI Toolkit file names by path, with the line."""
+    if path.lower().endswith(".cs") and (b'"Assets' in data or b'"Packages' in data):
+        for line, row in enumerate(decode(data).split("\n"), 1):
+            for written in _PATH_IN_CODE.findall(row):
+                yield line, re.sub(r"\\+", "/", written)
     if not path.lower().endswith((*UI_TOOLKIT, *SHADER_CODE)):
         return
     for line, row in enumerate(decode(data).split("\n"), 1):
@@ -114,9 +141,20 @@ def read_mentions(path: str, data: bytes) -> Mentions | None:
     guids = {guid for _, guid in guid_offsets(data) if guid.strip("0")}
     if path.lower().endswith(".meta"):
         guids.discard(read_guid(path, data) or "")
+        is_bundled = bool(_BUNDLE_NAME.search(data))
+        found = Mentions(" ".join(sorted(guids)), is_entry_point=is_bundled)
+        return found if guids or is_bundled else None
     named = " ".join(sorted(guids))
     if is_unity_text(data):
-        return Mentions(named, labels.kinds(data), labels.labels(data), labels.source_prefabs(data))
+        return Mentions(
+            named,
+            labels.kinds(data),
+            labels.labels(data),
+            labels.source_prefabs(data),
+            problem="merge_conflict" if _CONFLICT in data else None,
+            is_entry_point=path.lower().endswith(".asset")
+            and any(marker in data for marker in _LISTS_CONTENT),
+        )
     if path.lower().endswith(GRAPHS):
         return Mentions(named, problem="not_unity_yaml")
     paths = tuple(sorted({named for _, named in named_paths(path, data)}))

@@ -10,6 +10,7 @@ from scenewright.core.errors import Refused
 from scenewright.files.index import file_references as ln
 from scenewright.files.index.mentions import (
     MENTIONS,
+    PROBLEMS,
     as_utf8,
     guid_offsets,
     is_unity_text,
@@ -24,11 +25,6 @@ from scenewright.files.store.guids import folded
 from scenewright.files.store.source import is_binary
 from scenewright.files.text.fields import FileRef
 
-_PROBLEMS = {
-    "lfs_pointer": "it is a Git LFS pointer",
-    "binary_file": "it is a binary file",
-    "not_unity_yaml": "it is not Unity's text",
-}
 _FEW = 4
 _WORTH_KEEPING = 100
 _KEPT_QUESTIONS = 8
@@ -51,7 +47,7 @@ class Usage:
         view.guids.load(deadline)
         self.mentions = view.facts(MENTIONS, deadline)
         self.unread = {
-            path: _PROBLEMS[each.problem] for path, each in self.mentions.items() if each.problem
+            path: PROBLEMS[each.problem] for path, each in self.mentions.items() if each.problem
         }
         """The files that could not be searched, each with the reason."""
         self.unread |= {path: reason(error) for path, error in view.unreadable.items()}
@@ -65,6 +61,8 @@ class Usage:
         found = self.mentions.get(path)
         if found is None:
             return []
+        if not found.paths:
+            return found.guids.split()
         return [*found.guids.split(), *filter(None, map(self._guid_at, found.paths))]
 
     def files_naming(self, guids: Collection[str]) -> list[str]:

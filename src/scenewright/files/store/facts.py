@@ -31,14 +31,15 @@ SETTINGS = "ProjectSettings"
 class Fact(Generic[T]):
     """Something to know of each file that it `wants`, going by the file's lower-cased name.
 
-    `read` may depend only on the path and the bytes, which for a binary file may be only the
-    first MiB. It gives a value of the msgspec `type`, or None if there is nothing to keep.
+    `read` may depend only on the path and the bytes: of a binary file the first MiB, unless it
+    asks for `whole_binary`. It gives a value of the msgspec `type`, or None.
     """
 
     name: str
     wants: Callable[[str], bool]
     type: Any
     read: Callable[[str, bytes], T | None]
+    whole_binary: bool = False
 
 
 def suffixes(*endings: str) -> Callable[[str], bool]:
@@ -73,6 +74,19 @@ class FactIndex:
     def _signatures(self) -> dict[str, bytes]:
         return {folder: _signature(scan.stamps) for folder, scan in self.scans.items()}
 
+    def sizes(self) -> dict[str, dict[str, int]]:
+        """The size of each file as the view sees it, by folder and then by name."""
+        sizes = {folder: scan.sizes for folder, scan in self.scans.items()}
+        for path in self._files.changed_paths():
+            folder, _, name = path.rpartition("/")
+            if folder not in self.scans or sizes[folder] is self.scans[folder].sizes:
+                sizes[folder] = dict(sizes.get(folder, {}))
+            sizes[folder].pop(name, None)
+            data = self._files.read(path)
+            if data is not None:
+                sizes[folder][name] = len(data)
+        return sizes
+
     def path_of(self, location: str) -> str | None:
         """The asset path of a file, if it is in an indexed folder and Unity would see it."""
         for top, place in self._tops.items():
@@ -101,7 +115,7 @@ class FactIndex:
 
     def _of_disk(self, fact: Fact[T], deadline: Deadline | None) -> dict[str, T]:
         def work(path: str) -> T | None:
-            data = self._disk.read(self._files.location(path), whole_binary=False)
+            data = self._disk.read(self._files.location(path), whole_binary=fact.whole_binary)
             return None if data is None else fact.read(path, data)
 
         stamps = {folder: scan.stamps for folder, scan in self.scans.items()}

@@ -59,21 +59,17 @@ class GuidIndex:
     @cached_property
     def by_path(self) -> dict[str, str]:
         """The GUID of each asset and folder in the project's own folders."""
-        files, found = self._files, {}
         self._is_loaded = True
-        scans, changed = files.index.scans, set(files.changed_paths())
-        for meta, guid in files.facts(META_GUIDS).items():
-            path = meta[:-5]
-            folder, _, name = path.rpartition("/")
-            scan = scans.get(folder)
-            if scan is None or name not in scan.stamps or path in changed:
-                path = self._asset_of(meta)
-            found[path] = guid
-        return found
+        return {self.asset_of(meta): guid for meta, guid in self._files.facts(META_GUIDS).items()}
 
-    def _asset_of(self, meta: str) -> str:
-        """The asset of a `.meta`, whose own name may be in another letter case."""
-        folder, _, name = meta[:-5].rpartition("/")
+    def asset_of(self, path: str) -> str:
+        """The asset of a `.meta`, whose name may be in another letter case; else the path."""
+        if not path.lower().endswith(".meta"):
+            return path
+        folder, _, name = path[:-5].rpartition("/")
+        scan = self._files.index.scans.get(folder) if self._is_loaded else None
+        if scan and (name in scan.stamps or name in scan.folders):
+            return path[:-5]
         return f"{folder}/{self._files.real_name(folder, name)}"
 
     def path(self, guid: str) -> str | None:
@@ -101,7 +97,7 @@ class GuidIndex:
         # Where the file system ignores case, a renamed folder still opens by its old name.
         if not files.is_spelt_so(metas[0]) or files.derive(metas[0], read_guid) != guid:
             return False
-        self._confirmed[guid] = self._asset_of(metas[0])
+        self._confirmed[guid] = self.asset_of(metas[0])
         return True
 
     def label(self, target: FileRef) -> str | None:

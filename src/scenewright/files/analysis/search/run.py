@@ -8,6 +8,7 @@ from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Refused
 from scenewright.core.text import some
 from scenewright.files.analysis.results import window
+from scenewright.files.analysis.scope import existing_path
 from scenewright.files.analysis.search.candidates import by_values, candidates
 from scenewright.files.analysis.search.conditions import Condition, parse_conditions
 from scenewright.files.analysis.search.kinds import WantedType
@@ -19,7 +20,6 @@ from scenewright.files.index.usage import Usage
 from scenewright.files.model.resolve import FileResolver
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store import settings
-from scenewright.files.store.asset_paths import asset_path
 
 _ALL_FOLDERS = ("Assets/", "Packages/")
 _LAYERS = 32
@@ -51,7 +51,7 @@ def search(
     if not any(filters) and not under:
         fix = "Give a name, component, where, tag, layer, prefab, text or path."
         raise Refused("There is nothing to search for.", fix=fix, code="bad_argument")
-    folders = (f"{_existing(view, under)}/",) if under else _ALL_FOLDERS
+    folders = (f"{existing_path(under, view)}/",) if under else _ALL_FOLDERS
     usage = Usage(view, deadline)
     query = _query(usage, filters)
     everywhere = candidates(usage, query)
@@ -96,13 +96,6 @@ def _query(usage: Usage, filters: Filters) -> Query:
         prefab=_prefab(view, filters.prefab) if filters.prefab else None,
         text=filters.text or None,
     )
-
-
-def _existing(view: ProjectView, given: str) -> str:
-    path = asset_path(view, given)
-    if view.is_folder(path) is None:
-        raise Refused(f"There is no {given}.", fix="Check the path.", code="asset_not_found")
-    return path
 
 
 def _within(folders: tuple[str, ...], paths: Iterable[str]) -> set[str]:

@@ -1,0 +1,28 @@
+"""The assets that nothing uses, in a project's saved files."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from scenewright.core.catalog import Effect
+from scenewright.core.operation import operation
+from scenewright.engine.context import Context
+from scenewright.files.analysis.results import SAVED, Limit, Offset
+from scenewright.files.analysis.unused_result import UnusedResult
+
+
+@operation(Effect.READ, timeout=600)
+def unused(
+    ctx: Context,
+    path: Annotated[str | None, "Only those in this folder."] = None,
+    allow_unread: Annotated[bool, "Answer although a scene or prefab could not be read."] = False,
+    offset: Offset = 0,
+    limit: Limit = None,
+) -> UnusedResult:
+    """List the assets that nothing in the build reaches, the largest first."""
+    from scenewright.files.analysis.unused import unused
+
+    ctx.note(SAVED)
+    return unused(
+        ctx.files, ctx.deadline, under=path, allow_unread=allow_unread, offset=offset, limit=limit
+    )
