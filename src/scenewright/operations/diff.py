@@ -1,4 +1,4 @@
-"""What changed in a project's saved files since a git revision."""
+"""What changed in a project since a git revision, or between two."""
 
 from __future__ import annotations
 
@@ -14,13 +14,25 @@ from scenewright.files.analysis.results import SAVED, Limit, Offset
 @operation(Effect.READ, timeout=600, positional=("ref",), shows=("component get_fields",))
 def diff(
     ctx: Context,
-    ref: Annotated[str, "The git branch, tag or commit to compare with."] = "HEAD",
+    ref: Annotated[str, "The git ref to compare the files with, or two as `A..B`."] = "HEAD",
     path: Annotated[str | None, "Only this asset or folder."] = None,
+    stat: Annotated[bool, "Only count the changes of each file."] = False,
+    unfold: Annotated[bool, "List repeated changes one by one."] = False,
     offset: Offset = 0,
     limit: Limit = None,
 ) -> DiffResult:
     """Show what changed in scenes, prefabs and materials, by object and field."""
     from scenewright.files.analysis.diff.run import diff
 
-    ctx.note(SAVED)
-    return diff(ctx.files, ctx.deadline, ref=ref, under=path, offset=offset, limit=limit)
+    if ".." not in ref:
+        ctx.note(SAVED)
+    return diff(
+        ctx.files,
+        ctx.deadline,
+        ref=ref,
+        under=path,
+        stat=stat,
+        unfold=unfold,
+        offset=offset,
+        limit=limit,
+    )

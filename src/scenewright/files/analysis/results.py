@@ -1,6 +1,7 @@
 """Paging and wording that the results of the analyses share."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice, tee
 from typing import Annotated, TypeVar
 
 from scenewright.core.errors import OutcomeUnknown
@@ -31,9 +32,23 @@ def clip(text: str, size: int = 200) -> str:
 def paged(
     head: list[str], rows: Iterable[str], tail: list[str], offset: int, total: int, budget: int
 ) -> str:
+    """The rows that fit between a head and a tail, and the offset of the rest."""
+    return paged_groups(head, ((row, 1) for row in rows), tail, offset, total, budget)
+
+
+def paged_groups(
+    head: list[str],
+    rows: Iterable[tuple[str, int]],
+    tail: list[str],
+    offset: int,
+    total: int,
+    budget: int,
+) -> str:
+    """As `paged`, for rows that each stand for a number of entries."""
     room = budget - sum(len(line) + 1 for line in (*head, *tail)) - 60
-    shown = fitting(rows, room)
-    end = offset + len(shown)
+    texts, counts = tee(rows)
+    shown = fitting((text for text, _ in texts), room)
+    end = offset + sum(count for _, count in islice(counts, len(shown)))
     if end < total:
         shown.append(f"{total - end} more; pass offset {end} for them.")
     return "\n".join([*head, *shown, *tail])

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from scenewright.core.deadline import Deadline
-from scenewright.core.errors import Failed
-from scenewright.files.index.mentions import guid_offsets
+from scenewright.files.index.mentions import GRAPHS as GRAPHS
+from scenewright.files.index.mentions import IMAGES, MODELS, UI_TOOLKIT, guid_offsets
 from scenewright.files.index.place import Place
+from scenewright.files.model.assets import Asset, asset_by_ref, main_of, sub_assets
 from scenewright.files.model.graph import (
     MODIFICATIONS,
     PREFAB_ASSET_ID,
@@ -18,12 +19,15 @@ from scenewright.files.model.graph import (
     Scene,
     node_of,
 )
+from scenewright.files.model.importers import MODEL_ROOT_NAME, SINGLE_SPRITE
+from scenewright.files.model.prefabs import MODEL_ROOT, MODEL_TRANSFORM
 from scenewright.files.model.view import ProjectView
+from scenewright.files.store.facts import SETTINGS as SETTINGS
+from scenewright.files.store.facts import keep_time
 from scenewright.files.text import fields as f
 from scenewright.files.text.document import Document, Unreadable, require_text
 from scenewright.files.text.fields import FileRef, Keys
 
-GRAPHS = (".unity", ".prefab")
 NATIVE_FILES = (
     ".mat",
     ".asset",
@@ -36,45 +40,26 @@ NATIVE_FILES = (
 TEXT_ASSETS = (
     *GRAPHS,
     *NATIVE_FILES,
-    *(
-        ".brush",
-        ".flare",
-        ".fontsettings",
-        ".giparams",
-        ".guiskin",
-        ".lighting",
-        ".mask",
-        ".physicmaterial",
-    ),
-    *(
-        ".physicsmaterial",
-        ".physicsmaterial2d",
-        ".preset",
-        ".rendertexture",
-        ".scenetemplate",
-        ".shadervariants",
-    ),
-    *(".signal", ".spriteatlas", ".spriteatlasv2", ".terrainlayer", ".vfx"),
+    *(".brush", ".flare", ".fontsettings", ".giparams", ".guiskin", ".lighting", ".mask"),
+    *(".physicmaterial", ".physicsmaterial", ".physicsmaterial2d", ".preset", ".rendertexture"),
+    *(".scenetemplate", ".shadervariants", ".signal", ".spriteatlas", ".spriteatlasv2"),
+    *(".terrainlayer", ".vfx", ".vfxblock", ".vfxoperator"),
 )
 OTHER_TEXT = (
-    ".meta",
-    ".asmdef",
-    ".asmref",
-    ".json",
-    ".shadergraph",
-    ".shadersubgraph",
-    ".uss",
-    ".uxml",
-    ".tss",
+    *(".meta", ".asmdef", ".asmref", ".json", ".shadergraph", ".shadersubgraph"),
+    *UI_TOOLKIT,
 )
 """Files that are not made of Unity objects, but can name an asset by its GUID."""
 CODE = (".cs", ".shader", ".hlsl", ".cginc", ".compute", ".inputactions")
 READ_AT_REVISION = (*TEXT_ASSETS, *OTHER_TEXT, *CODE)
-SETTINGS = "ProjectSettings"
 NAMED_GUID = re.compile(rb"""(?:guid|GUID|Guid)\\?"?[:=] ?\\?"?([0-9a-fA-F]{32})""")
 
 _REFERENCE_GUID = re.compile(rb"guid: \w+,\s+type: ")
 _ID_BEFORE_GUID = re.compile(rb"fileID\W+?(-?\d{1,20})(?:\W|amp;|\\n)+guid\W+$")
+
+_MAY_HAVE_PARTS = (".prefab", *NATIVE_FILES, *IMAGES, *MODELS, ".aseprite", ".ase")
+# The usual ids of a prefab, a model's root, a texture and a ScriptableObject.
+_WHOLE_ASSET_IDS = (PREFAB_ASSET_ID, MODEL_ROOT, MODEL_TRANSFORM, 2800000, 11400000)
 
 PREFAB_KEYS = ("m_SourcePrefab", "m_ParentPrefab")
 STRUCTURE = frozenset(
@@ -103,9 +88,8 @@ class FileReference(NamedTuple):
     @property
     def place(self) -> Place:
         found = place(self.scene, self.document.line_of(self.keys), self.holder, self.field)
-        if (
-            self.holder and self.document.path != self.scene.path
-        ):  # Inherited, perhaps through several prefabs.
+        if self.holder and self.document.path != self.scene.path:
+            # It is inherited, perhaps through several prefabs.
             found.file, found.line, *_ = self.holder.origins(f.split_path(self.field))[0]
         return found
 
@@ -118,11 +102,7 @@ def text_assets(view: ProjectView) -> list[str]:
 def in_time(paths: list[str], deadline: Deadline) -> Iterator[str]:
     """The paths, with progress reported, for as long as there is time."""
     for done, path in enumerate(paths):
-        if deadline.over:
-            message = f"Only {done} of {len(paths)} files were read {deadline.ending}."
-            raise Failed(message, fix="Raise the timeout.", code="timeout")
-        if done % 100 == 99:
-            deadline.report("Reading the project's files", done, len(paths))
+        keep_time(deadline, "Reading the project's files", done, len(paths))
         yield path
 
 
@@ -136,7 +116,7 @@ def named_guids(path: str, data: bytes) -> frozenset[str] | str:
 
 
 def links(scene: Scene) -> Iterator[FileReference]:
-    """Every reference that a file sets and Unity would follow. A null one counts only for a script."""
+    """Every reference that a file sets and Unity would follow. Of null ones, only a script's."""
     for document in scene.file.documents.values():
         if document.stripped:
             continue
@@ -144,12 +124,14 @@ def links(scene: Scene) -> Iterator[FileReference]:
             yield from _instance_links(scene, document)
             continue
         holder, values = scene.objects.get(document.id), document.fields
-        for keys, written in f.references(
-            {key: value for key, value in values.items() if key not in STRUCTURE}
-        ):
+        for keys, written in f.references(without_structure(values)):
             target = f.ref(written)
             if target.id or keys == ("m_Script",):
                 yield FileReference(scene, document, keys, holder, field_name(values, keys), target)
+
+
+def without_structure(values: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if key not in STRUCTURE}
 
 
 def guids_as_text(scene: Scene) -> Iterator[FileReference]:
@@ -193,9 +175,8 @@ def _instance_links(scene: Scene, document: Document) -> Iterator[FileReference]
             )
     if instance is None:
         return
-    for index, entry in enumerate(
-        map(f.mapping, f.items(f.lookup(document.fields, MODIFICATIONS)))
-    ):
+    entries = f.items(f.lookup(document.fields, MODIFICATIONS))
+    for index, entry in enumerate(map(f.mapping, entries)):
         target = f.ref(entry.get("objectReference"))
         if target.id and (holder := _overridden(scene, instance, f.ref(entry.get("target")).id)):
             keys = f.split_path(f.text(entry.get("propertyPath")))
@@ -205,10 +186,9 @@ def _instance_links(scene: Scene, document: Document) -> Iterator[FileReference]
 
 
 def _overridden(scene: Scene, instance: Instance, source_id: int) -> Object | None:
-    """The object that an override is for: the instance's root if it cannot be seen, None if the override is stale."""
-    return scene.objects.get(instance.id_of(source_id)) or (
-        instance.root if instance.hides(source_id) else None
-    )
+    """The object that an override is for, or the instance's root if that cannot be seen."""
+    found = scene.objects.get(instance.id_of(source_id))
+    return instance.root if found is None and instance.hides(source_id) else found
 
 
 def _fits(holder: Object, keys: Keys) -> bool:
@@ -219,7 +199,7 @@ def _fits(holder: Object, keys: Keys) -> bool:
 
 
 def field_name(values: dict[str, Any], keys: Keys) -> str:
-    """A field's property path. A material's properties go by their own names, such as `_MainTex`."""
+    """A field's property path. A material's properties go by their names, such as `_MainTex`."""
     if keys[:1] == ("m_SavedProperties",) and len(keys) > 3:
         old_style = f.text(f.lookup(values, (*keys[:3], "first", "name")))
         keys = (old_style, *keys[4:]) if old_style else keys[3:]
@@ -245,18 +225,35 @@ def object_name(holder: Object) -> str:
 
 
 def target_name(scene: Scene, target: FileRef) -> str | None:
-    """What a reference points at, if that is to be found: an object, an asset, or an object in a prefab."""
+    """What a reference points at, if it is found: an object, an asset, or `asset:part`."""
     if not target.guid:
         found = scene.get(target.id)
         if found is None and target.id in scene.hidden:
             return f"{scene.hidden[target.id].path} (a part of it)"
         return object_name(found) if found else None
     label = scene.view.guids.label(target)
-    if label and label.lower().endswith(".prefab") and target.id != PREFAB_ASSET_ID:
-        prefab = readable(scene.view, label)
-        if prefab and (part := prefab.get(target.id)) and part not in prefab.roots:
-            return f"{label}:{object_name(part)}"
-    return label
+    part = _part_name(scene.view, label, target) if label and target.id else None
+    return f"{label}:{part}" if part else label
+
+
+def _part_name(view: ProjectView, path: str, target: FileRef) -> str | None:
+    """The name of an object inside an asset, or its id; None for the asset as a whole."""
+    if target.id in _WHOLE_ASSET_IDS or not path.lower().endswith(_MAY_HAVE_PARTS):
+        return None
+    found = asset_by_ref(view, target)
+    if isinstance(found, Object):
+        if found is main_of(found.scene):
+            return None
+        return object_name(found) if node_of(found) else f.text(found.peek("m_Name")) or found.type
+    if isinstance(found, Asset) and found.name:
+        is_only_sprite = target.id == SINGLE_SPRITE and len(sub_assets(view, path)) == 1
+        return None if is_only_sprite or found.name == MODEL_ROOT_NAME else found.name
+    is_image = path.lower().endswith(IMAGES)
+    if is_image and found and found.type != "Sprite":
+        return None
+    if target.id == SINGLE_SPRITE or not (is_image or path.lower().endswith(MODELS)):
+        return None
+    return str(target.id)
 
 
 def readable(view: ProjectView, path: str) -> Scene | None:

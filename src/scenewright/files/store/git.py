@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 import subprocess
 from collections.abc import Collection, Hashable, Iterable, Iterator
 from functools import cached_property
@@ -15,6 +16,7 @@ from scenewright.files.store.source import Source
 HISTORY_COMMITS = 200
 
 RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--no-ext-diff", "--ignore-submodules")
+_LFS_POINTER = re.compile(rb"version https://git-lfs\S+\s+oid sha256:([0-9a-f]{64})")
 # A hook sets these for the repository that runs it, which need not be the project's.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 
@@ -89,8 +91,6 @@ class Repository:
                 fix="Run `git status` in the project to see why.",
             )
         return done.stdout
-
-    _run = run
 
     def commit(self, ref: str) -> str:
         """The full id of the commit that a user's ref names. Only such ids reach other commands."""
@@ -187,6 +187,22 @@ class Repository:
                 position += int(size) + 1
         return found
 
+    def behind_pointer(self, data: bytes) -> bytes:
+        """The file that a Git LFS pointer stands for, if this clone has it; else the same bytes."""
+        pointer = _LFS_POINTER.match(data)
+        if pointer is None:
+            return data
+        id = pointer[1].decode()
+        try:
+            return (self._git_folder / "lfs" / "objects" / id[:2] / id[2:4] / id).read_bytes()
+        except OSError:
+            return data
+
+    @cached_property
+    def _git_folder(self) -> Path:
+        named = os.fsdecode(self.run("rev-parse", "--git-common-dir")).strip()
+        return (self.top or self._project) / named
+
 
 def words(output: bytes) -> list[str]:
     return [word for word in os.fsdecode(output).split("\0") if word]
@@ -249,9 +265,10 @@ class Revision:
             return self._disk.read(path)
         if former.blob is None:
             return None
-        if path.lower().endswith(self._suffixes):
-            return self._blobs.get(former.blob)
-        return self._repository.read([former.blob]).get(former.blob)
+        is_fetched = path.lower().endswith(self._suffixes)
+        blobs = self._blobs if is_fetched else self._repository.read([former.blob])
+        data = blobs.get(former.blob)
+        return data and self._repository.behind_pointer(data)
 
     def stamp(self, path: str) -> Hashable | None:
         return self.changed[path].blob if path in self.changed else self._disk.stamp(path)

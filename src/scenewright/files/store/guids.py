@@ -10,6 +10,7 @@ from msgspec import msgpack
 from scenewright.core.deadline import Deadline
 from scenewright.files.store import builtin_assets
 from scenewright.files.store.facts import Fact, suffixes
+from scenewright.files.store.source import FolderScan
 from scenewright.files.text.fields import FileRef
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ class GuidIndex:
         self._files = files
         self._confirmed: dict[str, str] = {}
         self._is_loaded = False
+        self._scans: dict[str, FolderScan] = {}
 
     def load(self, deadline: Deadline | None) -> None:
         """Bring every GUID up to date now, with progress reported."""
@@ -60,6 +62,8 @@ class GuidIndex:
     def by_path(self) -> dict[str, str]:
         """The GUID of each asset and folder in the project's own folders."""
         self._is_loaded = True
+        if not self._files.changed_paths():
+            self._scans = self._files.index.scans
         return {self.asset_of(meta): guid for meta, guid in self._files.facts(META_GUIDS).items()}
 
     def asset_of(self, path: str) -> str:
@@ -67,7 +71,7 @@ class GuidIndex:
         if not path.lower().endswith(".meta"):
             return path
         folder, _, name = path[:-5].rpartition("/")
-        scan = self._files.index.scans.get(folder) if self._is_loaded else None
+        scan = self._scans.get(folder)  # It spares listing the folder again.
         if scan and (name in scan.stamps or name in scan.folders):
             return path[:-5]
         return f"{folder}/{self._files.real_name(folder, name)}"
@@ -110,6 +114,7 @@ class GuidIndex:
     def note(self, guid: str, path: str, *, exists: bool) -> None:
         """Keep up with an asset that an edit is about to add or remove."""
         self._confirmed.pop(guid, None)
+        self._scans = {}
         if "by_path" not in vars(self):
             return
         others = [each for each in self.own.pop(guid, []) if folded(each) != folded(path)]

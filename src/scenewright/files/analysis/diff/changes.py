@@ -6,8 +6,9 @@ from typing import Any
 
 from msgspec import structs
 
-from scenewright.files.analysis.diff.compare import Comparison, Difference, shown
-from scenewright.files.analysis.diff.result import Change, ChangeKind
+from scenewright.files.analysis.diff.change import Change, ChangeKind, kind_of
+from scenewright.files.analysis.diff.compare import Comparison, Difference
+from scenewright.files.analysis.diff.wording import POSE, Wording
 from scenewright.files.index import file_references as ln
 from scenewright.files.model.graph import (
     SCENE_ROOTS,
@@ -20,38 +21,34 @@ from scenewright.files.model.graph import (
 )
 from scenewright.files.model.view import ProjectView
 from scenewright.files.text import fields as f
-from scenewright.files.text.fields import FileRef, Keys
-from scenewright.files.types.builtin import layouts
+from scenewright.files.text.fields import Keys
 
 _REMOVALS = ("m_RemovedComponents", "m_RemovedGameObjects")
-_TOLD_OTHERWISE = ("serializedVersion", "m_Name", "m_IsActive")
-_POSE = {
-    "m_LocalPosition": "(0, 0, 0)",
-    "m_LocalRotation": "(0, 0, 0, 1)",
-    "m_LocalScale": "(1, 1, 1)",
-}
+_KEPT_IN_STEP = ("m_RootOrder", "m_LocalEulerAnglesHint")
 
 
 class SceneChanges:
-    """Both versions must be expanded with the same prefabs, so that a prefab's change is not told again here.
+    """The changes of one file.
 
-    `past` names the assets that only the old version knew.
+    Both versions must be expanded with the same prefabs, or a prefab's change is told again here.
     """
 
     def __init__(self, old: Scene, new: Scene, past: ProjectView) -> None:
-        self._old, self._new, self._past = old, new, past
-        self._comparison = Comparison(old, new)
+        self._old, self._new = old, new
+        self._words = Wording(new, past)
+        self.comparison = Comparison(old, new)
 
     def __iter__(self) -> Iterator[Change]:
         for node in self._old.walk():
             if not _twin(node, self._new) and not _comes_with_parent(node, self._new):
-                yield self._change("removed", node, note=self._contents(node))
+                yield self._change("removed", node, note=self._words.contents(node))
         yield from self._reordered(self._old.roots, self._new.roots)
         for node in self._new.walk():
             former = _twin(node, self._old)
-            yield from (
-                self._kept(former, node) if isinstance(former, GameObject) else self._added(node)
-            )
+            if isinstance(former, GameObject):
+                yield from self._kept(former, node)
+            else:
+                yield from self._added(node)
         yield from self._members(_loose(self._old), _loose(self._new))
         for id, instance in self._new.instances.items():
             yield from self._unseen_overrides(self._old.instances.get(id), instance)
@@ -65,101 +62,28 @@ class SceneChanges:
         **rest: Any,
     ) -> Change:
         place = ln.place(self._new, line or subject.line, subject, field)
-        place.component = place.component and self._type(subject)
+        place.component = place.component and self._words.type(subject)
         return Change(**structs.asdict(place), kind=kind, **rest)
-
-    def _shown(self, scene: Scene, value: Any) -> str | None:
-        def name(target: FileRef) -> str:
-            found = ln.target_name(scene, target) or (
-                target.guid and self._past.guids.label(target)
-            )
-            return found or (
-                f"guid:{target.guid}" if target.guid else f"missing object {target.id}"
-            )
-
-        return None if value is None else shown(value, name)
 
     def _added(self, node: GameObject) -> Iterator[Change]:
         if not _comes_with_parent(node, self._old):
-            yield self._change(
-                "added",
-                node,
-                note="; ".join(filter(None, [self._contents(node), *self._traits(node)])),
-            )
+            notes = filter(None, [self._words.contents(node), *self._words.traits(node)])
+            yield self._change("added", node, note="; ".join(notes))
         for each in (node, *node.components):
             if each.instance:
                 yield from self._first_overrides(each)
             elif node.instance:
-                yield self._change("added", each, note=self._settings(each))
-
-    def _contents(self, node: GameObject) -> str | None:
-        if node.instance is None:
-            return (
-                ", ".join(self._type(each) for each in node.components if each.kind != "Transform")
-                or None
-            )
-        return (
-            f"instance of {self._prefab(node.instance)}"
-            if node is node.instance.root
-            else "override"
-        )
-
-    def _prefab(self, instance: Instance) -> str | None:
-        return self._shown(self._new, instance.source.written())
-
-    def _type(self, subject: Object) -> str:
-        return (
-            subject.type == "MonoBehaviour" and self._past.scripts.name(subject.script)
-        ) or subject.type
-
-    def _traits(self, node: GameObject) -> Iterator[str]:
-        """What a reviewer would ask of a new object: where it is, and what it shows."""
-        for key, usual in _POSE.items():
-            value = (
-                self._shown(self._new, node.transform.fields.get(key)) if node.transform else None
-            )
-            if value and value.replace("-0,", "0,") != usual:
-                yield f"{key} {value}"
-        if not node.active:
-            yield "inactive"
-        if not node.instance:
-            yield from filter(None, map(self._settings, (node, *node.components)))
-
-    def _settings(self, added: Object) -> str | None:
-        """The references that are set, a script's own fields, a material's colour, and what is not at its default."""
-        values = {
-            key: value
-            for key, value in added.fields.items()
-            if key not in ln.STRUCTURE and key != "m_Script"
-        }
-        parts = {
-            ln.field_name(values, keys): each
-            for keys, each in f.references(values)
-            if f.ref(each).id
-        }
-        if added.script.id:
-            parts = {
-                key: value for key, value in values.items() if not key.startswith("m_")
-            } | parts
-        elif isinstance(added, GameObject | Component) and added.kind != "Transform":
-            parts |= {key: values[key] for key in _changed_defaults(added) if key in values}
-        for entry in map(f.mapping, f.items(f.lookup(values, ("m_SavedProperties", "m_Colors")))):
-            parts |= {key: value for key, value in entry.items() if key in ("_BaseColor", "_Color")}
-        told = [
-            f"{key} {self._shown(self._new, value)}"[:150] for key, value in list(parts.items())[:8]
-        ]
-        return ", ".join(told + ["…"] * (len(parts) > 8)) or None
+                yield self._change("added", each, note=self._words.settings(each))
 
     def _first_overrides(self, copy: Object) -> Iterator[Change]:
-        """Where a new instance differs from its prefab, apart from the name and pose that its own entry tells."""
+        """Where a new instance differs from its prefab, apart from its name and pose."""
         if copy.source is None or not copy.overrides or copy.instance is None:
             return
         is_root = node_of(copy) is copy.instance.root
         set_here = _overridden_keys(copy)
-        for each in Comparison(copy.source.scene, self._new).fields(
-            copy.source.fields, copy.fields
-        ):
-            if each.keys in set_here and not (is_root and each.keys[0] in (*_POSE, "m_Name")):
+        comparison = Comparison(copy.source.scene, self._new)
+        for each in comparison.fields(copy.source.fields, copy.fields):
+            if each.keys in set_here and not (is_root and each.keys[0] in (*POSE, "m_Name")):
                 yield self._field_change(copy.source, copy, each, "override")
 
     def _kept(self, old: GameObject, new: GameObject) -> Iterator[Change]:
@@ -168,7 +92,7 @@ class SceneChanges:
         if old.name != new.name:
             yield self._change("renamed", new, before=old.name, after=new.name)
         if old.instance and new.instance and new is new.instance.root:
-            before, after = self._prefab(old.instance), self._prefab(new.instance)
+            before, after = self._words.prefab(old.instance), self._words.prefab(new.instance)
             if before != after:
                 yield self._change("changed", new, 0, "m_SourcePrefab", before=before, after=after)
         yield from self._fields(old, new)
@@ -185,11 +109,8 @@ class SceneChanges:
             if key in before:
                 yield from self._fields(before[key], each)
             else:
-                yield self._change(
-                    "added",
-                    each,
-                    note="override reverted" if each.instance else self._settings(each),
-                )
+                note = "override reverted" if each.instance else self._words.settings(each)
+                yield self._change("added", each, note=note)
 
     def _fields(self, old: Object, new: Object) -> Iterator[Change]:
         if old.document and new.document and old.document.text == new.document.text:
@@ -198,35 +119,34 @@ class SceneChanges:
             return
         was, now = _overridden_keys(old), _overridden_keys(new)
         changed: set[str | int] = set()
-        for each in self._comparison.fields(old.fields, new.fields):
+        for each in self.comparison.fields(old.fields, new.fields):
             changed.add(each.keys[0])
             if each.keys != ("m_Name",) or not isinstance(new, GameObject):
-                is_reverted = each.keys in was and each.keys not in now
-                note = "override reverted" if is_reverted else "override" if new.instance else None
+                note = "override" if new.instance else None
+                if each.keys in was and each.keys not in now:
+                    note = "override reverted"
                 yield self._field_change(old, new, each, note)
         for key in sorted({keys[0] for keys in was ^ now if len(keys) == 1} - changed, key=str):
-            if key in new.fields and key not in ("m_RootOrder", "m_LocalEulerAnglesHint"):
-                note = (
-                    f"override {'added' if (key,) in now else 'removed'}, with the prefab's value"
-                )
-                yield self._field_change(
-                    old, new, Difference((key,), old.fields.get(key), new.fields[key]), note
-                )
+            if key in new.fields and key not in _KEPT_IN_STEP:
+                verb = "added" if (key,) in now else "removed"
+                same = Difference((key,), old.fields.get(key), new.fields[key])
+                note = f"override {verb}, with the prefab's value"
+                yield self._field_change(old, new, same, note)
 
     def _field_change(
-        self, old: Object, new: Object, difference: Difference, note: str | None
+        self,
+        old: Object,
+        new: Object,
+        difference: Difference,
+        note: str | None,
     ) -> Change:
         keys, before, after = difference
         origin = next(iter(new.origins(keys)), None)
-        return self._change(
-            "added" if before is None else "removed" if after is None else "changed",
-            new,
-            origin.line if origin and origin.path == self._new.path else 0,
-            ln.field_name(old.fields if after is None else new.fields, keys),
-            before=self._shown(old.scene, before),
-            after=self._shown(self._new, after),
-            note=note,
-        )
+        line = origin.line if origin and origin.path == self._new.path else 0
+        field = ln.field_name(old.fields if after is None else new.fields, keys)
+        was, now = self._words.pair(old.scene, before, after)
+        kind = kind_of(before, after)
+        return self._change(kind, new, line, field, before=was, after=now, note=note)
 
     def _reordered(self, old: Sequence[Object], new: Sequence[Object]) -> Iterator[Change]:
         places = {each.id: place for place, each in enumerate(old)}
@@ -244,26 +164,17 @@ class SceneChanges:
             return
         before, after = _unseen(self._old, old), _unseen(self._new, new)
         for id, path in after | before:
-            values = (
-                self._shown(self._old, before.get((id, path))),
-                self._shown(self._new, after.get((id, path))),
-            )
-            if values[0] != values[1]:
-                kind: ChangeKind = (
-                    "added" if values[0] is None else "removed" if values[1] is None else "changed"
-                )
-                note = f"override of part {id}"
+            was, now = before.get((id, path)), after.get((id, path))
+            if self.comparison.differ(path, was, now):
+                texts = self._words.pair(self._old, was, now)
                 yield self._change(
-                    kind, new.root, 0, path, before=values[0], after=values[1], note=note
+                    kind_of(was, now),
+                    new.root,
+                    field=path,
+                    before=texts[0],
+                    after=texts[1],
+                    note=f"override of part {id}",
                 )
-
-
-def _changed_defaults(added: Object) -> Iterator[str]:
-    layout = layouts().get(added.kind)
-    for key, usual in layout.fields.items() if layout else ():
-        value = added.fields.get(key)
-        if key not in _TOLD_OTHERWISE and value != usual and not any(f.references(usual)):
-            yield key
 
 
 def _twin(node: GameObject, scene: Scene) -> Object | None:
@@ -272,7 +183,7 @@ def _twin(node: GameObject, scene: Scene) -> Object | None:
 
 
 def _comes_with_parent(node: GameObject, other: Scene) -> bool:
-    """Whether it is an inner part of a prefab instance that came or went together with its parent."""
+    """Whether it is an inner part of a prefab instance that came or went with its parent."""
     return bool(
         node.instance
         and node is not node.instance.root
@@ -302,14 +213,12 @@ def _overridden_keys(copy: Object) -> set[Keys]:
 def _unseen(scene: Scene, instance: Instance | None) -> dict[tuple[int, str], Any]:
     if instance is None:
         return {}
-    found = {
-        (id, path): entry["objectReference"]
-        if f.ref(entry.get("objectReference")).id
-        else entry.get("value", "")
-        for id, entries in instance.overrides.items()
-        if instance.id_of(id) not in scene.objects
-        for path, entry in entries.items()
-    }
+    found: dict[tuple[int, str], Any] = {}
+    for id, entries in instance.overrides.items():
+        if instance.id_of(id) not in scene.objects:
+            for path, entry in entries.items():
+                reference = entry.get("objectReference")
+                found[id, path] = reference if f.ref(reference).id else entry.get("value", "")
     for key in _REMOVALS:
         removed = (f.ref(entry).id for entry in f.items(instance.modification.get(key)))
         found |= {

@@ -1,57 +1,49 @@
 """What `diff` returns, and how it reads as text."""
 
-from typing import Literal
-
-from msgspec import field
-
-from scenewright.core.results import Result
+from scenewright.core.results import Record, Result
 from scenewright.core.text import counted
-from scenewright.files.analysis.results import clip, one_line, paged
-from scenewright.files.index.place import Place
+from scenewright.files.analysis.diff import repeats
+from scenewright.files.analysis.diff.change import Change, ChangeKind
+from scenewright.files.analysis.results import one_line, paged, paged_groups
 
-ChangeKind = Literal["added", "removed", "changed", "renamed", "moved", "reordered"]
 
+class FileStat(Record):
+    """What happened to a file, and how many changes of each kind are inside it."""
 
-class Change(Place, kw_only=True):
-    """One change: of a field, a component, an object or, if it names none of them, the file."""
-
+    file: str
     kind: ChangeKind
-    before: str | None = field(default=None, name="from")
-    after: str | None = field(default=None, name="to")
-    note: str | None = None
+    counts: dict[str, int]
 
     def row(self) -> str:
-        note = f" ({self.note})" if self.note else ""
-        if self.field:
-            values = [clip(each) for each in (self.before, self.after) if each is not None]
-            verb = "" if self.kind == "changed" else f" {self.kind}"
-            return f"{self.subject}{verb}: {' -> '.join(values)}{note}"
-        origin = f" from {self.before}" if self.before else ""
-        origin += f" to {self.after}" if self.kind == "reordered" else ""
-        return f"{self.kind} {self.subject or self.file}{origin}{note}"
+        counts = ", ".join(f"{count} {kind}" for kind, count in self.counts.items())
+        return f"{self.kind} {self.file}: {counts}".removesuffix(": ")
 
 
 class DiffResult(Result):
     ref: str
     commit: str
+    """The older side."""
     files: int
     total: int
     offset: int
     changes: list[Change]
+    to_commit: str | None = None
+    """The newer side, unless that is the files on disk."""
+    noise: int = 0
+    """How many values differ only by rounding. They are not among the changes."""
+    stats: list[FileStat] | None = None
+    """With `stat`, in place of the changes."""
 
     def text(self, budget: int) -> str:
-        since = f"since {self.ref} ({self.commit[:8]})"
-        head = (
-            f"{counted(self.total, 'change')} in {counted(self.files, 'file')}"
-            if self.total
-            else "No changes"
-        )
-        rows = (self._row(index) for index in range(len(self.changes)))
-        return paged([one_line(f"{head} {since}.")], rows, [], self.offset, self.total, budget)
-
-    def _row(self, index: int) -> str:
-        change = self.changes[index]
-        if not change.subject:
-            return one_line(change.row())
-        is_first = index == 0 or self.changes[index - 1].file != change.file
-        return (one_line(change.file) + "\n") * is_first + one_line(f"  {change.row()}")
+        span = f"since {self.ref} ({self.commit[:8]})"
+        if self.to_commit:
+            span = f"in {self.ref} ({self.commit[:8]} to {self.to_commit[:8]})"
+        count = f"{counted(self.total, 'change')} in {counted(self.files, 'file')}"
+        head = [one_line(f"{count if self.total else 'No changes'} {span}.")]
+        tail = [f"Ignored as float noise: {counted(self.noise, 'value')}."] if self.noise else []
+        if self.stats is not None:
+            rows = (one_line(each.row()) for each in self.stats)
+            return paged(head, rows, tail, self.offset, self.files, budget)
+        if any(change.group is not None for change in self.changes):
+            tail.append("Repeats are folded; `unfold` lists each.")
+        return paged_groups(head, repeats.rows(self.changes), tail, self.offset, self.total, budget)
