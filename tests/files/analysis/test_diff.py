@@ -18,6 +18,7 @@ from tests.files.analysis.projects import (
     renderer,
     unity,
 )
+from tests.files.analysis.sheets import SHEET
 
 
 def rows(game, *arguments):
@@ -210,3 +211,101 @@ def test_a_new_object_is_told_with_what_is_not_at_its_default(committed):
     body = project.run("component add", target=crate, type="Rigidbody")
     project.run("component set_field", target=body, field="m_Mass", value=3)
     assert rows(committed) == [SCENE, "added /Crate (Rigidbody; m_TagString Player; m_Mass 3)"]
+
+
+def test_two_commits_are_compared_whatever_is_on_disk(committed):
+    committed.edit(SCENE, "speed: 2", "speed: 3")
+    committed.move(MATERIAL, "Assets/Crimson.mat")
+    committed.commit()
+    committed.delete(PREFAB)
+    committed.commit()
+    committed.edit(SCENE, "speed: 3", "speed: 4")
+    committed.add("Assets/Untracked.txt", "")
+    on_disk = committed.read(SCENE)
+    assert committed.run("diff", "HEAD~2..HEAD~1").out.splitlines()[1:-1] == [
+        f"moved Assets/Crimson.mat from {MATERIAL}",
+        SCENE,
+        "  /Base/Tower > Turret.speed: 2 -> 3",
+    ]
+    assert [each["kind"] for each in committed.json("diff", "HEAD~1..")["changes"]] == ["removed"]
+    assert committed.json("diff", "HEAD...HEAD~1")["total"] == 0
+    assert committed.json("diff", "HEAD..nothing")["error"]["code"] == "unknown_ref"
+    assert committed.read(SCENE) == on_disk
+
+
+def test_a_scene_in_git_lfs_is_compared_if_the_clone_has_it(small):
+    scene, id = small.read(SCENE), "ab" * 32
+    small.write(SCENE, f"version https://git-lfs.github.com/spec/v1\noid sha256:{id}\nsize 1\n")
+    small.commit()
+    small.write(SCENE, scene.replace("speed: 2", "speed: 3"))
+    assert "Git LFS pointer" in rows(small)[0]
+    small.write(f"../.git/lfs/objects/ab/ab/{id}", scene)
+    assert rows(small) == [SCENE, "/Base/Tower > Turret.speed: 2 -> 3"]
+
+
+def test_stat_counts_the_changes_of_each_file(committed):
+    committed.edit(SCENE, "speed: 2", "speed: 3")
+    committed.append(SCENE, node(130, "Moat"))
+    committed.delete(SCRIPT)
+    assert rows(committed, "--stat") == [
+        f"changed {SCENE}: 1 changed, 1 added",
+        f"removed {SCRIPT}",
+    ]
+
+
+def test_repeats_are_folded_in_the_text_and_whole_in_json(small):
+    for index in range(20):
+        id = 1000 + 10 * index
+        small.append(SCENE, node(id, f"Tree ({index})", id + 2), behaviour(id + 2, id, "speed: 7"))
+        small.add(f"Assets/Art/Leaf{index}.mat", small.read(MATERIAL))
+    small.commit()
+    small.write(SCENE, small.read(SCENE).replace("speed: 7", "speed: 8"))
+    small.append(SCENE, *(node(2000 + 2 * index, f"Rock ({index})") for index in range(12)))
+    for index in range(20):
+        small.edit(f"Assets/Art/Leaf{index}.mat", "g: 0", "g: 1")
+    assert rows(small) == [
+        SCENE,
+        "Turret.speed: 7 -> 8 [20 times: /Tree (0), /Tree (1), /Tree (2) and 17 more]",
+        *(f"added /Rock ({index})" for index in range(3)),
+        "and 9 more changes like these",
+        f"In 20 files: {', '.join(f'Assets/Art/Leaf{at}.mat' for at in (0, 1, 10))} and 17 more",
+        "Material._Color: (1, 0, 0, 1) -> (1, 1, 0, 1) [20 times: Red]",
+        "Repeats are folded; `unfold` lists each.",
+    ]
+    assert len(small.json("diff")["changes"]) == 52
+    assert len(rows(small, "--unfold")) == 52 + 21
+    assert "32 more; pass offset 20" in scenewright.connect(small.root).diff().text(200)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_noise"),
+    [
+        ("1", "0.99999994", True),
+        ("{x: 0, y: 100, z: 0}", "{x: -0.000030517578, y: 100.00001, z: -0}", True),
+        (".5", "0.5", True),
+        ("1.5", "0x3fc00000(1.5)", True),
+        ("1", "1.001", False),
+        ("0.00001", "0.00002", False),
+        ("16777216", "16777217", False),
+        ("1.1", "1.10", False),
+    ],
+)
+def test_float_noise_is_no_change(small, before, after, is_noise):
+    small.edit(SCENE, "speed: 2", f"speed: {before}")
+    small.commit()
+    small.edit(SCENE, f"speed: {before}", f"speed: {after}")
+    result = small.json("diff")
+    assert (result["total"], result["noise"]) == ((0, 1) if is_noise else (1, 0))
+
+
+def test_sprites_and_the_parts_of_a_model_are_told_apart(small):
+    small.append(f"{TEXTURE}.meta", SHEET)
+    small.add("Assets/Ship.fbx", "\0")
+    small.edit(SCENE, "speed: 2", f"a: {ref(TEXTURE, 111)}\n  b: {ref('Assets/Ship.fbx', 7)}")
+    small.commit()
+    small.edit(SCENE, "fileID: 111, guid", "fileID: 222, guid")
+    small.edit(SCENE, "fileID: 7, guid", "fileID: 8, guid")
+    assert rows(small)[1:] == [
+        f"/Base/Tower > Turret.a: {TEXTURE}:Idle -> {TEXTURE}:Run",
+        "/Base/Tower > Turret.b: Assets/Ship.fbx:7 -> Assets/Ship.fbx:8",
+    ]

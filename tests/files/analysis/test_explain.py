@@ -120,7 +120,8 @@ def test_listeners_are_spelt_out(small):
         "  onClick: UnityEvent",
         "    onClick calls /Base/Wall: SetActive(true)",
         '    onClick calls /Base/Tower (Turret): Say("hi") [off]',
-        f"    onClick calls None (its target is gone: this file has no object 7): Paint({MATERIAL})",
+        "    onClick calls None (its target is gone: this file has no object 7): "
+        f"Paint({MATERIAL})",
     ]
 
 

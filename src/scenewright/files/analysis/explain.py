@@ -1,4 +1,4 @@
-"""Says where an object's values come from, why its references are null, and what its events call."""
+"""Where an object's values come from, why its references are null, and what its events call."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from scenewright.core.deadline import Deadline
 from scenewright.files.analysis.check.missing_targets import Doubt, History, Presence
 from scenewright.files.analysis.explanations import Explanation, Listener, Null, ValueOrigin
 from scenewright.files.index import file_references as ln
-from scenewright.files.model.graph import MONO_BEHAVIOUR, Object
+from scenewright.files.model.graph import MONO_BEHAVIOUR, Object, Scene
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store.git import Repository
 from scenewright.files.text import fields as f
@@ -23,13 +23,14 @@ class Explainer:
         self._presence = Presence(view, History(Repository(view.workspace.root, deadline)))
 
     def source(self, holder: Object) -> str | None:
-        """The file and line that define an object, and the prefabs that it passes through on its way here."""
+        """The file and line that define an object, and the prefabs that it comes through."""
         chain = []
         while holder.source:
             chain.append(holder.scene.path)
             holder = holder.source
         if holder.instance:
-            return f"{holder.instance.source_path or 'a prefab that is not here'}, of which only overrides can be read"
+            prefab = holder.instance.source_path or "a prefab that is not here"
+            return f"{prefab}, of which only overrides can be read"
         through = f" through {', '.join(reversed(chain[1:]))}" if chain[1:] else ""
         return f"{holder.scene.path}:{holder.line}{through}" if holder.line else None
 
@@ -78,12 +79,8 @@ class Explainer:
     def _doubt(self, holder: Object, keys: Keys) -> Doubt | None:
         target = _ref_at(holder, keys)
         doubt = self._presence.doubt(holder.scene, target, str(keys[-1]))
-        if (
-            doubt
-            and not target.guid
-            and holder.source
-            and f.join_path(keys) not in holder.overrides
-        ):
+        is_inherited = not target.guid and f.join_path(keys) not in holder.overrides
+        if doubt and is_inherited and holder.source:
             name = ln.target_name(holder.source.scene, _ref_at(holder.source, keys))
             removed = Doubt(True, f"the prefab's {name} was removed from this instance")
             return removed if name else self._doubt(holder.source, keys)
@@ -116,6 +113,19 @@ class Explainer:
     @staticmethod
     def _name(holder: Object, keys: Keys) -> str:
         return ln.target_name(holder.scene, _ref_at(holder, keys)) or "None"
+
+
+def name_parts(scene: Scene, values: Any) -> None:
+    """Give a `name` to each reference among JSON values that points at a sub-asset."""
+    if isinstance(values, list):
+        for item in values:
+            name_parts(scene, item)
+    elif isinstance(values, dict) and "assetPath" not in values:
+        name_parts(scene, list(values.values()))
+    elif isinstance(values, dict) and values.get("fileId") and not values.get("hierarchyPath"):
+        label = ln.target_name(scene, f.FileRef(int(values["fileId"]), values["guid"] or "")) or ""
+        if label.startswith(f"{values['assetPath']}:"):
+            values["name"] = label.removeprefix(f"{values['assetPath']}:")
 
 
 def _ref_at(holder: Object, keys: Keys) -> f.FileRef:

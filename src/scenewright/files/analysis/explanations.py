@@ -1,4 +1,4 @@
-"""What the files can tell about a value besides the value itself."""
+"""What the files can tell about an object besides its values."""
 
 from typing import Literal
 
@@ -31,9 +31,8 @@ class Listener(Record):
 
     def __str__(self) -> str:
         call = f"{self.method}({self.argument})" if self.method else "no function"
-        return f"{self.target}: {call}" + (
-            "" if self.state == "runtime only" else f" [{self.state}]"
-        )
+        state = "" if self.state == "runtime only" else f" [{self.state}]"
+        return f"{self.target}: {call}{state}"
 
 
 class Explanation(Record, omit_defaults=True):
@@ -43,19 +42,17 @@ class Explanation(Record, omit_defaults=True):
     listeners: list[Listener] | None = None
 
     def lines(self, name: str, value: str, *, with_origin: bool) -> list[str]:
-        """The field as `inspect` shows it. Unless asked for, the origin is told only of an overridden value."""
+        """The field as `inspect` shows it. An overridden value always has its origin told."""
         first = f"  {name}: {value}"
         more = []
         for null in self.nulls or ():
             if null.field == name:
-                first = (
-                    f"  {name}: {value if null.reason == 'unresolved' else 'null'} ({null.message})"
-                )
+                shown = value if null.reason == "unresolved" else "null"
+                first = f"  {name}: {shown} ({null.message})"
             else:
                 more.append(f"    {null.field}: {null.message}")
-        more[_MAX_NULLS:] = [f"    and {len(more) - _MAX_NULLS} more that are null"] * (
-            len(more) > _MAX_NULLS
-        )
+        if len(more) > _MAX_NULLS:
+            more[_MAX_NULLS:] = [f"    and {len(more) - _MAX_NULLS} more that are null"]
         more += [f"    {each.event} calls {each}" for each in self.listeners or ()]
         if self.origins and (with_origin or self.origins[0].override):
             first += f"  <- {self._origin}"
@@ -65,7 +62,68 @@ class Explanation(Record, omit_defaults=True):
     def _origin(self) -> str:
         lines: dict[str, int] = {}
         for each in self.origins:
-            lines.setdefault(
-                f"{'override' if each.override else 'value'} at {each.file}", each.line
-            )
+            kind = "override" if each.override else "value"
+            lines.setdefault(f"{kind} at {each.file}", each.line)
         return ", over the ".join(f"{place}:{line}" for place, line in lines.items())
+
+
+class NamedPart(Record):
+    """An object inside an asset, such as a sprite of a sheet."""
+
+    name: str
+    type: str
+    id: str
+
+
+class AnimatorTransition(Record):
+    to: str
+    id: str
+    conditions: list[str]
+    exit_time: float | None
+
+    def __str__(self) -> str:
+        text = f"-> {self.to}"
+        if self.conditions:
+            text += f" when {' and '.join(self.conditions)}"
+        return text if self.exit_time is None else f"{text} at exit time {self.exit_time:g}"
+
+
+class AnimatorState(Record):
+    name: str
+    """With the path of its sub-state machine, if it is in one."""
+    id: str
+    motion: str | None
+    speed: float
+    behaviours: list[str]
+    transitions: list[AnimatorTransition]
+
+    def __str__(self) -> str:
+        details = [self.motion or "no motion", *self.behaviours]
+        if self.speed != 1:
+            details.append(f"speed {self.speed:g}")
+        return f"{self.name} #{self.id}: {', '.join(details)}"
+
+
+class AnimatorLayer(Record):
+    name: str
+    default_state: str | None
+    states: list[AnimatorState]
+    any_state_transitions: list[AnimatorTransition]
+
+
+class AnimatorGraph(Record):
+    controller: str
+    parameters: dict[str, str]
+    """The type of each, by name."""
+    layers: list[AnimatorLayer]
+
+    def lines(self) -> list[str]:
+        parameters = ", ".join(f"{name} ({kind})" for name, kind in self.parameters.items())
+        lines = [f"Parameters of {self.controller}: {parameters or 'none'}"]
+        for layer in self.layers:
+            lines.append(f"Layer {layer.name}, starting in {layer.default_state or 'no state'}")
+            lines += [f"  Any State {each}" for each in layer.any_state_transitions]
+            for state in layer.states:
+                lines.append(f"  {state}")
+                lines += [f"    {each}" for each in state.transitions]
+        return lines

@@ -7,7 +7,9 @@ from typing import Any
 
 from scenewright.files.model.assets import follow, identity
 from scenewright.files.model.graph import Object
-from scenewright.files.model.schema import INTEGERS, Schema, item_type
+from scenewright.files.model.saved_forms import INTEGERS, item_type
+from scenewright.files.model.saved_forms import packed_width as packed_width
+from scenewright.files.model.schema import Schema
 from scenewright.files.text import fields as f
 from scenewright.files.text.fields import Keys
 
@@ -38,7 +40,6 @@ _SHAPES = {
 }
 VECTORS = ("Vector2", "Vector3", "Vector4", "Quaternion", "Color", "Rect")
 _MAX_DEPTH = 50
-_PACKED_WIDTHS = {"bool": 1, "byte": 1, "sbyte": 1, "short": 2, "ushort": 2, "long": 8, "ulong": 8}
 
 
 def enum_members(declared: str | None) -> dict[str, int]:
@@ -73,10 +74,6 @@ def property_type(stored: Any, declared: str | None, keys: Keys) -> str:
     return "Float" if _FRACTION.fullmatch(stored) else "String"
 
 
-def packed_width(item: str) -> int:
-    return _PACKED_WIDTHS.get(item, 4)
-
-
 def number(stored: Any) -> Any:
     """A stored float. JSON has no infinity or NaN, so these stay text, as does a non-number."""
     value = f.real(stored)
@@ -90,17 +87,18 @@ class Reader:
 
     def __init__(self, owner: Object, *, arrays: bool = False) -> None:
         self.owner, self.schema, self._arrays = owner, Schema(owner), arrays
-        self._managed = f.managed_places(owner.fields)
+        self.fields = self.schema.current_fields()
+        self._managed = f.managed_places(self.fields)
         self._shown: set[str] = set()
 
     def visible(self) -> list[str]:
-        unnamed = {"m_Name"} if self.owner.fields.get("m_Name") == "" else set()
-        return [key for key in self.owner.fields if key not in LINKS and key not in unnamed]
+        unnamed = {"m_Name"} if self.fields.get("m_Name") == "" else set()
+        return [key for key in self.fields if key not in LINKS and key not in unnamed]
 
     def stored(self, keys: Keys) -> Any:
         """The stored value at `keys`, with packed arrays unpacked; None if there is none."""
-        value: Any = self.owner.fields
-        keys = f.stored_keys(value, keys)
+        value: Any = self.fields
+        keys = f.stored_keys(value, self.schema.current_keys(keys))
         for depth, key in enumerate(keys):
             value = f.lookup(value, (key,))
             if value is None:
@@ -110,11 +108,9 @@ class Reader:
 
     def unpacked(self, stored: Any, keys: Keys) -> Any:
         item = item_type(self.schema.type_at(keys)) if isinstance(stored, str) else None
-        found = (
-            f.unpack(stored, packed_width(item), signed=INTEGERS.get(item, (-1,))[0] < 0)
-            if item
-            else None
-        )
+        if item is None:
+            return stored
+        found = f.unpack(stored, packed_width(item), signed=INTEGERS.get(item, (-1,))[0] < 0)
         return stored if found is None else found
 
     def read(self, keys: Keys) -> Any:
@@ -162,9 +158,7 @@ class Reader:
 
     def _managed_object(self, id: str, keys: Keys) -> Any:
         """A managed reference's class and id. Its members, which may loop, are given once."""
-        entry = f.mapping(
-            f.lookup(self.owner.fields, self._managed[id]) if id in self._managed else None
-        )
+        entry = f.mapping(f.lookup(self.fields, self._managed[id]) if id in self._managed else None)
         if not (kind := f.lookup(entry, ("type", "class"))):
             return None
         members = (

@@ -73,7 +73,7 @@ def by_values(usage: Usage, query: Query, paths: set[str]) -> set[str]:
 
     Reading a file for this is some twenty times quicker than parsing it.
     """
-    if not (query.type and query.conditions):
+    if not (query.type and query.conditions) or query.type.has_renamed_fields():
         return paths
     markers, nesting = query.type.markers(), usage.nesting
     sources = {path for path in nesting.sources_of(paths) if path.lower().endswith(GRAPHS)}

@@ -174,7 +174,7 @@ def _asset(view: ProjectView, text: str) -> FileRef | None:
 
 def _field(holder: Object, wanted: Keys) -> tuple[Keys, Any] | None:
     """Where an object stores a field that may be spelt loosely, and its stored value."""
-    fields = holder.fields
+    fields = Schema(holder).current_fields() if holder.script.id else holder.fields
     keys: Keys = ()
     if holder.kind == "Material" and (found := _material_property(fields, wanted[0])):
         keys, wanted = found, wanted[1:]
@@ -196,14 +196,11 @@ def _field(holder: Object, wanted: Keys) -> tuple[Keys, Any] | None:
 
 
 def _unsaved_field(holder: Object, wanted: str) -> tuple[Keys, Any] | None:
-    """A script's field that the file has under a former name, or leaves to its initialiser."""
+    """A script's field that the file does not have yet, so that its initialiser counts."""
     script = holder.scene.view.scripts.type_of(holder.script)
     field = script.fields.get(_spelt(script.fields, wanted)) if script else None
     if field is None:
         return None
-    for former in field.variable.former_names:
-        if former in holder.fields:
-            return (former,), holder.fields[former]
     initial = field.initial
     if initial is None and field.type in ("int", "float", "double", "long", "bool"):
         initial = 0

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from scenewright.core.catalog import did_you_mean
 from scenewright.core.errors import Refused
+from scenewright.files.model.classes import family
 from scenewright.files.model.graph import MONO_BEHAVIOUR, Component, Object
-from scenewright.files.model.schema import family
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store import builtin_assets
 from scenewright.files.store.asset_paths import asset_path
@@ -67,6 +67,15 @@ class WantedType:
             (kind.partition(":")[2] if ":" in kind else f"\n{kind}:").encode()
             for kind in self.kinds
         ]
+
+    def has_renamed_fields(self) -> bool:
+        """Whether a file may save a field of this type under a former name."""
+        parts = (kind.partition(":") for kind in self.kinds)
+        scripts = (FileRef(int(id), guid) for id, _, guid in parts if id and guid)
+        declared = filter(None, map(self._view.scripts.type_of, scripts))
+        return any(
+            field.variable.former_names for each in declared for field in each.fields.values()
+        )
 
     def _includes(self, kind: str) -> bool:
         id, is_script, rest = kind.partition(":")

@@ -10,6 +10,7 @@ from scenewright.files.analysis.search.kinds import WantedType
 from scenewright.files.analysis.search.result import MatchedComponent, SearchMatch
 from scenewright.files.index.labels import shown_words
 from scenewright.files.model.graph import MONO_BEHAVIOUR, Component, GameObject, Object, Scene
+from scenewright.files.model.schema import Schema
 from scenewright.files.text import fields as f
 from scenewright.files.text.fields import Keys
 
@@ -137,7 +138,8 @@ def _is_set_here(holder: Object, keys: Keys) -> bool:
     if holder.source is None:
         return True
     keys = f.property_keys(holder.fields, keys)
-    return any(f.split_path(path)[: len(keys)] == keys for path in holder.overrides)
+    overridden = map(Schema(holder).current_keys, map(f.split_path, holder.overrides))
+    return any(each[: len(keys)] == keys for each in overridden)
 
 
 def _source_prefabs(node: Object | None) -> Iterator[tuple[Object, str]]:

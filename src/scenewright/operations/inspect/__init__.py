@@ -1,0 +1,42 @@
+"""One object's components and values."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from scenewright.core.catalog import Effect
+from scenewright.core.operation import Target, operation
+from scenewright.engine.context import Context
+from scenewright.operations.inspect.live import inspect_live
+from scenewright.operations.inspect.result import Inspection as Inspection
+
+
+@operation(
+    Effect.READ,
+    tool=True,
+    positional=("target", "component", "field"),
+    routing=("project", "scene"),
+)
+def inspect(
+    ctx: Context,
+    target: Annotated[Target, "An object's path, name or id, or an asset's path."],
+    component: Annotated[str | None, "Only this type."] = None,
+    field: Annotated[str | None, "Only this serialized field."] = None,
+) -> Inspection:
+    """Show the components and serialized values of one object or asset."""
+    ctx.require_permitted("component get_fields")
+    path = target["path"] if isinstance(target, dict) else str(target)
+    if ctx.live and not _is_only_in_files(path, component):
+        return inspect_live(ctx, target, component, field)
+    from scenewright.operations.inspect.saved import inspect_saved
+
+    return inspect_saved(ctx, target, component, field)
+
+
+def _is_only_in_files(path: str, component: str | None) -> bool:
+    """Pipeline reads neither the settings files, nor importers, nor an Animator's states."""
+    path = path.replace("\\", "/").lower()
+    is_asset = path.startswith(("assets/", "packages/"))
+    if is_asset and component and component.lower().endswith("importer"):
+        return True
+    return path.startswith("projectsettings/") or path.endswith((".meta", ".controller"))

@@ -1,0 +1,90 @@
+"""What `inspect` returns, and how it reads as text."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from scenewright.core.results import Record, Result, dumps
+from scenewright.core.text import clipped
+from scenewright.files.analysis.explanations import AnimatorGraph, Explanation, NamedPart
+
+_EVENT_KEYS = ({"m_PersistentCalls"}, {"m_PersistentCalls", "m_TypeName"})
+
+
+class InspectedComponent(Record, omit_defaults=True):
+    type: str
+    fields: dict[str, Any]
+    error: str | None = None
+    """Why its values could not be read, or that its script is missing."""
+    source: str | None = None
+    """From the files only: the file and line that define it."""
+    explained: dict[str, Explanation] | None = None
+    """From the files only: for each field, where it is set, why it is null, and its listeners."""
+    id: str | None = None
+
+    def lines(self, width: int, *, with_origin: bool) -> list[str]:
+        heading = f"{self.type} ({self.source})" if self.source else self.type
+        if self.id:
+            heading += f" #{self.id}"
+        lines = [f"{heading}: {self.error}" if self.error else heading]
+        for name, value in self.fields.items():
+            shown = _shown(value)
+            if len(shown) > width:
+                shown = shown[:width] + "..."
+            explanation = (self.explained or {}).get(name, Explanation([]))
+            lines += explanation.lines(name, shown, with_origin=with_origin)
+        return lines
+
+
+class Inspection(Result):
+    id: str
+    path: str
+    active: bool | None
+    components: list[InspectedComponent]
+    sub_assets: list[NamedPart] | None = None
+    """Of an asset: the named objects inside it."""
+    animator: AnimatorGraph | None = None
+    """Of an Animator or its controller: the parameters, states and transitions."""
+
+    def text(self, budget: int) -> str:
+        for width in (budget, 300, 60):
+            text = "\n".join(self._lines(width))
+            if len(text) > budget - 100:
+                continue
+            if width == budget:
+                return text
+            return f"{text}\n[Long values are cut; `field` shows one whole.]"
+        names = clipped(", ".join(dict.fromkeys(each.type for each in self.components)), 300)
+        ending = f"\n[Cut. Pass `component` ({names}) or `field` for the rest.]"
+        if self.animator or self.sub_assets:
+            ending = "\n[Cut. The JSON result has all of it; an id or PATH:NAME shows one part.]"
+        return text[: max(0, budget - len(ending))].rpartition("\n")[0] + ending
+
+    def _lines(self, width: int) -> list[str]:
+        heading = self.path if self.id == self.path else f"{self.path} #{self.id}"
+        lines = [f"{heading} (inactive)" if self.active is False else heading]
+        is_one_field = all(len(each.fields) == 1 for each in self.components)
+        for each in self.components:
+            lines += each.lines(width, with_origin=is_one_field)
+        if self.animator:
+            lines += self.animator.lines()
+        if self.sub_assets:
+            lines.append("Sub-assets")
+            lines += [f"  {each.name} ({each.type}) #{each.id}" for each in self.sub_assets]
+        return lines
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_shown, value))}]"
+    if not isinstance(value, dict):
+        return dumps(value)
+    if "hierarchyPath" in value or "assetPath" in value:
+        where = value.get("hierarchyPath") or value.get("assetPath") or value.get("guid")
+        part = f":{value['name']}" if value.get("name") else ""
+        return f"{where}{part} ({value.get('type')})"
+    if set(value) in _EVENT_KEYS:
+        return "UnityEvent"
+    if "".join(value) in ("xy", "xyz", "xyzw", "rgba"):
+        return f"({', '.join(map(_shown, value.values()))})"
+    return "{" + ", ".join(f"{key}: {_shown(item)}" for key, item in value.items()) + "}"
