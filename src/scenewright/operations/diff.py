@@ -16,10 +16,10 @@ def diff(
     ctx: Context,
     ref: Annotated[str, "The git ref to compare the files with, or two as `A..B`."] = "HEAD",
     path: Annotated[str | None, "Only this asset or folder."] = None,
-    stat: Annotated[bool, "Only count the changes of each file."] = False,
-    unfold: Annotated[bool, "List repeated changes one by one."] = False,
     offset: Offset = 0,
     limit: Limit = None,
+    stat: Annotated[bool, "Only count the changes of each file."] = False,
+    unfold: Annotated[bool, "List repeated changes one by one."] = False,
 ) -> DiffResult:
     """Show what changed in scenes, prefabs and materials, by object and field."""
     from scenewright.files.analysis.diff.run import diff

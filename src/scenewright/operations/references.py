@@ -5,24 +5,29 @@ from __future__ import annotations
 from typing import Annotated
 
 from scenewright.core.catalog import Effect
+from scenewright.core.objects import locator_of
 from scenewright.core.operation import Target, operation
 from scenewright.engine.context import Context
-from scenewright.files.analysis.references_result import ReferencesResult
+from scenewright.files.analysis.references.result import ReferencesResult
 from scenewright.files.analysis.results import SAVED, Limit, Offset
 
 
 @operation(Effect.READ, timeout=600, positional=("target",))
 def references(
     ctx: Context,
-    target: Annotated[Target, "An asset's path or GUID, or an object's path or id."],
+    target: Annotated[Target, "An asset, a folder, an object, a class, or `Class.member`."],
     offset: Offset = 0,
     limit: Limit = None,
+    transitive: Annotated[bool, "Also what uses its users, up to the scenes."] = False,
 ) -> ReferencesResult:
-    """List what uses an asset or object, down to the field, and what it uses."""
-    from scenewright.files.analysis.references import references
+    """List what uses an asset, an object or code, down to the field, and what it uses."""
+    from scenewright.files.analysis.references.run import references
 
     ctx.note(SAVED)
     scene = ctx.file_resolver.active_scene
+    if scene is None and locator_of(target) and ctx.live:
+        active = (each["path"] for each in ctx.peek("scene list_open") if each["isActive"])
+        scene = next(active, None) or None
     return references(
-        ctx.files, ctx.deadline, target=target, scene=scene, offset=offset, limit=limit
+        ctx.files, ctx.deadline, target=target, scene=scene, transitive=transitive, offset=offset, limit=limit
     )

@@ -7,7 +7,7 @@ import re
 
 from scenewright.files.text.parser import ParseError, Parser
 
-NAME, TAG, LAYER, TEXT = "Name", "TagString", "Layer", "text"
+NAME, TAG, LAYER, TEXT, METHOD = "Name", "TagString", "Layer", "text", "MethodName"
 UNSURE = "\0"
 """Stands for a value that only a full parse would tell."""
 
@@ -16,7 +16,8 @@ _SCRIPT = re.compile(rb"\n  m_Script: \{fileID: (-?\d+),\s+guid:\s+(\w+)")
 _CLASS = re.compile(rb"\n  m_EditorClassIdentifier: [^\r\n]*?(\w+)['\"]?\r?\n")
 _SOURCE = re.compile(rb"Prefab: \{fileID: 100100000,\s+guid:\s+(\w+)")
 _LABEL = re.compile(
-    rb" m_(Name|TagString|Layer|[Tt]ext)(?:'?\r?\n +value)?: ([^\r\n]*)(\r?\n(?:\r?\n| {4}))?"
+    rb"m_(Name|TagString|Layer|[Tt]ext|MethodName)(?:'?\r?\n +value)?: "
+    rb"([^\r\n]*)(\r?\n(?:\r?\n| {4}))?"
 )
 _RICH_TEXT = re.compile(r"</?[A-Za-z#][^<>]*>")
 
@@ -36,7 +37,7 @@ def source_prefabs(data: bytes) -> str:
 
 
 def labels(data: bytes) -> str:
-    """A line `Kind=value` for each name, tag, layer and shown text, overrides included."""
+    """A line `Kind=value` for each name, tag, layer, shown text and listener's method."""
     found = set()
     for key, written, follower in set(_LABEL.findall(data)):
         kind = TEXT if key.lower() == b"text" else key.decode()

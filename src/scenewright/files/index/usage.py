@@ -88,8 +88,12 @@ class Usage:
     def uses(self, guids: Collection[str]) -> list[Mention]:
         """Every place that uses one of these assets. Only the files that name one are parsed."""
         wanted = set(guids)
-        paths = self.in_time(self.files_naming(guids), "Reading the files that use it")
-        return [each for path in paths for each in self.mentions_in(path, wanted)]
+        paths = set(self.files_naming(wanted)) if wanted else set()
+        question = " ".join(sorted(wanted))
+        found = self.answers(question, list[Mention], paths, lambda path: self._read(path, wanted))
+        for path in paths - found.keys():
+            found[path] = self._unparsed(path, wanted)
+        return [each for path in sorted(found) for each in found[path]]
 
     def in_time(self, paths: Collection[str], work: str) -> Iterator[str]:
         """The paths in order, with progress reported, for as long as there is time."""
@@ -116,18 +120,23 @@ class Usage:
         def work(path: str) -> T | None:
             try:
                 return ask(path)
+            except Refused as error:
+                self.unread[path] = reason(error)
+                raise
             finally:
                 view.release(path)
 
         stamps: Mapping[str, int | None] = dict.fromkeys(paths)
-        shared = view.index.stamp_of_all((".meta", ".cs", ".asmdef", ".asmref"))
-        name = None
-        if len(paths) > _WORTH_KEEPING and shared is not None:
+        name, shared = None, None
+        if len(paths) > _WORTH_KEEPING:
+            shared = view.index.stamp_of_all((".meta", ".cs", ".asmdef", ".asmref"))
+        if shared is not None:
             stamps = self.nesting.stamps(paths, f"{question}{shared}{view.packages}")
             slot = zlib.crc32(question.encode(errors="replace")) % _KEPT_QUESTIONS
             name = f"{type} {slot}"
         found = view.index.remember(name, type, stamps, work, self.deadline, narrow)
-        self.unread |= {path: reason(error) for path, error in view.unreadable.items()}
+        for path in paths:
+            view.unreadable.pop(path, None)  # The next question may fare better.
         return found
 
     def describe_unread(self, paths: Iterable[str]) -> list[str]:
@@ -137,39 +146,36 @@ class Usage:
 
     def mentions_in(self, path: str, guids: Collection[str] | None = None) -> list[Mention]:
         """Where a file uses these assets; without `guids`, where it uses any other."""
-        own = self.view.guid(path.removesuffix(".meta"))
+        try:
+            return self._read(path, guids)
+        except Refused as error:
+            self.unread[path] = reason(error)
+            return self._unparsed(path, guids)
+        finally:
+            self.view.release(path)
 
-        def is_wanted(guid: str) -> bool:
-            return guid not in ("", own) if guids is None else guid in guids
+    def _read(self, path: str, guids: Collection[str] | None) -> list[Mention]:
+        indexed = self.mentions.get(path)
+        if not (indexed.kinds if indexed else path.lower().endswith(ln.TEXT_ASSETS)):
+            return self._unparsed(path, guids)
+        scene = self.view.scene(path)
+        links = [*ln.links(scene), *ln.guids_as_text(scene)]
+        if guids is None:
+            guids = {each.target.guid for each in links} - {"", scene.guid}
+        return [Mention(each.place, each.target) for each in links if each.target.guid in guids]
 
+    def _unparsed(self, path: str, guids: Collection[str] | None) -> list[Mention]:
+        """The lines that name these assets, in a file that is not made of Unity objects."""
         try:
             data = as_utf8(self.view.read(path) or b"")
         except Refused as error:
             self.unread[path] = reason(error)
             return []
-        if is_unity_text(data):
-            try:
-                links = self._links(self.view.scene(path))
-                return [
-                    Mention(each.place, each.target)
-                    for each in links
-                    if is_wanted(each.target.guid)
-                ]
-            except Refused as error:
-                self.unread[path] = reason(error)
-            finally:
-                self.view.release(path)
-        return [
-            Mention(Place(path, line), target)
-            for line, target in self._in_text(path, data)
-            if is_wanted(target.guid)
-            and (guids is not None or target.id or self.view.guids.path(target.guid))
-            and not (target.guid == own and path.endswith(".meta"))
-        ]
-
-    def _links(self, scene: Scene) -> Iterator[ln.FileReference]:
-        yield from ln.links(scene)
-        yield from ln.guids_as_text(scene)
+        own = self.view.guid(self.view.guids.asset_of(path))
+        found = [each for each in self._in_text(path, data) if each[1].guid != own]
+        if guids is None:
+            guids = {each.guid for _, each in found if each.id or self.view.guids.path(each.guid)}
+        return [Mention(Place(path, line), each) for line, each in found if each.guid in guids]
 
     def _in_text(self, path: str, data: bytes) -> Iterator[tuple[int, FileRef]]:
         """What a file names that is not made of Unity objects, with the line."""
