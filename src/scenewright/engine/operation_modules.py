@@ -31,4 +31,5 @@ MODULES = {
     "search": "operations.search",
     "status": "operations.status",
     "test": "operations.test",
+    "unused": "operations.unused",
 }

@@ -26,6 +26,7 @@ from scenewright.operations.references import references
 from scenewright.operations.search import search
 from scenewright.operations.status import status
 from scenewright.operations.test import test
+from scenewright.operations.unused import unused
 from scenewright.playtest.interact import interact
 from scenewright.playtest.locate import locate
 from scenewright.playtest.operation import playtest
@@ -62,3 +63,4 @@ class Methods(Caller):
     search = method(search)
     status = method(status)
     test = method(test)
+    unused = method(unused)

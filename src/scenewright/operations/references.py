@@ -29,5 +29,11 @@ def references(
         active = (each["path"] for each in ctx.peek("scene list_open") if each["isActive"])
         scene = next(active, None) or None
     return references(
-        ctx.files, ctx.deadline, target=target, scene=scene, transitive=transitive, offset=offset, limit=limit
+        ctx.files,
+        ctx.deadline,
+        target=target,
+        scene=scene,
+        transitive=transitive,
+        offset=offset,
+        limit=limit,
     )

@@ -3,7 +3,8 @@
 from typing import Any
 
 from scenewright.core.deadline import Deadline
-from scenewright.files.analysis.check.missing_targets import Doubt, History, Presence
+from scenewright.files.analysis.check.history import History
+from scenewright.files.analysis.check.missing_targets import Doubt, Presence
 from scenewright.files.analysis.explanations import Explanation, Listener, Null, ValueOrigin
 from scenewright.files.index import file_references as ln
 from scenewright.files.model.graph import MONO_BEHAVIOUR, Object, Scene

@@ -25,7 +25,7 @@ from scenewright.files.model.view import ProjectView
 from scenewright.files.store.facts import SETTINGS as SETTINGS
 from scenewright.files.store.facts import keep_time
 from scenewright.files.text import fields as f
-from scenewright.files.text.document import Document, Unreadable, require_text
+from scenewright.files.text.document import Document, Unreadable
 from scenewright.files.text.fields import FileRef, Keys
 
 NATIVE_FILES = (
@@ -52,7 +52,6 @@ OTHER_TEXT = (
 """Files that are not made of Unity objects, but can name an asset by its GUID."""
 CODE = (".cs", ".shader", ".hlsl", ".cginc", ".compute", ".inputactions")
 READ_AT_REVISION = (*TEXT_ASSETS, *OTHER_TEXT, *CODE)
-NAMED_GUID = re.compile(rb"""(?:guid|GUID|Guid)\\?"?[:=] ?\\?"?([0-9a-fA-F]{32})""")
 
 _REFERENCE_GUID = re.compile(rb"guid: \w+,\s+type: ")
 _ID_BEFORE_GUID = re.compile(rb"fileID\W+?(-?\d{1,20})(?:\W|amp;|\\n)+guid\W+$")
@@ -104,15 +103,6 @@ def in_time(paths: list[str], deadline: Deadline) -> Iterator[str]:
     for done, path in enumerate(paths):
         keep_time(deadline, "Reading the project's files", done, len(paths))
         yield path
-
-
-def named_guids(path: str, data: bytes) -> frozenset[str] | str:
-    """The GUIDs that a file names, found without parsing it, or why it cannot be searched."""
-    try:
-        require_text(path, data)
-    except Unreadable as error:
-        return error.problem
-    return frozenset(guid.decode().lower() for guid in set(NAMED_GUID.findall(data)))
 
 
 def links(scene: Scene) -> Iterator[FileReference]:

@@ -46,8 +46,8 @@ _DASHED_GUID = re.compile(rb"-(?<=[0-9a-fA-F]{8}-)(?:[0-9a-fA-F]{4}-){3}[0-9a-fA
 _EXTERNAL = re.compile(rb"\0(?=(.{16})[\x02\x03]\0\0\0\0)", re.DOTALL)
 _SWAPPED_DIGITS = bytes(byte >> 4 | byte << 4 & 0xFF for byte in range(256))
 _PATH = re.compile(
-    r"""(?:\b(?:src|url)\s*[=(]|@import|#\s*include\w*)\s*(?:&apos;|&quot;|["'])?"""
-    r"""(?!url\b)((?:(?!&apos;|&quot;)[^"'?#)\r\n])+)"""
+    r"""(?:\b(?:src|url)\s*[=(]|@import(?!\s*url)|#\s*include\w*)\s*(?:&apos;|&quot;|["'])?"""
+    r"""((?:(?!&apos;|&quot;)[^"'?#)\r\n])+)"""
 )
 _PATH_IN_CODE = re.compile(r'"((?:Assets|Packages)[/\\][^"\r\n]+\.\w+)"')
 _BUNDLE_NAME = re.compile(rb"\n +assetBundleName: *[^\s'\"]|\n +assetBundleName: *['\"][^'\"]")

@@ -13,12 +13,10 @@ from scenewright.files.index.mentions import (
     PROBLEMS,
     as_utf8,
     guid_offsets,
-    is_unity_text,
     named_paths,
 )
 from scenewright.files.index.nesting import Nesting
 from scenewright.files.index.place import Place
-from scenewright.files.model.graph import Scene
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store.facts import keep_time
 from scenewright.files.store.guids import folded

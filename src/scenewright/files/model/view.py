@@ -57,8 +57,6 @@ class ProjectView(ProjectFiles):
             self._released_objects -= self._released.pop(oldest)
             self._drop(oldest)
 
-    forget = release
-
     def _drop(self, path: str) -> None:
         self._files.pop(path, None)
         self.loaded_scenes.pop(path, None)

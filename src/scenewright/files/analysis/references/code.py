@@ -97,7 +97,9 @@ class CodeFinder:
                 if target and target.is_a(owner):
                     yield each.place
 
-        lines = [f"{labels.METHOD}={each}\n" for each in (*map(str.casefold, methods), labels.UNSURE)]
+        lines = [
+            f"{labels.METHOD}={each}\n" for each in (*map(str.casefold, methods), labels.UNSURE)
+        ]
         mentions = self._usage.mentions.items()
         paths = {path for path, each in mentions if any(line in each.labels for line in lines)}
         # An instance often sets only the target of a listener that its prefab names.
@@ -183,8 +185,9 @@ class CodeFinder:
 
 def _declaration_lines(owner: ScriptType, path: str, member: str) -> set[int]:
     parts = [part.declared for each in owner.lineage for part in each.parts if part.path == path]
-    members = (each for part in parts for each in (*part.methods, *part.variables))
-    return {each.line for each in members if each.name in (member, f"set_{member}")}
+    lines = {each.line for part in parts for each in part.variables if each.name == member}
+    methods = (each for part in parts for each in part.methods)
+    return lines | {each.line for each in methods if each.name in (member, f"set_{member}")}
 
 
 def _uses(places: Iterable[Place], target: str, problem: str | None = None) -> list[Use]:

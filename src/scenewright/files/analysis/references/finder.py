@@ -173,11 +173,14 @@ class Finder:
 
     @cached_property
     def _presence(self) -> "Presence":
-        from scenewright.files.analysis.check.missing_targets import History, Presence
+        from scenewright.files.analysis.check.history import History
+        from scenewright.files.analysis.check.missing_targets import Presence
         from scenewright.files.store.git import Repository
 
         view, deadline = self.view, self._deadline
-        return Presence(view, History(Repository(view.workspace.root, deadline, view.source.unsaved)))
+        return Presence(
+            view, History(Repository(view.workspace.root, deadline, view.source.unsaved))
+        )
 
 
 def _inherited(scene: Scene) -> Iterator[ln.FileReference]:
