@@ -1,29 +1,35 @@
-"""MCP for Unity's tools as steps. Each action is a function that plans commands; its signature names its keys."""
+"""MCP for Unity's tools as steps.
+
+Each action is a function that plans commands, and its signature names the keys that it takes.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from scenewright.batch.mcp_for_unity import (
+    assets,
     components,
+    data,
     editor,
     gameobjects,
     materials,
     placing,
+    prefabs,
     scenes,
+    scripts,
     search,
 )
-from scenewright.batch.mcp_for_unity.replies import NULL
+from scenewright.batch.mcp_for_unity.elsewhere import OTHER_ACTIONS, OTHER_TOOLS
+from scenewright.batch.mcp_for_unity.replies import NULL, Action, signature_of, unsupported
 from scenewright.batch.plan import Plan
 from scenewright.core.binding import bind
-from scenewright.core.catalog import Command, Effect, did_you_mean, spelling
+from scenewright.core.catalog import Command as Command
+from scenewright.core.catalog import Effect, did_you_mean, spelling
 from scenewright.core.errors import Refused
-from scenewright.core.operation import Operation
+from scenewright.core.operation import Operation as Operation
 from scenewright.core.placeholders import ResultRef
-
-Action = Callable[..., Any]
 
 
 def _named(*actions: Action) -> dict[str, Action]:
@@ -47,6 +53,14 @@ TOOLS: dict[str, dict[str, Action]] = {
     ),
     "manage_editor": _named(editor.play, editor.pause, editor.stop)
     | _named(editor.add_tag, editor.remove_tag, editor.add_layer, editor.remove_layer),
+    "manage_prefabs": _named(prefabs.create_from_gameobject, prefabs.modify_contents)
+    | _named(prefabs.get_info, prefabs.get_hierarchy),
+    "manage_asset": _named(assets.create, assets.create_folder, assets.modify, assets.delete)
+    | _named(assets.duplicate, assets.move, assets.search, assets.get_info, prefabs.get_components)
+    | {"rename": assets.move, "import": assets.reimport},
+    "manage_scriptable_object": _named(data.create, data.modify) | {"create_so": data.create},
+    "manage_script": _named(scripts.create, scripts.read, scripts.delete),
+    "refresh_unity": {"": scripts.refresh_unity},
     "read_console": {"": editor.get} | _named(editor.get, editor.clear),
     "find_gameobjects": {"": search.find_gameobjects},
     "execute_menu_item": {"": editor.execute_menu_item, "execute": editor.execute_menu_item},
@@ -58,22 +72,25 @@ _SET_CONTEXT = (
     editor.play,
     editor.pause,
     editor.stop,
+    scripts.refresh_unity,
 )
 _NULL_COUNTS = (
     (gameobjects.modify, "parent"),
     (placing.duplicate, "parent"),
     (components.set_property, "value"),
 )
-_OVERRIDES = {spelling(name): name for name in ("discard", "overwrite", "allow-play-mode")}
+_OVERRIDES = {
+    spelling(name): name for name in ("discard", "overwrite", "allow-play-mode", "break-references")
+}
 _FLAGS = {"yes": True, "on": True, "no": False, "off": False}
 _PIPELINE_FIND_KEYS = {"name", "tag", "type", "hierarchypath", "includeinactive"}
 
 
 def translated_tool(name: str, params: dict[str, Any]) -> str | None:
-    """The tool of MCP for Unity that a step means. Pipeline has a `find_gameobjects` too, with other keys."""
+    """The tool of MCP for Unity that a step means. Pipeline has a `find_gameobjects` too."""
     if name == "find_gameobjects" and _PIPELINE_FIND_KEYS.issuperset(map(spelling, params)):
         return None
-    return name if name in TOOLS else None
+    return name if name in TOOLS or name in OTHER_TOOLS else None
 
 
 def is_delete(params: dict[str, Any]) -> bool:
@@ -84,11 +101,18 @@ def is_delete(params: dict[str, Any]) -> bool:
 def translate(
     plan: Plan, tool: str, params: dict[str, Any], link: Callable[[dict[str, Any]], Any]
 ) -> Any:
-    """Plan one step and return its result. `link` resolves its references, or raises if they lead to a failure."""
+    """Plan one step and return its result.
+
+    `link` resolves the step's references, or raises if they lead to a failure.
+    """
+    if tool in OTHER_TOOLS:
+        if plan.queue.catalog.find(tool) is None:  # A project may have a command of that name.
+            raise unsupported(f"MCP for Unity's '{tool}'", OTHER_TOOLS[tool])
+        return plan.call(tool, link(params))
     name, action = _action(tool, params.get("action", params.get("Action")))
     plan.sets_context = action in _SET_CONTEXT
     plan.ctx.options.policy.check((tool,), Effect.READ, granted=True)
-    command, given = _signature(action, f"{tool} {name}".strip()), {}
+    command, given = signature_of(action, f"{tool} {name}".strip()), {}
     for key, value in link(params).items():
         spelt = spelling(key)
         parameter = command.by_spelling.get(spelt)
@@ -110,16 +134,9 @@ def _action(tool: str, given: Any) -> tuple[str, Action]:
         if spelling(name) == wanted:
             return name, action
     offered = ", ".join(filter(None, actions))
-    raise Refused(
-        f"'{tool}' needs an action."
-        if given is None
-        else f"The action {given!r} of '{tool}' is not supported.",
-        fix=did_you_mean(wanted, actions)
-        + (f"Its actions are: {offered}." if offered else "It takes no action."),
-        code="unsupported",
-    )
-
-
-@cache
-def _signature(action: Action, name: str) -> Command:
-    return Operation(action, name, Effect.WRITE).command
+    fix = f"Its actions are: {offered}." if offered else "It takes no action."
+    if given is None:
+        raise Refused(f"'{tool}' needs an action.", fix=fix, code="unsupported")
+    ways = {spelling(name): way for name, way in OTHER_ACTIONS.get(tool, {}).items()}
+    hint = f"{ways[wanted]} " if wanted in ways else did_you_mean(wanted, actions)
+    raise unsupported(f"The action {given!r} of '{tool}'", hint + fix)

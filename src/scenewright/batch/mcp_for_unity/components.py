@@ -72,7 +72,7 @@ def set_property(
 
 
 def change_all(
-    plan: Plan, target: ResultRef, removed: list[str], added: list[Any], values: dict[str, Any]
+    plan: Plan, target: Any, removed: list[str], added: list[Any], values: dict[str, Any]
 ) -> None:
     for component in removed:
         plan.call("component remove", {"target": target, "type": component})
@@ -99,7 +99,7 @@ def _add(plan: Plan, target: Any, component: str, properties: Any) -> ResultRef:
 
 
 def _nth(plan: Plan, target: Any, component: str, index: int) -> Any:
-    """No command lists an object's components by id, but the refusal to choose among several does."""
+    """No command lists an object's components by id, but the refusal to choose one does."""
     if not index:
         return target
     plan.wait()
@@ -110,7 +110,7 @@ def _nth(plan: Plan, target: Any, component: str, index: int) -> Any:
         if not (ids := namesakes(several.message)):
             raise
     if index >= len(ids):
-        message = f"The object has {len(ids) or 1} of {component}, so there is none at component_index {index}."
+        message = f"The object has {len(ids) or 1} of {component}: none at component_index {index}."
         raise Failed(message, fix="Count from 0.", code="not_found")
     return ids[index]
 
@@ -130,7 +130,8 @@ def _set(plan: Plan, target: Any, component: str, properties: Any) -> None:
             keyed[field.path] = value
         else:
             together[field.path] = value
-            references += [field.path] * (field.type == "ObjectReference" and value is not None)
+            if field.type == "ObjectReference" and value is not None:
+                references.append(field.path)
     if together:
         result = plan.call("component set_properties", where | {"properties": together})
         if references:
@@ -143,7 +144,7 @@ def _set(plan: Plan, target: Any, component: str, properties: Any) -> None:
 
 
 def _require_assigned(result: Any, references: list[str]) -> None:
-    """Unity leaves a reference empty, without a word, when the object is of another type than the field."""
+    """Unity silently leaves a reference empty when the object is not of the field's type."""
     values = (result or {}).get("properties") or {}
     if empty := [path for path in references if path in values and values[path] is None]:
         raise Failed(

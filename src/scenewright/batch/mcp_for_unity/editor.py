@@ -51,7 +51,7 @@ def _tags(plan: Plan) -> set[str]:
 
 
 def ensure_tag(plan: Plan, tag: str | None) -> None:
-    # The step that would have added it may fail, so it is not taken for added: adding it again does no harm.
+    # The step that adds it may fail, so it is not taken for added. Adding it again does no harm.
     if tag and tag not in BUILTIN_TAGS and tag not in _tags(plan):
         _change(plan, {"add-tags": [tag]})
 
@@ -90,7 +90,7 @@ def _layers(plan: Plan) -> dict[int, str]:
         if name
     }
     if unplaced := set(filter(None, listed)) - set(layers.values()):
-        message = f"The number of the layer {unplaced.pop()!r} is not known, so another could be overwritten."
+        message = f"The layer {unplaced.pop()!r} has no known number, so it could be overwritten."
         raise Refused(
             message, fix="Save the project, or give an index to `settings.tags_layers set`."
         )

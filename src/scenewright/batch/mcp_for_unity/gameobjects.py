@@ -50,14 +50,15 @@ def create(
             "'prefab_path' and 'primitive_type' both say what to create.", "Keep one."
         )
     ensure_tag(plan, tag)
-    pose = _pose(position, rotation, scale)
+    pose = pose_from(position, rotation, scale)
     holder = search.parent(plan, parent)
-    changes = _changes(set_active, tag, layer, is_static or None)
+    changes = changes_to(set_active, tag, layer, is_static or None)
     used_again = (
         plan.referenced or changes or components_to_add or component_properties or save_as_prefab
     )
     if prefab_path and not save_as_prefab:
-        made = _instantiate(plan, name, _prefab(plan, prefab_path), holder, pose)
+        placed = {"prefab": _prefab(plan, prefab_path), "name": name, "parent": holder}
+        made = plan.call("prefab instantiate", placed | pose)
     else:
         # Pipeline leaves a new child at the world's origin.
         pose = pose if holder is None else _UNMOVED | pose
@@ -74,24 +75,25 @@ def create(
         plan.call(command, {"target": target, **params})
     components.change_all(plan, target, [], components_to_add or [], component_properties or {})
     if save_as_prefab:
-        if not (
-            destination := plan.known(prefab_path)
-            or (prefab_folder and f"{prefab_folder.rstrip('/')}/{name}")
-        ):
+        destination = plan.known(prefab_path)
+        if not destination and prefab_folder:
+            destination = f"{prefab_folder.rstrip('/')}/{name}"
+        if not destination:
             raise bad_argument(
                 "'save_as_prefab' needs 'prefab_path' or 'prefab_folder'.", "Say where to save it."
             )
-        make_folder_for(plan, path := asset_path(str(destination), ".prefab"))
+        path = asset_path(str(destination), ".prefab")
+        make_folder_for(plan, path)
         plan.call("prefab create", {"source": target, "path": path})
     return about_object(plan, "Created.", made, name)
 
 
-def _pose(position: Any, rotation: Any, scale: Any) -> dict[str, Any]:
+def pose_from(position: Any, rotation: Any, scale: Any) -> dict[str, Any]:
     given = {"position": position, "rotation": rotation, "scale": scale}
     return {key: vector(key, value) for key, value in given.items() if value is not None}
 
 
-def _changes(
+def changes_to(
     active: bool | None, tag: str | None, layer: str | None, static: bool | None
 ) -> list[tuple[str, Any]]:
     given = {
@@ -106,7 +108,7 @@ def _changes(
 
 
 def _new(plan: Plan, params: dict[str, Any], pose: dict[str, Any], used_again: bool) -> ResultRef:
-    # create_many takes the pose in the same call, but a native batch cannot refer into the list that it returns.
+    # create_many takes the pose too, but a native batch cannot refer into the list that it gives.
     # A policy that names commands must see the ones that the step is documented to be.
     policy = plan.ctx.options.policy
     if (
@@ -119,22 +121,6 @@ def _new(plan: Plan, params: dict[str, Any], pose: dict[str, Any], used_again: b
             0,
         )
     made = plan.call("gameobject create", params)
-    if pose:
-        plan.call("gameobject set_transform", {"target": part(made, "instanceId"), **pose})
-    return made
-
-
-def _instantiate(
-    plan: Plan, name: str, prefab: Any, holder: Any, pose: dict[str, Any]
-) -> ResultRef:
-    made = plan.call("prefab instantiate", {"prefab": prefab, "name": name})
-    if holder is not None:
-        reparent = {
-            "target": part(made, "instanceId"),
-            "parent": holder,
-            "world-position-stays": False,
-        }
-        made = plan.call("gameobject set_parent", reparent)
     if pose:
         plan.call("gameobject set_transform", {"target": part(made, "instanceId"), **pose})
     return made
@@ -185,18 +171,18 @@ def modify(
         raise bad_argument("'name' and 'new_name' give two different new names.", "Keep one.")
     ensure_tag(plan, tag)
     found = search.one(plan, target, search_method)
-    changes = _changes(set_active, tag, layer, is_static)
+    changes = changes_to(set_active, tag, layer, is_static)
     if parent is not None:
         changes.insert(0, ("gameobject set_parent", {"parent": search.parent(plan, parent)}))
     if renamed := new_name or name:
         changes.insert(0, ("gameobject rename", {"name": renamed}))
-    if pose := _pose(position, rotation, scale):
+    if pose := pose_from(position, rotation, scale):
         changes.append(("gameobject set_transform", pose))
     identity = None
     for command, params in changes:
         identity = plan.call(command, {"target": found, **params})
         found = part(identity, "instanceId")
-    # Component commands answer with the component. Setting no channel is how to get the object's own identity.
+    # Setting no channel is how to get the object's identity, which component commands do not give.
     identity = identity or plan.call("gameobject set_transform", {"target": found})
     found = part(identity, "instanceId")
     components.change_all(

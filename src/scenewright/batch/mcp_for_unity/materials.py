@@ -38,9 +38,8 @@ def create(
     properties: dict[str, Any] | None = None,
 ) -> dict[str, Any]:
     path = asset_path(material_path, ".mat")
-    values = ({} if color is None else _values({property: colour("color", color)})) | _values(
-        properties or {}
-    )
+    values = {} if color is None else twinned({property: colour("color", color)})
+    values |= twinned(properties or {})
     made = _create(plan, path, None if shader.lower() in _LIT else shader)
     if values:
         plan.call("material set_properties", {"material": path, "properties": values})
@@ -55,7 +54,7 @@ def _create(plan: Plan, path: str, shader: str | None) -> ResultRef:
     )
 
 
-def _values(properties: dict[str, Any]) -> dict[str, Any]:
+def twinned(properties: dict[str, Any]) -> dict[str, Any]:
     """Each value under its name in the built-in pipeline and in the scriptable ones."""
     values = {}
     for given, raw in properties.items():
@@ -76,7 +75,7 @@ def _material(path: Any) -> Any:
 def set_material_shader_property(
     plan: Plan, material_path: Any, property: str, value: Any
 ) -> dict[str, Any]:
-    params = {"material": _material(material_path), "properties": _values({property: value})}
+    params = {"material": _material(material_path), "properties": twinned({property: value})}
     return about_asset("Set.", plan.call("material set_properties", params))
 
 
@@ -127,11 +126,8 @@ def set_renderer_color(
                 code="not_found",
             )
         return set_material_color(plan, current, rgba)
-    path = (
-        "Assets/Materials/"
-        + re.sub(r"[^\w -]", "_", f"{name_of(found)}_{found['instanceId'][-20:]}_{slot}")
-        + ".mat"
-    )
+    stem = re.sub(r"[^\w -]", "_", f"{name_of(found)}_{found['instanceId'][-20:]}_{slot}")
+    path = f"Assets/Materials/{stem}.mat"
     if current != path and editable:
         make_folder_for(plan, path)
         plan.call("asset copy", {"asset": current, "destination": path})

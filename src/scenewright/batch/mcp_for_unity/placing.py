@@ -1,4 +1,4 @@
-"""`manage_gameobject`: duplicate, move_relative and look_at. They work in world space, so they look first."""
+"""`manage_gameobject`: duplicate, move_relative and look_at, which work in world space."""
 
 from __future__ import annotations
 

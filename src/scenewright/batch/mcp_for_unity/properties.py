@@ -14,11 +14,13 @@ from scenewright.core.catalog import Parameter, spelling
 from scenewright.core.objects import names_asset
 from scenewright.core.placeholders import ResultRef
 
-# Unity's own components, whose fields are `m_` and the property's name unless the next table says otherwise.
+# Unity's own components. A field is `m_` and the property's name, unless the next table has it.
 _BUILT_IN = re.compile(
-    r"((Box|Sphere|Capsule|Mesh|Circle|Edge|Polygon|Wheel)?Collider|(Fixed|Hinge|Spring|Character|Configurable)Joint"
-    r"|Rigidbody)(2D)?|(Mesh|SkinnedMesh|Sprite|Line|Trail)?Renderer|(Rect)?Transform|MeshFilter|CharacterController"
-    r"|Camera|Light|AudioSource|AudioListener|Animator|Canvas|CanvasGroup|NavMeshAgent|ConstantForce"
+    r"((Box|Sphere|Capsule|Mesh|Circle|Edge|Polygon|Wheel)?Collider"
+    r"|(Fixed|Hinge|Spring|Character|Configurable)Joint|Rigidbody)(2D)?"
+    r"|(Mesh|SkinnedMesh|Sprite|Line|Trail)?Renderer|(Rect)?Transform|MeshFilter"
+    r"|CharacterController|Camera|Light|AudioSource|AudioListener|Animator|Canvas|CanvasGroup"
+    r"|NavMeshAgent|ConstantForce"
 )
 _FIRST_MATERIAL = "m_Materials.Array.data[0]"
 _RENAMED = {
@@ -98,10 +100,9 @@ def _built_in_field(kind: str, name: str) -> Field:
         path = renamed.get(spelling(name)) or "m_" + "".join(
             word[:1].upper() + word[1:] for word in name.split("_")
         )
-    return Field(
-        path,
-        "ObjectReference" if path in _REFERENCES else "Color" if path.endswith("Color") else "",
-    )
+    if path in _REFERENCES:
+        return Field(path, "ObjectReference")
+    return Field(path, "Color" if path.endswith("Color") else "")
 
 
 def _bare(name: str) -> str:
@@ -109,22 +110,23 @@ def _bare(name: str) -> str:
 
 
 def fields_of(plan: Plan, target: Any, component: str) -> dict[str, Field]:
-    """By exact and by loose name, read once for each type. An atomic batch cannot stop to look, and gets none."""
+    """A component's fields, read once for each type. An atomic batch cannot look, and gets none."""
     known: dict[str, dict[str, Field]] = plan.memory.setdefault("fields", {})
     if component not in known and plan.can_wait:
-        first = plan.read("component get_properties", {"target": target, "type": component})[
-            "component"
-        ]["instanceId"]
-        listed = plan.read("component get_fields", {"target": first})
-        fields = [Field(each["name"], each["propertyType"]) for each in listed]
-        known[component] = {_bare(field.path): field for field in fields} | {
-            field.path: field for field in fields
-        }
+        first = plan.read("component get_properties", {"target": target, "type": component})
+        handle = first["component"]["instanceId"] or first["component"]
+        known[component] = by_name(plan.read("component get_fields", {"target": handle}))
     return known.get(component, {})
 
 
+def by_name(descriptors: list[dict[str, Any]]) -> dict[str, Field]:
+    """Fields by their exact and their loose names."""
+    fields = [Field(each["name"], each["propertyType"]) for each in descriptors]
+    return {_bare(field.path): field for field in fields} | {field.path: field for field in fields}
+
+
 def value_for(plan: Plan, field: Field, value: Any) -> Any:
-    """The value as `component set_properties` takes it. What stays keyed needs `component set_field`."""
+    """The value as `component set_properties` takes it. What stays keyed needs `set_field`."""
     if type(value) is ResultRef or value is None or field.type == "String":
         return value
     value = parsed(value)

@@ -4,17 +4,28 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from scenewright.batch.plan import Later, Plan, part
 from scenewright.core.binding import coerce
-from scenewright.core.catalog import Parameter
+from scenewright.core.catalog import Command, Effect, Parameter
 from scenewright.core.errors import Refused, bad_argument
+from scenewright.core.operation import Operation
 from scenewright.core.placeholders import ResultRef
+
+Action = Callable[..., Any]
 
 NULL: Any = object()
 """An explicit null, for the keys where that is not the same as leaving the key out."""
 _HEX_COLOUR = re.compile(r"#(?:[0-9a-fA-F]{3}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})")
+
+
+@cache
+def signature_of(action: Action, name: str) -> Command:
+    """The keys that an action takes."""
+    return Operation(action, name, Effect.WRITE).command
 
 
 def unsupported(what: str, fix: str) -> Refused:
@@ -64,7 +75,7 @@ def colour(key: str, value: Any) -> Any:
 
 
 def asset_path(path: str, suffix: str) -> str:
-    """With the `Assets/` and the extension that MCP for Unity adds. A path that leads elsewhere is refused later."""
+    """With the `Assets/` and the extension that MCP for Unity adds."""
     path = path.replace("\\", "/")
     if path.lower().startswith("assets/"):
         path = "Assets/" + path[7:]
@@ -90,7 +101,7 @@ def name_of(identity: dict[str, Any] | None) -> str:
 def about_object(
     plan: Plan, message: str, identity: ResultRef, name: str | None = None
 ) -> dict[str, Any]:
-    """An answer that a reference can read in either vocabulary: `.instanceId` or `.data.instanceID`."""
+    """An answer that can be read in either vocabulary: `.instanceId` or `.data.instanceID`."""
     instance, path = part(identity, "instanceId"), part(identity, "hierarchyPath")
     data = {
         "name": name or Later(lambda: name_of(plan.queue.value(identity))),

@@ -128,7 +128,7 @@ def get_hierarchy(
     max_depth: int | None = None,
     include_transform: bool = False,
 ) -> dict[str, Any]:
-    """One level, as in MCP for Unity, so `max_depth` and `max_children_per_node` have nothing to limit."""
+    """One level, as in MCP for Unity, so the limits of depth and children do not apply."""
     plan.ctx.require_permitted("scene get_hierarchy")
     holder = search.only(plan, search.one(plan, parent))["instanceId"] if parent else None
     level = pending = plan.read("scene get_hierarchy")["roots"]

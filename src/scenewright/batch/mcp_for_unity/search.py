@@ -48,7 +48,7 @@ def one(plan: Plan, target: Any, method: str | None = None) -> Any:
     """An object reference for a command. Only a search by tag or component has to look first."""
     if isinstance(target, str) and target.lower().endswith(".prefab"):
         raise unsupported(
-            f"The prefab asset {target!r} as a target", "Use `component set_field` on the asset."
+            f"The prefab asset {target!r} as a target", "Use `manage_prefabs` with modify_contents."
         )
     if type(target) is ResultRef and method not in (None, "by_id", "by_id_or_name_or_path"):
         target = plan.known(target)

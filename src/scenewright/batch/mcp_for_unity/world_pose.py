@@ -1,4 +1,4 @@
-"""World positions and rotations, which Pipeline neither reports nor takes: it only knows local ones."""
+"""World positions and rotations. Pipeline reports and takes only local ones."""
 
 from __future__ import annotations
 
