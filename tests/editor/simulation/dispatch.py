@@ -18,6 +18,7 @@ class Dispatcher:
             if entry["flat"] and " " in entry["name"]
         }
         self.new_commands = []
+        self.acts_by_hand = False  # A person or the game is acting, and not Pipeline.
         self.journal, self.overrides, self.reactions = [], Rules(), Rules()
 
     def _visible(self, command):
@@ -104,7 +105,11 @@ class Dispatcher:
     def perform_by_hand(self, name, params):
         command = self._by_hand[name]
         sent = {key.rstrip("_").replace("_", "-"): value for key, value in params.items()}
-        return self._call(command, bind(command, sent, self.console.warn)[0])
+        outer, self.acts_by_hand = self.acts_by_hand, True
+        try:
+            return self._call(command, bind(command, sent, self.console.warn)[0])
+        finally:
+            self.acts_by_hand = outer
 
     def _call(self, command, bound):
         try:

@@ -150,7 +150,8 @@ class World:
 
     def mark_dirty(self, item):
         """What Pipeline's commands do after their edit. Unity throws on it in Play mode."""
-        if self._editor.play_mode != "stopped" and not item.scene.prefab:
+        editor = self._editor
+        if editor.play_mode != "stopped" and not (item.scene.prefab or editor.acts_by_hand):
             raise Thrown("This cannot be used during play mode.")
 
     def change(self, item, **attributes):

@@ -23,7 +23,7 @@ _NOT_CODE = re.compile(
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
-_HOLE = re.compile(r"\{\{|\{[^{}\"';]*\}|.", re.DOTALL)
+_HOLE = re.compile(r"\{\{|\{[^{}]*\}|.", re.DOTALL)
 _USING = re.compile(r"\s*using\s+(?:static\s+)?(?:(\w+)\s*=\s*([^;=]+?)|([\w.]+))\s*;")
 _KEYWORD = re.compile(
     r"(if|else|for|foreach|while|do|switch|try|catch|finally|using|lock|return|throw|const)\b|\{"
@@ -182,8 +182,10 @@ def _blanked(found: re.Match[str]) -> str:
 
 
 def _hole_or_quotes(part: str) -> str:
-    is_hole = part.endswith("}") and len(part) > 1
-    return f'"{part[1:-1]}"' if is_hole else re.sub(r"[^\n]", '"', part)
+    if len(part) > 1 and part.endswith("}"):
+        code = _NOT_CODE.sub(_blanked, part[1:-1]).replace(";", " ")
+        return f'"{code}"'
+    return re.sub(r"[^\n]", '"', part)
 
 
 def _last_statement(bare: str, start: int, end: int) -> int:
