@@ -41,7 +41,7 @@ def test_each_kind_of_locator(play):
         ({"text": "Buy", "within": {"name": "Row", "nth": 1}}, 470),
         ({"text": "Buy", "within": {"name": "Row", "text": "Magic shield"}}, 470),
     ):
-        game.playtest([{"click": locator}])
+        game.interact({"click": locator})
         assert editor.screen_journal()[-1]["at"] == [200, y], locator
     assert len(landed(editor)) == 9
 

@@ -37,8 +37,12 @@ button "Pause" /Hud/bar/pause-button @200,170 200×40
 
 
 def holds(game, **claim):
+    """A claim with a target is judged by `locate`, which takes no screenshot."""
+    claim["timeout"] = 0
     try:
-        return game.playtest([{"expect": claim | {"timeout": 0}}]).passed
+        if "target" in claim:
+            return game.locate(claim.pop("target"), claim).value is not None
+        return game.playtest([{"expect": claim}]).passed
     except Failed as failure:
         assert failure.code == "expectation_failed", failure  # noqa: PT017
         return False
@@ -88,7 +92,7 @@ def test_exists_and_count_need_no_csharp(play, version):
     coin = {"name": "Coin", "components": ["Pickup"]}
     editor.add_objects([{"name": "Level", "children": [coin, coin]}, coin])
     editor.on_snippet("screen_list", None)
-    assert holds(game, target="Coin", count=3)
+    assert game.playtest([{"expect": {"target": "Coin", "count": 3}}]).passed
     assert holds(game, target={"component": "Pickup", "within": "Level"}, count=2)
     assert holds(game, target="/Coin", exists=True)
     assert holds(game, target="Gem", exists=False)
@@ -122,13 +126,14 @@ def test_the_log_is_returned_and_can_be_expected(play, version):
 
 
 def test_a_failure_keeps_the_screen_of_that_moment(play):
-    editor, game = play(button("Play"), button("Oops", rect=WHOLE_SCREEN, active=False))
+    editor, game = play(button("Play"), button("Oops", rect=WHOLE_SCREEN, active=False), gpu=True)
     assert game.playtest([{"delay": 0}]).ui is None
     game.play("stopped")
     editor.react("click", commands=[("gameobject set_active", {"target": "/Oops", "active": True})])
     with pytest.raises(Failed) as failure:
         game.playtest([{"click": "Play"}, {"click": "Play", "timeout": 0}])
     result = failure.value.result
+    assert [step.status for step in result.steps] == ["done", "failed"]
     assert 'button "Oops" /Oops' in result.ui
     assert "(covered by /Oops)" in result.text(8000)
     assert result.screenshot.endswith(".png")

@@ -110,7 +110,10 @@ def _deliver(ask: Ask, sequence: _Sequence) -> dict[str, Any]:
     """Hand the states to the game in one write, and wait until it has seen them."""
     token = uuid4().hex
     inputs = (token, sequence.layout, _PATIENCE, sequence.hold or 0, *sequence.states)
-    reply = run_snippet(ask, "input_send", inputs)
+    try:
+        reply = run_snippet(ask, "input_send", inputs)
+    except Failed as failure:  # The code is ours, so "correct the code" would be no advice.
+        raise _unconfirmed(sequence, f"error {failure.message}") from None
     if reply["state"] != "started":
         raise _not_started(reply, sequence)
     _await_receipt(ask, token, sequence)
@@ -149,10 +152,11 @@ def _await_receipt(ask: Ask, token: str, sequence: _Sequence) -> None:
         elif is_last or outcome not in ("waiting", "sending"):
             break
         frame = receipt["frame"]
-    raise _unconfirmed(f"The input for {sequence.control!r}", outcome)
+    raise _unconfirmed(sequence, outcome)
 
 
-def _unconfirmed(what: str, outcome: str) -> ScenewrightError:
+def _unconfirmed(sequence: _Sequence, outcome: str) -> ScenewrightError:
+    what = f"The input for {sequence.control!r}"
     if outcome == "expired":
         message = f"{what} was not sent: the game ran no input update within {_PATIENCE} s."
         return Failed(message, fix=_NO_FRAMES, code="input_not_received")
