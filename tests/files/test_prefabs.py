@@ -150,6 +150,14 @@ def test_applying_moves_every_kind_of_change_into_the_prefab(garage, level):
     assert f"{TAXI}/Front/Wheel/Hub" in paths(level)
 
 
+def test_applying_a_removal_that_others_depend_on_needs_consent(garage, level):
+    level.run("gameobject delete", target="/Red Car/Front/Hub")
+    with pytest.raises(Refused, match="overrides m_IsActive"):
+        level.run("prefab apply_overrides", instance="Red Car")
+    level.run("prefab apply_overrides", instance="Red Car", break_references=True)
+    assert f"{TAXI}/Front/Hub" not in paths(level)
+
+
 def test_applying_to_a_variant_leaves_its_base_alone(garage, level):
     set_field(level, TAXI, "seats", 6)
     before = oracle.contents(garage)
@@ -178,6 +186,9 @@ def test_a_variant_follows_its_base(garage, level):
     assert [value(level, "Cab", "Engine", key) for key in ("seats", "plate")] == [2, "NEW"]
     documents = oracle.documents(garage / "Assets/Cab.prefab").values()
     assert [each["kind"] for each in documents] == ["PrefabInstance"]
+    set_field(level, "Cab", "power", 1)
+    level.run("prefab create_variant", base="Assets/Taxi.prefab", path="Cab", overwrite=True)
+    assert [value(level, "Cab", "Engine", key) for key in ("seats", "power")] == [4, 1]
 
 
 def test_saving_over_a_prefab_keeps_the_overrides_of_its_instances(garage, level):

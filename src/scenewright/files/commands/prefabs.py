@@ -6,7 +6,9 @@ from typing import Annotated, Any
 from scenewright.core.errors import Refused
 from scenewright.core.operation import Target
 from scenewright.core.text import some
+from scenewright.files.analysis.in_use import part_breakage
 from scenewright.files.commands import gameobjects
+from scenewright.files.commands.deletes import BreakReferences
 from scenewright.files.commands.registry import command
 from scenewright.files.editing import hierarchy
 from scenewright.files.editing.file_editor import needs_editor, require_modern_project
@@ -17,8 +19,8 @@ from scenewright.files.editing.prefabs.sources import holds, prefab_of, root_of,
 from scenewright.files.editing.prefabs.unpack import unpack as unpack_instance
 from scenewright.files.editing.scalars import checked_text
 from scenewright.files.editing.transaction import Transaction
-from scenewright.files.model.assets import asset_at, identity
-from scenewright.files.model.graph import GameObject
+from scenewright.files.model.assets import asset_at, identity, main_object
+from scenewright.files.model.graph import GameObject, Object
 from scenewright.files.store.asset_paths import asset_path
 
 Overwrite = Annotated[bool, "Replace the file if it exists."]
@@ -95,29 +97,40 @@ def create_variant(
     path = _new_path(transaction, path, overwrite or confirm)
     _require_no_cycle(transaction, source, path)
     root = root_of(transaction, source)
+    former = main_object(transaction, path)
     transaction.add(path, new_file(()))
     editor = transaction.edit(transaction.scene(path))
-    hierarchy.instantiate(editor, root, checked_text(PurePosixPath(path).stem), None)
+    # Made again from the same base, it keeps the ids that its instances know.
+    kept = former.instance.document.id if former and former.instance else None
+    hierarchy.instantiate(editor, root, checked_text(PurePosixPath(path).stem), None, kept)
     return identity(asset_at(transaction, path))
 
 
 @command("prefab apply_overrides")
-def apply_overrides(transaction: Transaction, instance: Target) -> Any:
+def apply_overrides(
+    transaction: Transaction, instance: Target, break_references: BreakReferences = False
+) -> Any:
     """Save an instance's changes in its prefab, apart from its name and place."""
     root = _instance_root(transaction, instance)
     prefab = prefab_of(root)
     for each in root.walk():
         if each.instance and each.instance is not root.instance and each.instance.source_path:
             _require_no_cycle(transaction, each.instance.source_path, prefab.path)
+    if not break_references:
+        _require_unused(transaction, overrides.removed_parts(root, prefab))
     if kept := overrides.apply_overrides(transaction, root, prefab):
         transaction.note(f"The prefab cannot hold these, so they stay overrides: {some(kept)}.")
     return identity(asset_at(transaction, prefab.path))
 
 
 @command("prefab revert_overrides")
-def revert_overrides(transaction: Transaction, instance: Target) -> Any:
+def revert_overrides(
+    transaction: Transaction, instance: Target, break_references: BreakReferences = False
+) -> Any:
     """Drop an instance's changes and additions, apart from its name and place."""
     root = _instance_root(transaction, instance)
+    if not break_references:
+        _require_unused(transaction, overrides.added_parts(root))
     overrides.revert_overrides(transaction, root)
     return identity(root)
 
@@ -163,6 +176,11 @@ def _new_path(transaction: Transaction, given: str, overwrite: bool) -> str:
         fix = "Pass overwrite=true to replace it."
         raise Refused(f"{path} already exists.", fix=fix, code="already_exists")
     return path
+
+
+def _require_unused(transaction: Transaction, parts: list[Object]) -> None:
+    for part in parts:
+        part_breakage(part, transaction.deadline).require_none()
 
 
 def _require_no_cycle(transaction: Transaction, source: str, holder: str) -> None:

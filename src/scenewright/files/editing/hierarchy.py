@@ -102,12 +102,18 @@ def attach_component(
 
 
 def instantiate(
-    editor: FileEditor, source: PrefabRoot, name: str, parent: GameObject | None
+    editor: FileEditor,
+    source: PrefabRoot,
+    name: str,
+    parent: GameObject | None,
+    id: int | None = None,
 ) -> GameObject:
     """Make an instance of a prefab or a model."""
     editor.require_modern()
     values = instance_fields(editor.version, source, name)
-    document = editor.add_document(PREFAB_INSTANCE, editor.new_ids(1)[0], "PrefabInstance", values)
+    document = editor.add_document(
+        PREFAB_INSTANCE, id or editor.new_ids(1)[0], "PrefabInstance", values
+    )
     root = expand_instance(editor.scene, document).root
     assert root
     _index(root)

@@ -9,7 +9,7 @@ from scenewright.files.editing.prefabs.models import ModelParts
 from scenewright.files.editing.prefabs.rewrite import FileRewrite
 from scenewright.files.editing.prefabs.subtree import documents_of, extract, moved_ids
 from scenewright.files.editing.transaction import Transaction
-from scenewright.files.model.graph import GameObject, Scene
+from scenewright.files.model.graph import Component, GameObject, Object, Scene
 from scenewright.files.model.overrides import ADDITIONS, REMOVALS
 from scenewright.files.model.prefabs import instance_id
 from scenewright.files.text import fields as f
@@ -74,14 +74,28 @@ def revert_overrides(transaction: Transaction, root: GameObject) -> None:
     """Make an instance follow its prefab again, in all but its name and its place."""
     editor = transaction.edit(root.scene)
     editor.require_modern()
-    for node in [each for each in root.walk() if each.instance is root.instance]:
-        for child in [each for each in node.children if each.instance is not root.instance]:
-            removal.delete(editor, child)
-        for component in [each for each in node.components if each.document]:
-            removal.remove_component(editor, component)
+    for part in added_parts(root):
+        if isinstance(part, GameObject):
+            removal.delete(editor, part)
+        elif isinstance(part, Component):
+            removal.remove_component(editor, part)
     rewrite = FileRewrite(transaction, root.scene.path)
     _reset(rewrite, root, [])
     rewrite.save()
+
+
+def added_parts(root: GameObject) -> list[Object]:
+    """The children and components that were added to an instance."""
+    inherited = (node for node in root.walk() if node.instance is root.instance)
+    parts = (part for node in inherited for part in (*node.children, *node.components))
+    return [part for part in parts if part.instance is not root.instance]
+
+
+def removed_parts(root: GameObject, prefab: Scene) -> list[Object]:
+    """The objects and components of its prefab that an instance removes."""
+    assert root.instance
+    entries = (each for key in REMOVALS for each in f.items(root.instance.modification.get(key)))
+    return [part for each in entries if (part := prefab.get(f.ref(each).id))]
 
 
 def _reset(rewrite: FileRewrite, root: GameObject, kept: list[dict[str, Any]]) -> None:
