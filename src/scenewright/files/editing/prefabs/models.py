@@ -1,6 +1,7 @@
 """The ids of a model's objects. Its importer makes them, but other files may show them."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 
 from scenewright.files.editing.file_editor import needs_editor
@@ -23,15 +24,21 @@ def root_of_model(view: ProjectView, path: str, guid: str) -> PrefabRoot:
         return PrefabRoot(guid, named["GameObject"], named["Transform"], _AT_ORIGIN)
     if _HASHED_IDS.search(view.read(view.meta_of(path)) or b""):
         return PrefabRoot(guid, MODEL_ROOT, MODEL_TRANSFORM, _AT_ORIGIN)
-    for user in Usage(view).files_naming([guid]):
-        if user.lower().endswith((".unity", ".prefab")):
-            for instance in view.scene(user).instances.values():
-                if instance.source.guid == guid and (ids := _shown_root(instance)):
-                    return PrefabRoot(guid, *ids, _AT_ORIGIN)
+    for scene in _likely_users(view, guid):
+        for instance in scene.instances.values():
+            if instance.source.guid == guid and (ids := _shown_root(instance)):
+                return PrefabRoot(guid, *ids, _AT_ORIGIN)
     raise needs_editor(
         f"The ids of the root of {path} come from its importer, and neither its .meta nor "
         "another instance tells them."
     )
+
+
+def _likely_users(view: ProjectView, guid: str) -> Iterator[Scene]:
+    """The files that are loaded come first, so that a batch searches the project only once."""
+    yield from list(view.loaded_scenes.values())
+    users = Usage(view).files_naming([guid])
+    yield from (view.scene(path) for path in users if path.lower().endswith((".unity", ".prefab")))
 
 
 def _shown_root(instance: Instance) -> tuple[int, int] | None:
