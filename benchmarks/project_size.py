@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+import scenewright as package
 from benchmarks.generated_project import SMALL_SCENE, guid, write_project
 
 SIZES = (5_000, 50_000)
@@ -26,6 +27,8 @@ class Cost(NamedTuple):
 
 def cost(root, *command):
     environment = os.environ | {"SCENEWRIGHT_CACHE": str(root.parent / "cache")}
+    environment["PYTHONPYCACHEPREFIX"] = str(root.parent / "bytecode")  # As when it is installed.
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryFile() as output:
         process = subprocess.Popen(command, cwd=root, env=environment, stdout=output, stderr=output)
         _, status, usage = os.wait4(process.pid, 0)
@@ -52,6 +55,7 @@ def check_after_an_edit(root, number):
 
 
 def figures(root):
+    cost(root, sys.executable, "-m", "compileall", "-q", *package.__path__)
     grep = median(lambda _: cost(root, "grep", "-rlF", guid(MATERIAL), "Assets")).seconds
 
     def ratio(found):

@@ -89,7 +89,7 @@ class _Reach:
     def _follow(self, paths: Iterable[str]) -> None:
         mentions, guids = self._usage.mentions, self._view.guids
         metas = {guids.asset_of(path): path for path in mentions if path.endswith(".meta")}
-        own, seen, pending = guids.own, set(), list(paths)
+        seen, pending = set(), list(paths)
         while pending:
             path = pending.pop()
             if path in self.reached:
@@ -101,7 +101,7 @@ class _Reach:
             for guid in named:
                 if guid not in seen:
                     seen.add(guid)
-                    pending += own.get(guid, ())
+                    pending += guids.claimants(guid)
             pending += self._models.used_by(path)
             if path not in self.sizes:  # A folder stands for all that is in it.
                 pending += self._contents.get(path, ())
@@ -119,12 +119,10 @@ class _Reach:
         if not atlases:
             return
         used = {folder for path in self.reached for folder in _lineage(path)}
-        own = self._view.guids.own
+        claimants = self._view.guids.claimants
         for _ in ("the atlases", "their variants"):
             for atlas in atlases:
-                packed = (
-                    each for guid in self._usage.named_by(atlas) for each in own.get(guid, ())
-                )
+                packed = (each for guid in self._usage.named_by(atlas) for each in claimants(guid))
                 if not used.isdisjoint(packed):
                     used.add(atlas)
                     self.reached.add(atlas)
@@ -133,7 +131,7 @@ class _Reach:
         """Each scene or prefab that could not be read, and each other such file that is in use."""
         usage = self._usage
         for path in self.reached - self.sizes.keys():
-            if path.lower().endswith(GRAPHS) and path in self._view.guids.by_path:
+            if path.lower().endswith(GRAPHS) and self._view.guid(path):
                 usage.unread[path] = "it is absent, and only its .meta is here"
         return [
             path

@@ -14,7 +14,7 @@ UNSURE = "\0"
 _KIND = re.compile(rb"--- !u!\d+ &-?\d+ *\r?\n(\w+):")
 _SCRIPT = re.compile(rb"\n  m_Script: \{fileID: (-?\d+),\s+guid:\s+(\w+)")
 _CLASS = re.compile(rb"\n  m_EditorClassIdentifier: [^\r\n]*?(\w+)['\"]?\r?\n")
-_SOURCE = re.compile(rb"Prefab: \{fileID: 100100000,\s+guid:\s+(\w+)")
+_SOURCE = re.compile(rb"\n  m_(?:Source|Parent)Prefab: \{[^}]*?guid:\s+(\w+)")
 _LABEL = re.compile(
     rb"m_(Name|TagString|Layer|[Tt]ext|MethodName)(?:'?\r?\n +value)?: "
     rb"([^\r\n]*)(\r?\n(?:\r?\n| {4}))?"

@@ -49,9 +49,8 @@ class ModelLinks:
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
-        for path in self._view.guids.by_path:
-            if path.lower().endswith(LINKABLE):
-                found.setdefault(_key(path), []).append(path)
+        for path in self._view.paths(*LINKABLE):
+            found.setdefault(_key(path), []).append(path)
         return found
 
     def used_by(self, model: str) -> set[str]:

@@ -19,7 +19,6 @@ from scenewright.files.index.nesting import Nesting
 from scenewright.files.index.place import Place
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store.facts import keep_time
-from scenewright.files.store.guids import folded
 from scenewright.files.store.source import is_binary
 from scenewright.files.text.fields import FileRef
 
@@ -42,6 +41,7 @@ class Usage:
 
     def __init__(self, view: ProjectView, deadline: Deadline | None = None) -> None:
         self.view, self.deadline = view, deadline
+        self._guids_by_path: dict[str, str] = {}
         view.guids.load(deadline)
         self.mentions = view.facts(MENTIONS, deadline)
         self.unread = {
@@ -191,12 +191,16 @@ class Usage:
             if guid and (line, guid) not in seen:
                 yield line, FileRef(0, guid)
 
-    @cached_property
-    def _by_folded_path(self) -> dict[str, str]:
-        return {folded(path): guid for path, guid in self.view.guids.by_path.items()}
-
     def _guid_at(self, path: str) -> str:
-        return self.view.guids.by_path.get(path) or self._by_folded_path.get(folded(path), "")
+        """The GUID of the asset that a file names by a path, in any letter case."""
+        if path not in self._guids_by_path:
+            real, *names = path.split("/")
+            if real in ("Assets", "Packages"):
+                for name in names:
+                    real += "/" + self.view.real_name(real, name)
+            is_there = "/" in real and self.view.is_folder(real) is not None
+            self._guids_by_path[path] = (is_there and self.view.guid(real)) or ""
+        return self._guids_by_path[path]
 
 
 def reason(error: Refused) -> str:

@@ -12,16 +12,22 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import platformdirs
 
 _LOCK_WAIT_SECONDS = 2
 _UNUSED_SECONDS = 7 * 24 * 3600
 _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_READONLY)
-_SCHEMA = """CREATE TABLE IF NOT EXISTS facts (
-    kind TEXT, folder BLOB, signature BLOB, stamps BLOB, facts BLOB, checksum INTEGER,
-    PRIMARY KEY (kind, folder))"""
+_SCHEMA = """
+    PRAGMA synchronous = OFF;
+    CREATE TABLE IF NOT EXISTS facts (
+        kind TEXT, folder BLOB, signature BLOB, stamps BLOB, facts BLOB, checksum INTEGER,
+        PRIMARY KEY (kind, folder));
+    CREATE TABLE IF NOT EXISTS keys (
+        kind TEXT, folder BLOB, key TEXT, path TEXT,
+        PRIMARY KEY (kind, folder, path)) WITHOUT ROWID;
+    CREATE INDEX IF NOT EXISTS by_key ON keys (key);"""
 _SELECT = """SELECT CAST(folder AS BLOB), CAST(signature AS BLOB), CAST(stamps AS BLOB),
     CAST(facts AS BLOB), checksum FROM facts WHERE kind = ?"""
 
@@ -44,38 +50,54 @@ class Database:
         self._file = Path(folder, "index", f"{project}-{_code_version()}.sqlite")
         self._is_registered = False
 
-    def read(self, kind: str, holding: bytes = b"") -> dict[str, StoredFolder]:
-        """The intact rows of a kind, by folder; with `holding`, those whose facts hold it."""
-        rows = []
-        with self._forgiving(), closing(self._connect("ro")) as connection:
-            if holding:
-                query = connection.execute(f"{_SELECT} AND instr(facts, ?)", (kind, holding))
-            else:
-                query = connection.execute(_SELECT, (kind,))
-            rows = query.fetchall()
+    def read(self, kind: str) -> dict[str, StoredFolder]:
+        """The intact rows of a kind, by folder."""
+        rows = self._query(_SELECT, kind)
         return {
             os.fsdecode(folder): StoredFolder(*parts)
             for folder, *parts, checksum in rows
             if None not in (folder, *parts) and checksum == _checksum(kind, folder, *parts)
         }
 
-    def write(self, kind: str, rows: Mapping[str, StoredFolder], gone: Collection[str]) -> None:
+    def paths_with(self, kind: str, key: str) -> list[str]:
+        """The files that had a key when they were last indexed. The caller must check them."""
+        query = "SELECT CAST(path AS BLOB) FROM keys INDEXED BY by_key WHERE key = ? AND kind = ?"
+        return [os.fsdecode(path) for (path,) in self._query(query, key, kind) if path]
+
+    def write(
+        self,
+        kind: str,
+        rows: Mapping[str, StoredFolder],
+        gone: Collection[str],
+        keys: Mapping[str, Mapping[str, Any]],
+    ) -> None:
+        """Replace some folders' rows. `keys` gives the key of each file, for some of them."""
         if not rows and not gone:
             return
         encoded = [(os.fsencode(folder), *row) for folder, row in rows.items()]
         with self._forgiving():
             self._register()
             with closing(self._connect("rwc")) as connection, connection:
-                connection.execute("PRAGMA synchronous = OFF")
-                connection.execute(_SCHEMA)
+                connection.executescript(_SCHEMA)
                 connection.executemany(
                     "REPLACE INTO facts VALUES (?, ?, ?, ?, ?, ?)",
                     ((kind, *row, _checksum(kind, *row)) for row in encoded),
                 )
-                connection.executemany(
-                    "DELETE FROM facts WHERE kind = ? AND folder = ?",
-                    ((kind, os.fsencode(folder)) for folder in gone),
-                )
+                for table, folders in (("facts", gone), ("keys", [*gone, *keys])):
+                    connection.executemany(
+                        f"DELETE FROM {table} WHERE kind = ? AND folder = ?",
+                        ((kind, os.fsencode(folder)) for folder in folders),
+                    )
+                for folder, by_path in keys.items():
+                    connection.executemany(
+                        "INSERT INTO keys VALUES (?, ?, ?, ?)",
+                        ((kind, os.fsencode(folder), key, path) for path, key in by_path.items()),
+                    )
+
+    def _query(self, query: str, *parameters: str) -> list[Any]:
+        with self._forgiving(), closing(self._connect("ro")) as connection:
+            return connection.execute(query, parameters).fetchall()
+        return []
 
     def _connect(self, mode: str) -> sqlite3.Connection:
         address = f"{self._file.absolute().as_uri()}?mode={mode}"

@@ -5,24 +5,22 @@ Only facts about the disk are stored. Those of an edited or an older file are la
 
 import hashlib
 import marshal
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from msgspec import msgpack
-
 from scenewright.core.deadline import Deadline
-from scenewright.core.errors import Failed, Refused
-from scenewright.files.store.database import StoredFolder
+from scenewright.core.errors import Refused
 from scenewright.files.store.source import FolderScan, is_hidden
+from scenewright.files.store.update import Stamps as Stamps
+from scenewright.files.store.update import Update, signature
+from scenewright.files.store.update import keep_time as keep_time
 
 if TYPE_CHECKING:
     from scenewright.files.store.workspace import ProjectFiles
 
 T = TypeVar("T")
-Stamps = Mapping[str, int | None]
 
 SETTINGS = "ProjectSettings"
 
@@ -40,6 +38,8 @@ class Fact(Generic[T]):
     type: Any
     read: Callable[[str, bytes], T | None]
     whole_binary: bool = False
+    is_key: bool = False
+    """Its values are strings by which `Database.paths_with` can find their files."""
 
 
 def suffixes(*endings: str) -> Callable[[str], bool]:
@@ -72,7 +72,7 @@ class FactIndex:
 
     @cached_property
     def _signatures(self) -> dict[str, bytes]:
-        return {folder: _signature(scan.stamps) for folder, scan in self.scans.items()}
+        return {folder: signature(scan.stamps) for folder, scan in self.scans.items()}
 
     def sizes(self) -> dict[str, dict[str, int]]:
         """The size of each file as the view sees it, by folder and then by name."""
@@ -119,7 +119,7 @@ class FactIndex:
             return None if data is None else fact.read(path, data)
 
         stamps = {folder: scan.stamps for folder, scan in self.scans.items()}
-        update = _Update(self._files, fact.name, fact.type, work, deadline)
+        update = Update(self._files, fact.name, fact.type, work, deadline, is_key=fact.is_key)
         return update.run(stamps, self._signatures, fact.wants)
 
     def _of_changed(self, fact: Fact[T], path: str) -> Any:
@@ -153,8 +153,8 @@ class FactIndex:
         for path in sorted(stamps):
             folder, _, file = path.rpartition("/")
             folders.setdefault(folder, {})[file] = stamps[path]
-        signatures = {folder: _signature(each) for folder, each in folders.items()}
-        update = _Update(self._files, name, type, work, deadline)
+        signatures = {folder: signature(each) for folder, each in folders.items()}
+        update = Update(self._files, name, type, work, deadline)
         return update.run(folders, signatures, lambda name: True, narrow)
 
     def stamps(self, paths: Iterable[str]) -> Iterator[int | None]:
@@ -186,111 +186,3 @@ class FactIndex:
         if location in self._files.source.changed:
             return None
         return self._disk.scan(folder).stamps.get(name, 0)
-
-
-class _Update(Generic[T]):
-    """Brings one kind of fact up to date, folder by folder, and stores what is new."""
-
-    def __init__(
-        self,
-        files: "ProjectFiles",
-        kind: str | None,
-        type: Any,
-        work: Callable[[str], T | None],
-        deadline: Deadline | None,
-    ) -> None:
-        self._files, self._kind, self._work, self._deadline = files, kind, work, deadline
-        self._decoder = msgpack.Decoder(dict[str, type])
-        self._due: set[str] = set()
-        self._done = 0
-
-    def run(
-        self,
-        folders: Mapping[str, Stamps],
-        signatures: Mapping[str, bytes],
-        wants: Callable[[str], bool],
-        narrow: Callable[[set[str]], set[str]] | None = None,
-    ) -> dict[str, T]:
-        database = self._files.workspace.database
-        stored = database.read(self._kind) if self._kind else {}
-        found: dict[str, T] = {}
-        outdated = {}
-        for folder, stamps in folders.items():
-            row = stored.pop(folder, None)
-            if row and row.signature and row.signature == signatures[folder]:
-                found |= self._decoder.decode(row.facts)
-            else:
-                wanted = {name: stamps[name] for name in sorted(stamps) if wants(name.lower())}
-                outdated[folder] = wanted, self._still_true(folder, wanted, row)
-        if narrow and self._due:
-            self._due = narrow(self._due)
-        rows = {}
-        try:
-            for folder, (wanted, former) in outdated.items():
-                facts, settled = self._refresh(folder, wanted, former)
-                found |= facts
-                signature = signatures[folder] if len(settled) == len(wanted) else b""
-                kept = {path: facts[path] for path in facts if _name(path) in settled}
-                # Text that is not UTF-8 cannot be stored, so its folder is read each time.
-                with suppress(UnicodeError, OverflowError):
-                    encoded = msgpack.encode(settled), msgpack.encode(kept)
-                    rows[folder] = StoredFolder(signature, *encoded)
-        finally:  # A call that ran out of time leaves less for the next one to do.
-            if self._kind:
-                database.write(self._kind, rows, gone=stored)
-        return found
-
-    def _still_true(self, folder: str, stamps: Stamps, row: StoredFolder | None) -> dict[str, T]:
-        """The stored facts of a folder's unchanged files. The other files become due."""
-        facts = self._decoder.decode(row.facts) if row else {}
-        before = msgpack.decode(row.stamps) if row else {}
-        for name, stamp in stamps.items():
-            if stamp is None or stamp != before.get(name):
-                self._due.add(f"{folder}/{name}")
-                facts.pop(f"{folder}/{name}", None)
-        return facts
-
-    def _refresh(
-        self, folder: str, stamps: Stamps, former: dict[str, T]
-    ) -> tuple[dict[str, T], dict[str, int]]:
-        """A folder's facts, and the stamps of the files whose facts may be kept."""
-        facts, settled = {}, {}
-        for name, stamp in stamps.items():
-            path = f"{folder}/{name}"
-            try:
-                value = self._work_out(path) if path in self._due else former.get(path)
-            except Refused as error:
-                self._files.unreadable[path] = error
-                continue
-            if value is not None:
-                facts[path] = value
-            if stamp is not None:
-                settled[name] = stamp
-        return facts, settled
-
-    def _work_out(self, path: str) -> T | None:
-        keep_time(self._deadline, "Indexing the project's files", self._done, len(self._due))
-        self._done += 1
-        return self._work(path)
-
-
-def keep_time(deadline: Deadline | None, work: str, done: int, total: int) -> None:
-    """Report the progress of a pass over files, and end it if the time is up."""
-    if deadline is None:
-        return
-    if deadline.over:
-        message = f"Only {done} of {total} files were read {deadline.ending}."
-        raise Failed(message, fix="Raise the timeout.", code="timeout")
-    if done % 200 == 199:
-        deadline.report(work, done, total)
-
-
-def _signature(stamps: Stamps) -> bytes:
-    """One value for all of a folder's stamps. Empty if one of them cannot be trusted."""
-    if None in stamps.values():
-        return b""
-    return hashlib.sha256(marshal.dumps(dict(stamps), 2)).digest()
-
-
-def _name(path: str) -> str:
-    return path.rpartition("/")[2]

@@ -5,19 +5,16 @@ import unicodedata
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from msgspec import msgpack
-
 from scenewright.core.deadline import Deadline
 from scenewright.files.store import builtin_assets
 from scenewright.files.store.facts import Fact, suffixes
-from scenewright.files.store.source import FolderScan
 from scenewright.files.text.fields import FileRef
 
 if TYPE_CHECKING:
     from scenewright.files.store.workspace import ProjectFiles
 
 _GUID = re.compile(rb"""^(?:\xef\xbb\xbf)?guid: *["']?([!#-&(-~]+)""", re.MULTILINE)
-_SINGLE_LOOKUPS = 100
+_SINGLE_LOOKUPS = 1000  # By then, a scan of the project would have been as quick.
 
 
 def read_guid(path: str, meta: bytes) -> str | None:
@@ -25,7 +22,7 @@ def read_guid(path: str, meta: bytes) -> str | None:
     return found[1].decode("ascii").lower() if found else None
 
 
-META_GUIDS = Fact("guid", suffixes(".meta"), str, read_guid)
+META_GUIDS = Fact("guid", suffixes(".meta"), str, read_guid, is_key=True)
 
 
 def folded(name: str) -> str:
@@ -40,7 +37,7 @@ class GuidIndex:
         self._files = files
         self._confirmed: dict[str, str] = {}
         self._is_loaded = False
-        self._scans: dict[str, FolderScan] = {}
+        self._listings: dict[str, dict[str, bool]] = {}
 
     def load(self, deadline: Deadline | None) -> None:
         """Bring every GUID up to date now, with progress reported."""
@@ -62,17 +59,31 @@ class GuidIndex:
     def by_path(self) -> dict[str, str]:
         """The GUID of each asset and folder in the project's own folders."""
         self._is_loaded = True
-        if not self._files.changed_paths():
-            self._scans = self._files.index.scans
         return {self.asset_of(meta): guid for meta, guid in self._files.facts(META_GUIDS).items()}
+
+    @cached_property
+    def _metas(self) -> dict[str, str] | None:
+        """Each GUID's `.meta`, which is far quicker to make than `own`. None if one has two."""
+        self._is_loaded = True
+        guids = self._files.facts(META_GUIDS)
+        metas = dict(zip(guids.values(), guids, strict=True))
+        return metas if len(metas) == len(guids) else None
+
+    def claimants(self, guid: str) -> list[str]:
+        """The same as `own.get(guid, [])`."""
+        if "own" in vars(self) or self._metas is None:
+            return self.own.get(guid, [])
+        meta = self._metas.get(guid)
+        return [self.asset_of(meta)] if meta else []
 
     def asset_of(self, path: str) -> str:
         """The asset of a `.meta`, whose name may be in another letter case; else the path."""
         if not path.lower().endswith(".meta"):
             return path
         folder, _, name = path[:-5].rpartition("/")
-        scan = self._scans.get(folder)  # It spares listing the folder again.
-        if scan and (name in scan.stamps or name in scan.folders):
+        if folder not in self._listings:
+            self._listings[folder] = self._files.listing(self._files.location(folder))
+        if name in self._listings[folder]:
             return path[:-5]
         return f"{folder}/{self._files.real_name(folder, name)}"
 
@@ -82,7 +93,7 @@ class GuidIndex:
             return None
         if not self._is_loaded and self._confirm(guid):
             return self._confirmed[guid]
-        if paths := self.own.get(guid):
+        if paths := self.claimants(guid):
             return paths[0]
         return next((guids[guid] for guids in self._downloaded if guid in guids), None)
 
@@ -93,9 +104,7 @@ class GuidIndex:
         if len(self._confirmed) >= _SINGLE_LOOKUPS or not guid.isascii():
             return False
         files = self._files
-        rows = files.workspace.database.read(META_GUIDS.name, holding=guid.encode())
-        stored = (pair for row in rows.values() for pair in msgpack.decode(row.facts).items())
-        metas = [meta for meta, each in stored if each == guid]
+        metas = files.workspace.database.paths_with(META_GUIDS.name, guid)
         if len(metas) != 1 or files.index.path_of(files.location(metas[0])) != metas[0]:
             return False
         # Where the file system ignores case, a renamed folder still opens by its old name.
@@ -114,8 +123,8 @@ class GuidIndex:
     def note(self, guid: str, path: str, *, exists: bool) -> None:
         """Keep up with an asset that an edit is about to add or remove."""
         self._confirmed.pop(guid, None)
-        self._scans = {}
-        if "by_path" not in vars(self):
+        self._listings.clear()
+        if "by_path" not in vars(self) and "_metas" not in vars(self):
             return
         others = [each for each in self.own.pop(guid, []) if folded(each) != folded(path)]
         self.by_path.pop(path, None)

@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import time
-from collections.abc import Collection, Hashable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import filterfalse
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -15,6 +17,10 @@ MAX_FILE_BYTES = 1 << 30
 _HEAD_BYTES = 1 << 20
 _CLOCK_STEP_NS = 2_000_000_000  # The coarsest file systems keep times to two seconds.
 _state = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
+_name = attrgetter("name")
+_MAY_HIDE = re.compile(r"/(?:\.|[cC][vV][sS]/|(?<=~/)|(?<=\.tmp/))")
+
+Entries = list[os.DirEntry[str]]
 
 
 class Source(Protocol):
@@ -48,6 +54,8 @@ class FolderScan(NamedTuple):
     stamps: dict[str, int | None]
     sizes: dict[str, int]
     folders: list[str]
+    hidden: dict[str, bool]
+    """The names that Unity skips, each with whether it is a folder."""
 
 
 class DiskSource:
@@ -64,46 +72,31 @@ class DiskSource:
         return self
 
     def list(self, folder: str) -> dict[str, bool]:
+        if scan := self._scans.get(folder):
+            files = dict.fromkeys(scan.stamps, False)
+            return files | dict.fromkeys(scan.folders, True) | scan.hidden
         with self._entries(folder) as entries:
             return {entry.name: entry.is_dir() for entry in entries}
 
     def scan(self, folder: str) -> FolderScan:
         if folder not in self._scans:
-            self._scans[folder] = self._scan(folder)
+            with self._entries(folder) as entries:
+                self._scans[folder] = _scan(entries)
         return self._scans[folder]
 
-    def _scan(self, folder: str) -> FolderScan:
-        found, now = FolderScan({}, {}, []), time.time_ns()
-        stamps, sizes, folders = found
-        with self._entries(folder) as entries:
-            for entry in entries:
-                name = entry.name
-                if is_hidden(name):
-                    continue
-                if entry.is_dir():
-                    folders.append(name)
-                    continue
-                try:
-                    state = _state(entry.stat())
-                except OSError:  # Reading the file will tell what is wrong.
-                    stamps[name], sizes[name] = None, 0
-                else:
-                    stamps[name], sizes[name] = _stamp(state, now), state[2]
-        return found
-
     @contextmanager
-    def _entries(self, folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
+    def _entries(self, folder: str) -> Iterator[Entries]:
         path = os.path.join(self._root, folder)
         if not os.path.isdir(path):
-            yield iter(())
+            yield []
             return
         try:
-            with _opened(path) as opened, os.scandir(opened) as entries:
-                yield (
-                    entry
-                    for entry in entries
-                    if not (entry.is_symlink() and _leads_nowhere(Path(path, entry.name)))
-                )
+            with _opened(path) as opened, os.scandir(opened) as found:
+                entries = [*found]
+                for link in [*filter(os.DirEntry.is_symlink, entries)]:
+                    if _leads_nowhere(Path(path, link.name)):
+                        entries.remove(link)
+                yield entries
         except OSError as error:
             raise _unreadable(folder, error) from None
 
@@ -173,6 +166,37 @@ def is_binary(data: bytes) -> bool:
 def is_hidden(name: str) -> bool:
     """Whether Unity skips a file or folder of this name."""
     return name.startswith(".") or name.endswith(("~", ".tmp")) or name.lower() == "cvs"
+
+
+def _scan(entries: Entries) -> FolderScan:
+    """It runs for every file in every call, so it leaves its loops to `map` where it can."""
+    now = time.time_ns()
+    hidden = {}
+    if _MAY_HIDE.search("/".join(["", *map(_name, entries), ""])):
+        hidden = {entry.name: entry.is_dir() for entry in entries if is_hidden(entry.name)}
+        entries = [entry for entry in entries if entry.name not in hidden]
+    folders = [*map(_name, filter(os.DirEntry.is_dir, entries))]
+    files = [*filterfalse(os.DirEntry.is_dir, entries)]
+    try:
+        states = [*map(_state, map(os.DirEntry.stat, files))]
+    except OSError:  # Reading such a file will tell what is wrong.
+        states = [_state(entry.stat()) if _can_stat(entry) else (now, now, 0, 0) for entry in files]
+    if not states:
+        return FolderScan({}, {}, folders, hidden)
+    modified, changed, sizes, _ = zip(*states, strict=True)
+    stamps: Iterable[int | None] = map(hash, states)
+    if max(*modified, *changed) > now - _CLOCK_STEP_NS:
+        stamps = (_stamp(state, now) for state in states)
+    names = [*map(_name, files)]
+    by_name = dict(zip(names, stamps, strict=True)), dict(zip(names, sizes, strict=True))
+    return FolderScan(*by_name, folders, hidden)
+
+
+def _can_stat(entry: os.DirEntry[str]) -> bool:
+    try:
+        return bool(entry.stat())
+    except OSError:
+        return False
 
 
 def _stamp(state: tuple[int, ...], now: int) -> int | None:

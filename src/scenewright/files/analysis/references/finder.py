@@ -57,8 +57,8 @@ class Finder:
         inside = {path}
         if self.view.is_folder(path):
             inside |= {each for each, _ in self.view.walk(path) if not each.endswith(".meta")}
-        own = {guid, *filter(None, map(self.view.guids.by_path.get, inside))}
-        is_downloaded = guid not in self.view.guids.own and not self.view.is_folder(path)
+        own = {guid, *filter(None, map(self.view.guid, inside))}
+        is_downloaded = not (self.view.guids.claimants(guid) or self.view.is_folder(path))
         files = (each for path in sorted(inside) for each in (path, self.view.meta_of(path)))
         outward = (
             mention
@@ -93,7 +93,7 @@ class Finder:
         """What uses a folder above an asset, as an atlas or an Addressables group may."""
         names = path.split("/")
         above = ("/".join(names[:end]) for end in range(2, len(names)))
-        return self._users(set(filter(None, map(self.view.guids.by_path.get, above))))
+        return self._users(set(filter(None, map(self.view.guid, above))))
 
     def _loaded_by(self, path: str) -> str | None:
         if folder := special_folder(f"{path}/" if self.view.is_folder(path) else path):

@@ -112,7 +112,7 @@ def _follow(finder: Finder, used_by: list[Use], home: str | None) -> list[Use]:
         further: list[Use] = []
         followed = {path for path in assets if not path.lower().endswith((".unity", ".cs"))}
         if followed:
-            further = finder.users_of(followed, {guids.by_path.get(path, "") for path in followed})
+            further = finder.users_of(followed, {finder.view.guid(path) or "" for path in followed})
         found |= {(use.where, use.id, use.target): use for use in further}
         holders = {use.file for use in further}
     return list(found.values())

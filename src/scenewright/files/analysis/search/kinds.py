@@ -13,6 +13,8 @@ from scenewright.files.store import builtin_assets
 from scenewright.files.store.asset_paths import asset_path
 from scenewright.files.text.fields import FileRef
 from scenewright.files.types.builtin import layouts, package_components
+from scenewright.files.types.csharp_syntax import short_name
+from scenewright.files.types.scripts import _OUTLINES as OUTLINES
 
 _GUID = re.compile(r"(?:guid:)?([0-9a-f]{32})")
 _OTHER_ENGINE_TYPES = """
@@ -92,6 +94,8 @@ class WantedType:
         if script.guid == self._guid:
             return True
         scripts = self._view.scripts
+        if not self._guid and self._view.guids.path(script.guid) in self._unrelated_scripts:
+            return False
         declared = scripts.type_of(script)
         if self._guid:
             base = scripts.type_in(self._view.guids.path(self._guid) or "")
@@ -99,6 +103,27 @@ class WantedType:
         if declared is None:
             return self._is_in_family(scripts.name(script) or "")
         return declared.is_a(self._given) or self._is_in_family(declared.outside_base)
+
+    @cached_property
+    def _unrelated_scripts(self) -> set[str]:
+        """The scripts that names alone rule out. That is quicker than resolving their types."""
+        declared: dict[str, set[str]] = {}
+        heirs: dict[str, list[str]] = {}
+        for path, script in self._view.facts(OUTLINES).items():
+            if script.is_parsed and script.types:
+                declared[path] = {each.name for each in script.types}
+            for each in script.types:
+                for base in each.bases:
+                    name = short_name(script.aliases.get(base, base))
+                    heirs.setdefault(name, []).append(each.name)
+        names = {*heirs, *(name for each in declared.values() for name in each)}
+        related = [name for name in names if name.lower() == self._name]
+        related += [name for name in heirs if self._is_in_family(name) and name not in related]
+        seen = set(related)
+        for name in related:
+            related += set(heirs.get(name, ())) - seen
+            seen.update(heirs.get(name, ()))
+        return {path for path, each in declared.items() if each.isdisjoint(seen)}
 
     def _is_in_family(self, kind: str) -> bool:
         if self._name in _ANY_SCRIPT or not kind or self._is_own_class_by_full_name:
