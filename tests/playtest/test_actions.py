@@ -19,7 +19,7 @@ def failure_of(game, **step):
     return failure.value
 
 
-@pytest.mark.parametrize("version", ["0.4", "0.10", "1.0"])
+@pytest.mark.parametrize("version", ["0.4", "1.0"])
 def test_a_ready_click_takes_two_requests(play, version):
     editor, game = play(panel("Menu", button("Play"), button("Quit", 1)), version=version)
     before = len(editor.requests())

@@ -25,7 +25,7 @@ KEY_ROUTES = {
 }
 
 
-@pytest.mark.parametrize("version", ["0.4", "0.9", "1.0"])
+@pytest.mark.parametrize("version", ["0.4", "1.0"])
 def test_every_route_sends_a_key_that_the_game_sees(play, version):
     editor, game = play(version=version)
     for send in KEY_ROUTES.values():

@@ -61,7 +61,7 @@ class Claim:
             return self.seen
         saw = waiter.missing.message if waiter.missing else f"{waiter.value}."
         raise Failed(
-            f"Expected {self} {waiter.deadline.ending}, but: {saw}",
+            f"Expected {self} {waiter.deadline.ending}. {saw}",
             fix="Check the game's behaviour, or raise the expect's timeout.",
             code="expectation_failed",
         )
