@@ -15,6 +15,8 @@ _TEXT_MESH_PRO = "com.unity.textmeshpro"
 _TEXT_MESH_PRO_IN_UGUI = (2023, 2)
 _NEED_UGUI = {_TEXT_MESH_PRO, builtin_assets.URP, builtin_assets.HDRP}
 _FONT_SCRIPT = "71c1514a6bd24e1e882cebbe1904ce04"
+_USUAL_FONT = "8f586378b4e144a9851e7b34d9b748ee"  # LiberationSans SDF, which is often in Git LFS.
+_USUAL_FONTS_MATERIAL = FileRef(2180264)
 
 
 class TextFont(NamedTuple):
@@ -72,6 +74,8 @@ def _font(view: ProjectView, path: str, asset: FileRef) -> TextFont:
     """Where the font's file cannot be read, TextMeshPro finds the material when it loads."""
     main = main_object(view, path) if view.is_folder(path) is False else None
     material = f.ref(main.peek("material") or main.peek("m_Material")) if main else FileRef()
+    if main is None and asset.guid == _USUAL_FONT:
+        material = _USUAL_FONTS_MATERIAL
     if material.id and not material.guid:
         material = asset._replace(id=material.id)
     return TextFont(asset, material)
