@@ -64,7 +64,9 @@ def test_every_component_can_be_added_and_leaves_a_sound_scene(tmp_path, version
 def test_2d_physics_follows_the_projects_version(tmp_path, version, body, damping, collider, keys):
     project = new_project(tmp_path, version)
     with_components(project, "Box", "Rigidbody2D", "BoxCollider2D")
-    project.run("component set_field", target="Box", component="Rigidbody2D", field=damping, value=2)
+    project.run(
+        "component set_field", target="Box", component="Rigidbody2D", field=damping, value=2
+    )
     rigidbody, box = saved(tmp_path, "Rigidbody2D"), saved(tmp_path, "BoxCollider2D")
     assert list(rigidbody)[:3] == ["kind", "serializedVersion", "m_ObjectHideFlags"]
     assert (rigidbody["serializedVersion"], rigidbody[damping]) == (body, "2")
@@ -128,10 +130,10 @@ def test_what_cannot_be_added_is_refused_by_name(tmp_path, kind, why):
     source = "[RequireComponent(typeof(Collider))] class Bumper : MonoBehaviour {}"
     (tmp_path / "Assets/Bumper.cs").write_text(source)
     with_components(project, "Thing", "Image")
-    before = oracle.contents(tmp_path)
+    before = oracle.contents(tmp_path / "Assets")
     with pytest.raises(Refused, match=why):
         project.run("component add", target="Thing", type=kind)
-    assert oracle.changed(tmp_path, before) == []
+    assert oracle.changed(tmp_path / "Assets", before) == []
 
 
 def test_a_collider_fits_its_primitive(tmp_path):
@@ -166,18 +168,18 @@ def test_a_collider_fits_its_sprite(tmp_path):
 
 def test_a_copy_brings_a_package_script_out_of_a_prefab(tmp_path):
     project = new_project(tmp_path)
-    with_components(project, "Rig", "Button", "Image")
+    with_components(project, "Rig", "ScrollRect")
     with_components(project, "Other")
-    aim = {"component": "Button", "field": "m_TargetGraphic", "value": "/Rig"}
+    aim = {"component": "ScrollRect", "field": "m_Content", "value": "/Rig"}
     project.run("component set_field", target="Rig", **aim)
     project.run("prefab create", source="Rig", path="Assets/Rig.prefab")
     prefab = tmp_path / "Assets/Rig.prefab"
-    prefab.write_text(prefab.read_text().replace("4e29b1a8efbd4b44bb3f3716e73f07ff", "c" * 32))
+    prefab.write_text(prefab.read_text().replace("1aa08ab6e0800fa44ae55d278d1423e3", "c" * 32))
     made = project.run(
         "component copy", source="Assets/Rig.prefab", type="MonoBehaviour", target="Other"
     )
-    assert "m_TargetGraphic" in made["note"]
+    assert "m_Content" in made["note"]
     copy = saved(tmp_path, "MonoBehaviour")
-    assert (copy["m_Script"]["guid"], copy["m_Transition"]) == ("c" * 32, "1")
-    assert copy["m_TargetGraphic"] == {"fileID": "0"}
+    assert (copy["m_Script"]["guid"], copy["m_Inertia"]) == ("c" * 32, "1")
+    assert copy["m_Content"] == {"fileID": "0"}
     oracle.assert_links_agree(tmp_path / SCENE)

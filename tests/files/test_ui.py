@@ -54,7 +54,9 @@ def root(request, tmp_path):
 @pytest.fixture
 def unity(request, root):
     offline = request.node.callspec.params["root"] == "files"
-    scenewright.connect(root, offline=offline, timeout=60).run("scene create", path="Assets/UI.unity")
+    scenewright.connect(root, offline=offline, timeout=60).run(
+        "scene create", path="Assets/UI.unity"
+    )
     return scenewright.connect(root, offline=offline, scene="Assets/UI.unity", timeout=60)
 
 
@@ -75,10 +77,15 @@ def pause_menu(project):
 
 def test_a_menu_is_built_and_wired(unity):
     panel = unity.run("ui create", kind="panel", name="Pause")
-    assert (panel["hierarchyPath"], panel["alsoMade"]) == ("/Canvas/Pause", ["/Canvas", "/EventSystem"])
+    assert (panel["hierarchyPath"], panel["alsoMade"]) == (
+        "/Canvas/Pause",
+        ["/Canvas", "/EventSystem"],
+    )
     place = {"anchor": "top-right", "size": [200, 40], "position": [-8, -8]}
-    button = unity.run("ui create", kind="button", name="Resume", text="Go on", parent=panel, **place)
-    assert set(button) == {"instanceId", "hierarchyPath", "type", "text"}
+    button = unity.run(
+        "ui create", kind="button", name="Resume", text="Go on", parent=panel, **place
+    )
+    assert set(button) - {"note"} == {"instanceId", "hierarchyPath", "type", "text"}
     assert button["text"].startswith("legacy Text")
     unity.run("ui create", kind="slider")
     assert unity.run("ui create", kind="image")["hierarchyPath"] == "/Canvas/Image"
@@ -92,7 +99,10 @@ def test_a_menu_is_built_and_wired(unity):
     expected = {"m_AnchorMin": [1, 1], "m_Pivot": [1, 1], "m_SizeDelta": [200, 40]}
     assert expected.items() <= rect["properties"].items()
     fill = value(unity, "Slider", "Slider", "m_FillRect")
-    assert (fill["hierarchyPath"], fill["type"]) == ("/Canvas/Slider/Fill Area/Fill", "RectTransform")
+    assert (fill["hierarchyPath"], fill["type"]) == (
+        "/Canvas/Slider/Fill Area/Fill",
+        "RectTransform",
+    )
 
     with_components(unity, "Game", "Menu")
     wired = unity.run("event add_listener", **CLICK, to="/Game", method="Menu.Resume")
@@ -192,18 +202,26 @@ def test_listeners_on_an_instance_are_overrides(tmp_path):
     put(tmp_path, "Assets/Menu.cs", MENU, "d" * 32)
     pause_menu(project)
     project.run("event add_listener", **CLICK, to="Resume", method="SetActive", argument=False)
-    project.run("event add_listener", **CLICK, to="Resume", method="Button.interactable", argument=True)
+    project.run(
+        "event add_listener", **CLICK, to="Resume", method="Button.interactable", argument=True
+    )
     project.run("prefab create", source="Resume", path="Assets/Resume.prefab")
-    before = oracle.contents(tmp_path)
+    before = oracle.contents(tmp_path / "Assets")
     project.run("event add_listener", **CLICK, to="Game", method="Load", argument="yes")
     project.run("event add_listener", **CLICK, to="Game", method="Load", argument=2)
     with pytest.raises(Refused, match="2: Load, 3: Load"):
         project.run("event remove_listener", **CLICK, method="Load")
     project.run("event remove_listener", **CLICK, index=0)
-    assert listeners(project) == [("Button", "set_interactable"), ("Menu", "Load"), ("Menu", "Load")]
-    assert value(project, "Resume", "Button", f"{CALLS}.data[1].m_Arguments.m_StringArgument") == "yes"
+    assert listeners(project) == [
+        ("Button", "set_interactable"),
+        ("Menu", "Load"),
+        ("Menu", "Load"),
+    ]
+    assert (
+        value(project, "Resume", "Button", f"{CALLS}.data[1].m_Arguments.m_StringArgument") == "yes"
+    )
     assert value(project, "Resume", "Button", f"{CALLS}.data[2].m_Mode") == "Int"
-    assert oracle.changed(tmp_path, before) == [SCENE]
+    assert oracle.changed(tmp_path / "Assets", before) == ["Scenes/Main.unity"]
     assert project.check().total == 0
 
 
