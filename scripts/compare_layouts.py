@@ -2,10 +2,10 @@
 
     python scripts/compare_layouts.py [--differences] REPOSITORY...
 
-Unity writes a whole file anew when it saves it. So each document of a scene, prefab or material
-that a commit changed is taken to be in the layout of the project's version at that commit. For
-each class and version, the commonest form is compared with ours: its keys at every depth, their
-order and each `serializedVersion`.
+Unity writes a whole file anew when it saves it. So each document of a file that a commit changed
+is taken to be in the layout of the project's version at that commit. For each class and version,
+the commonest form is compared with ours: its keys at every depth, their order and each
+`serializedVersion`.
 """
 
 import argparse
@@ -16,39 +16,56 @@ from collections.abc import Iterator
 from typing import Any
 
 from scenewright.files.editing.hierarchy import common_fields
+from scenewright.files.text import fields as f
 from scenewright.files.text.document import Document, UnityFile, Unreadable
 from scenewright.files.types.builtin import defaults, layouts, package_components
 
 OLDEST = (2019, 4)
-FILES_PER_VERSION = 60
+FILES_PER_VERSION = 150
+PATTERNS = ("*.unity", "*.prefab", "*.mat", "*.controller", "*.physic*")
 Version = tuple[int, ...]
 Form = tuple[str, ...]
 
 
-def git(repository: str, *arguments: str) -> bytes:
-    command = ["git", "-C", repository, *arguments]
-    return subprocess.run(command, capture_output=True, check=False).stdout
-
-
 def saved_files(repository: str) -> Iterator[tuple[Version, str, bytes]]:
-    """The latest change of each file under each released version of Unity."""
-    options = ["--no-merges", "--no-renames", "--diff-filter=M", "--name-only", "--format=%x00%H"]
-    log = git(repository, "log", *options, "--", "*.unity", "*.prefab", "*.mat").decode()
+    """Each file that a commit changed, once for each version of Unity."""
+    options = ["--no-merges", "--no-renames", "--name-only", "--format=%x00%H"]
+    command = [
+        "git",
+        "-C",
+        repository,
+        "log",
+        *options,
+        "--diff-filter=M",
+        "--all",
+        "--",
+        *PATTERNS,
+    ]
+    log = subprocess.run(command, capture_output=True, check=True).stdout.decode()
     seen: defaultdict[Version, set[str]] = defaultdict(set)
-    for commit, *paths in (entry.split("\n") for entry in log.split("\0")):
-        versions: dict[str, Version] = {}
-        for path in filter(None, paths):
-            root = path.partition("Assets/")[0]
-            if root not in versions:
-                versions[root] = version_at(repository, commit, root)
-            taken = seen[versions[root]]
-            if versions[root] >= OLDEST and path not in taken and len(taken) < FILES_PER_VERSION:
-                taken.add(path)
-                yield versions[root], path, git(repository, "show", f"{commit}:{path}")
+    pipe = subprocess.PIPE
+    reader = ["git", "-C", repository, "cat-file", "--batch"]
+    with subprocess.Popen(reader, stdin=pipe, stdout=pipe) as git:
+        for commit, *paths in (entry.split("\n") for entry in log.split("\0")):
+            for path in filter(None, paths):
+                version = version_at(git, commit, path.partition("Assets/")[0])
+                taken = seen[version]
+                if version >= OLDEST and path not in taken and len(taken) < FILES_PER_VERSION:
+                    taken.add(path)
+                    yield version, path, read(git, f"{commit}:{path}")
 
 
-def version_at(repository: str, commit: str, root: str) -> Version:
-    text = git(repository, "show", f"{commit}:{root}ProjectSettings/ProjectVersion.txt")
+def read(git: subprocess.Popen[bytes], name: str) -> bytes:
+    assert git.stdin
+    assert git.stdout
+    git.stdin.write(f"{name}\n".encode())
+    git.stdin.flush()
+    header = git.stdout.readline().split()
+    return git.stdout.read(int(header[2]) + 1)[:-1] if header[1:2] == [b"blob"] else b""
+
+
+def version_at(git: subprocess.Popen[bytes], commit: str, root: str) -> Version:
+    text = read(git, f"{commit}:{root}ProjectSettings/ProjectVersion.txt")
     found = re.search(rb"m_EditorVersion: (\d+)\.(\d+)\.(\d+)f", text)
     return tuple(map(int, found.groups())) if found else ()
 
@@ -73,25 +90,36 @@ def form(value: Any, path: str = "") -> Iterator[str]:
 
 def our_form(kind: str, version: Version, theirs: Form) -> Form:
     """What we would write into the same file, which decides how siblings are ordered."""
-    common = common_fields() | {"m_GameObject": ""}
-    if not any(key == ".m_GameObject" for key in theirs):
-        common = common_fields() if kind == "GameObject" else {"m_ObjectHideFlags": "0"}
-    values = defaults(kind, version, {} if kind in ("Material", "NavMeshSettings") else common)[1]
+    if structure := layouts(version).structure(kind):
+        return tuple(form(structure.fields))
+    common = {}
+    if "m_ObjectHideFlags" not in layouts(version)[kind].fields:
+        every = common_fields() | {"m_GameObject": ""}
+        common = {key: "" for key in every if f".{key}" in theirs}
+    values = defaults(kind, version, common)[1]
     if kind.endswith("Transform"):
         values.pop("serializedVersion" if ".m_RootOrder" in theirs else "m_RootOrder", None)
     return tuple(form(values))
 
 
+def samples(path: str, data: bytes) -> dict[str, Any]:
+    """The fields of one document of each class in a file, and of one listener."""
+    try:
+        documents = {kind_of(each): each for each in UnityFile.parse(path, data).documents.values()}
+        found = {kind: each.fields for kind, each in documents.items() if kind}
+    except Unreadable:
+        return {}
+    for call in f.items(f.lookup(found, ("Button", "m_OnClick", "m_PersistentCalls", "m_Calls"))):
+        found["PersistentCall"] = call
+    return found
+
+
 def count_forms(repositories: list[str]) -> dict[tuple[str, Version], Counter[Form]]:
     forms: defaultdict[tuple[str, Version], Counter[Form]] = defaultdict(Counter)
-    for version, path, data in (each for name in repositories for each in saved_files(name)):
-        try:
-            documents = UnityFile.parse(path, data).documents.values()
-            for kind, document in {kind_of(each): each for each in documents}.items():
-                if kind:
-                    forms[kind, version][tuple(form(document.fields))] += 1
-        except Unreadable:
-            continue
+    for repository in repositories:
+        for version, path, data in saved_files(repository):
+            for kind, fields in samples(path, data).items():
+                forms[kind, version][tuple(form(fields))] += 1
     return forms
 
 
@@ -115,7 +143,7 @@ def main() -> None:
     for (major, minor), count in sorted(compared.items()):
         print(f"{major}.{minor}: {matching[major, minor]} of {count}")
     unseen = {kind for kind, layout in layouts().items() if layout.class_id}
-    unseen -= {kind for kind, _ in forms}
+    unseen -= {"MonoBehaviour", *(kind for kind, _ in forms)}
     print(f"{matching.total()} of {compared.total()} pairs of a class and a version match.")
     print(f"Compared {len({kind for kind, _ in forms})} classes. Not seen:", *sorted(unseen))
 

@@ -4,9 +4,10 @@ import pytest
 
 import scenewright
 from scenewright.core.errors import Refused
+from scenewright.files.editing.hierarchy import common_fields
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store.workspace import Workspace
-from scenewright.files.types.builtin import layouts
+from scripts.compare_layouts import form, kind_of, our_form
 from tests.conftest import SHARED
 from tests.files import oracle
 from tests.files.test_editing import step
@@ -18,6 +19,7 @@ pytestmark = pytest.mark.skipif(
 )
 
 PROJECTS = ("nova-shader", "openkcc", "playground-2d", "unity-test-examples")
+COMMON_KEYS = tuple(f".{key}" for key in (*common_fields(), "m_GameObject"))
 RED_CUBE = [
     step(
         "manage_gameobject",
@@ -131,27 +133,19 @@ def test_random_edits_of_real_files_are_local_and_reversible(corpus):
         )
 
 
-def test_our_layouts_are_ones_that_unity_wrote():
+@pytest.mark.parametrize(
+    ("name", "version", "kinds"),
+    [
+        ("openkcc", (2023, 1, 6), "Rigidbody CapsuleCollider Camera Light Button Slider Toggle"),
+        ("nova-shader", (6000, 3, 13), "MeshRenderer MeshCollider Canvas Image Text"),
+    ],
+)
+def test_our_layouts_are_ones_that_unity_wrote(name, version, kinds):
     written = set()
-    for name in PROJECTS:
-        snapshot = ProjectView(Workspace(SHARED / "corpus" / name))
-        for path in snapshot.paths(".unity", ".prefab"):
-            for each in snapshot.file(path).documents.values():
-                if each.kind in layouts() and each.kind != "MonoBehaviour" and not each.stripped:
-                    written.add((each.kind, each.peek("serializedVersion"), tuple(each.fields)))
-    ours = layouts((2022, 3))
-    for kind in (
-        "GameObject",
-        "MeshRenderer",
-        "BoxCollider",
-        "SphereCollider",
-        "CapsuleCollider",
-        "MeshCollider",
-        "Rigidbody",
-        "Camera",
-        "Light",
-    ):
-        keys, version = tuple(ours[kind].fields), ours[kind].fields.get("serializedVersion")
-        assert any(
-            each[:2] == (kind, version) and each[2][-len(keys) :] == keys for each in written
-        ), kind
+    snapshot = ProjectView(Workspace(SHARED / "corpus" / name))
+    for path in snapshot.paths(".unity", ".prefab"):
+        for each in snapshot.file(path).documents.values():
+            if (kind := kind_of(each)) in kinds.split():
+                written.add((kind, tuple(form(each.fields))))
+    for kind in kinds.split():
+        assert (kind, our_form(kind, version, COMMON_KEYS)) in written, kind

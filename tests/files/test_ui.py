@@ -9,7 +9,7 @@ from tests.files import oracle
 from tests.files.handmade import put
 from tests.files.test_components import new_project, with_components
 from tests.files.test_editing import step
-from tests.files.test_reading import paths, value
+from tests.files.test_reading import paths
 
 MENU = """using UnityEngine;
 public class Menu : MonoBehaviour {
@@ -60,9 +60,16 @@ def unity(request, root):
     return scenewright.connect(root, offline=offline, scene="Assets/UI.unity", timeout=60)
 
 
-def listeners(project, **where):
+def value(project, target, component, field):
+    described = project.query(
+        "component get_fields", target=target, component=component, field=field
+    )
+    return described["value"]
+
+
+def listeners(project):
     def read(path):
-        return value(project, where.get("target", "Resume"), "Button", f"{CALLS}.{path}")
+        return value(project, "Resume", "Button", f"{CALLS}.{path}")
 
     return [
         (read(f"data[{at}].m_Target")["type"], read(f"data[{at}].m_MethodName"))
@@ -266,7 +273,9 @@ def test_an_editor_is_asked_for_the_methods_of_a_class_with_no_source(editor, ga
     assert listeners(game) == [("Director", "Cut")]
 
 
-def test_an_editor_copies_what_pipeline_cannot_read_with_its_own_paste(editor, game):
+def test_an_editor_copies_what_pipeline_cannot_read_with_its_own_paste(start_editor):
+    editor = start_editor("0.4")
+    game = scenewright.connect(editor.project, timeout=60)
     editor.on_snippet("copy_component", "copied")
     with_components(game, "A", "Button")
     with_components(game, "B")

@@ -233,8 +233,8 @@ def _no_method(receivers: list[Receiver], name: str) -> Refused:
     kinds = some([each.type for each in receivers])
     unknown = [each.type for each in receivers if not each.is_complete]
     if len(unknown) == len(receivers):
-        fix = f"{did_you_mean(name, known)}Open the Editor, which knows all methods of {kinds}."
-        message = f"The files show no method {name!r} in {kinds}."
+        fix = f"{did_you_mean(name, known)}Check its name, or open the Editor, which knows more."
+        message = f"No method {name!r} of {kinds} is known from the project's source."
         return Refused(message, fix=fix, code="needs_editor")
     fix = f"{did_you_mean(name, known)}Add it to the script first."
     return Refused(f"There is no method {name!r} in {kinds}.", fix=fix, code="not_found")

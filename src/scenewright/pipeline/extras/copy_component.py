@@ -69,4 +69,4 @@ def _writable(value: Any) -> Any:
     return {"guid": value["guid"], "fileId": int(value["fileId"])}
 
 
-COMMANDS = (many_steps("component copy", copy, lambda ask, facts: ask),)
+COMMANDS = (many_steps("component copy", copy, lambda access: access.ask),)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from scenewright.core import events
@@ -17,10 +18,9 @@ from scenewright.core.events import (
     Listener,
     Receiver,
 )
-from scenewright.core.facts import ProjectFacts
 from scenewright.core.objects import live_id, names_asset, object_reference
 from scenewright.core.ui import Identity
-from scenewright.pipeline.extras.many_steps import many_steps
+from scenewright.pipeline.extras.many_steps import EditorAccess, many_steps
 from scenewright.pipeline.extras.snippets import Ask, run_snippet
 
 # An Editor reads an enum as its name.
@@ -111,8 +111,8 @@ def _keyed(handle: Any) -> Any:
 class EditorEvents:
     """The `EventBackend` of an Editor. Methods come from the source, or else from reflection."""
 
-    def __init__(self, ask: Ask, facts: ProjectFacts) -> None:
-        self._ask, self._facts = ask, facts
+    def __init__(self, access: EditorAccess) -> None:
+        self._ask, self._facts, self._resolve = access
 
     def event(self, target: Any, component: str | None, name: str) -> EventField:
         if names_asset(target) and component is None:
@@ -127,21 +127,30 @@ class EditorEvents:
         given = object_reference(given)
         if names_asset(given):
             return self._facts.asset_receivers(given, kind)
+        given = self._resolve(given)
         if kind not in (None, "GameObject"):
             return [self._receiver(one_component(self._ask, given, kind))]
         node = self._node(given)
         if node is None:
-            return [self._receiver(one_component(self._ask, given, None))]
+            component = one_component(self._ask, given, None)
+            if kind:
+                return self.receivers(component["hierarchyPath"], kind)
+            return [self._receiver(component)]
         found = [self._facts.receiver(str(node["instanceId"]), "GameObject")]
         for each in () if kind else filter(None, node["components"]):
             asked = {"target": node["instanceId"], "type": each}
-            found.append(self._receiver(self._ask("component get_properties", asked)["component"]))
+            with suppress(Failed, Refused):  # A missing script has no type to ask for.
+                component = self._ask("component get_properties", asked)["component"]
+                found.append(self._receiver(component))
         return found
 
     def with_all_methods(self, receiver: Receiver) -> Receiver:
         if receiver.is_complete:
             return receiver
-        listed = run_snippet(self._ask, "list_methods", (receiver.type,))
+        try:
+            listed = run_snippet(self._ask, "list_methods", (receiver.type,))
+        except (Failed, Refused):  # This Editor runs no C#, so the source is all there is.
+            return receiver
         rows = (line.split("|") for line in str(listed).splitlines() if "|" in line)
         callbacks = [Callback(name, tuple(types), declared) for name, declared, *types in rows]
         return receiver._replace(callbacks=callbacks, is_complete=True) if callbacks else receiver
@@ -152,9 +161,7 @@ class EditorEvents:
     def _node(self, given: Any) -> dict[str, Any] | None:
         """A GameObject as the hierarchy lists it, with its components. None for a component."""
         id = live_id(given)
-        path = None
-        if id is None:
-            path = one_component(self._ask, given, "Transform")["hierarchyPath"]
+        path = None if id else one_component(self._ask, given, "Transform")["hierarchyPath"]
         for scene in self._ask("scene list_open", {}):
             named = {"path": scene["path"]} if scene["path"] else {}
             roots = self._ask("scene get_hierarchy", named)["roots"] if scene["isLoaded"] else []

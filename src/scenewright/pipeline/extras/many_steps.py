@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import structs
 
@@ -16,8 +16,17 @@ from scenewright.core.text import some
 from scenewright.pipeline.extras.snippets import Ask, ExtraCommand
 
 
+class EditorAccess(NamedTuple):
+    """What the steps of a command have of the Editor and its project."""
+
+    ask: Ask
+    facts: ProjectFacts
+    resolve: Callable[[Any], Any]
+    """Gives a handle for an object's name or id, by the rules that a target follows."""
+
+
 def many_steps(
-    name: str, steps: Callable[..., Any], backend: Callable[[Ask, ProjectFacts], Any]
+    name: str, steps: Callable[..., Any], backend: Callable[[EditorAccess], Any]
 ) -> ExtraCommand:
     """A command whose parameters and work are those of `steps`, a function of a backend.
 
@@ -38,9 +47,10 @@ def many_steps(
                 _note(done, command, result)
             return result
 
+        access = EditorAccess(ask_and_note, args["facts"], args["resolve"])
         arguments = {keyword: args[key] for key, keyword in keywords.items() if key in args}
         try:
-            return steps(backend(ask_and_note, args["facts"]), **arguments)
+            return steps(backend(access), **arguments)
         except ScenewrightError as error:
             if not done:
                 raise

@@ -6,19 +6,17 @@ from typing import Any
 
 from scenewright.core import ui
 from scenewright.core.errors import Refused
-from scenewright.core.facts import ProjectFacts
 from scenewright.core.ui import Identity, Parent
 from scenewright.core.ui_elements import UiSetup
 from scenewright.core.unity_classes import unity_classes
-from scenewright.pipeline.extras.many_steps import many_steps
-from scenewright.pipeline.extras.snippets import Ask
+from scenewright.pipeline.extras.many_steps import EditorAccess, many_steps
 
 
 class EditorUi:
     """The `UiBackend` of an Editor. It looks in all open scenes."""
 
-    def __init__(self, ask: Ask, facts: ProjectFacts) -> None:
-        self._ask, self._facts = ask, facts
+    def __init__(self, access: EditorAccess) -> None:
+        self._ask, self._facts = access.ask, access.facts
 
     def ask(self, name: str, params: dict[str, Any]) -> Any:
         return self._ask(name, params)

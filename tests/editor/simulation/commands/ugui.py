@@ -1,7 +1,7 @@
 """The components of uGUI and TextMeshPro, with the fields that the tests reach."""
 
 from ..extension import component_type
-from ..fields import array, color, enum, infer, reference
+from ..fields import BUILT_IN_TYPES, array, color, enum, infer, reference
 
 WHITE = color(1.0, 1.0, 1.0, 1.0)
 CALL = {
@@ -31,6 +31,13 @@ for name in (
     "InputSystemUIInputModule",
 ):
     component_type(name, m_Enabled=True)
+component_type(
+    "RectTransform",
+    **BUILT_IN_TYPES["Transform"],
+    **dict.fromkeys(("m_AnchorMin", "m_AnchorMax", "m_Pivot"), (0.5, 0.5)),
+    m_AnchoredPosition=(0, 0),
+    m_SizeDelta=(100, 100),
+)
 component_type("Canvas", m_Enabled=True, m_RenderMode=2)
 component_type(
     "Image", m_Color=WHITE, m_Sprite=reference("Sprite"), m_Type=enum("Simple,Sliced,Tiled,Filled")
