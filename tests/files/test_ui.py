@@ -136,6 +136,7 @@ def test_what_does_not_fit_is_refused(unity):
         ({"method": "Ask"}, "returns bool"),
         ({"method": "SetVolume"}, "no `argument`"),
         ({"method": "SetVolume", "argument": "loud"}, "does not fit"),
+        ({"method": "Load", "argument": "2"}, r"fits Load.int. and Load.string."),
         ({"method": "Resume", "argument": 1}, "does not fit"),
         ({"method": "Move", "argument": [1, 2, 3]}, "does not fit"),
     ):
@@ -215,7 +216,7 @@ def test_listeners_on_an_instance_are_overrides(tmp_path):
     project.run("prefab create", source="Resume", path="Assets/Resume.prefab")
     before = oracle.contents(tmp_path / "Assets")
     project.run("event add_listener", **CLICK, to="Game", method="Load", argument="yes")
-    project.run("event add_listener", **CLICK, to="Game", method="Load", argument=2)
+    project.run("event add_listener", **CLICK, to="Game", method="Load(int)", argument="2")
     with pytest.raises(Refused, match="2: Load, 3: Load"):
         project.run("event remove_listener", **CLICK, method="Load")
     project.run("event remove_listener", **CLICK, index=0)

@@ -113,15 +113,16 @@ def add_listener(
     target: Target,
     event: EventName,
     to: Annotated[Target, "The object or asset that has the method."],
-    method: Annotated[str, "Method, or Class.Method."],
+    method: Annotated[str, "Method, Class.Method, or with its overload: Load(int)."],
     component: OwnerType = None,
     argument: Annotated[Any, "A fixed bool, number, text or object to call it with."] = None,
     dynamic: Annotated[bool | None, "Pass the event's own values. By default, if they fit."] = None,
 ) -> Any:
     """Make a UnityEvent call a public method, as the Inspector does."""
     field = backend.event(target, component, event)
-    kind, _, name = method.removesuffix("()").rpartition(".")
+    kind, _, name = method.partition("(")[0].rpartition(".")
     receiver, overloads = _receiver_of(backend, backend.receivers(to, kind or None), name)
+    overloads = _with_signature(overloads, method)
     if argument is None:
         callback, values = _without_argument(overloads, field.passes, dynamic)
     elif dynamic:
@@ -156,7 +157,7 @@ def remove_listener(
         raise bad_argument("No listener is named.", "Give `method`, `to` or `index`.")
     field = backend.event(target, component, event)
     names = field.method_names()
-    kind, _, name = (method or "").removesuffix("()").rpartition(".")
+    kind, _, name = (method or "").partition("(")[0].rpartition(".")
     matches = [at for at in range(len(names)) if index in (None, at)]
     if name:
         matches = [at for at in matches if names[at] in (name, f"set_{name}")]
@@ -240,6 +241,18 @@ def _no_method(receivers: list[Receiver], name: str) -> Refused:
     return Refused(f"There is no method {name!r} in {kinds}.", fix=fix, code="not_found")
 
 
+def _with_signature(overloads: list[Callback], method: str) -> list[Callback]:
+    """The overloads that have the parameters in the method's brackets, if it has any."""
+    if "(" not in method:
+        return overloads
+    written = method.partition("(")[2].removesuffix(")")
+    wanted = [short_type(each.strip()) for each in written.split(",") if each.strip()]
+    chosen = [each for each in overloads if list(map(short_type, each.parameters)) == wanted]
+    if not chosen:
+        raise _unfit(overloads, f"It does not take ({', '.join(wanted)}).")
+    return chosen
+
+
 def _without_argument(
     overloads: list[Callback], passes: tuple[str, ...] | None, dynamic: bool | None
 ) -> tuple[Callback, Listener]:
@@ -263,14 +276,23 @@ def _without_argument(
 def _with_argument(
     backend: EventBackend, overloads: list[Callback], argument: Any
 ) -> tuple[Callback, Listener]:
-    """The overload that takes the argument's own type, or else the first that it converts to."""
+    """The overload that takes the argument's own type, or else the one that it converts to."""
     by_type = {each.parameters[0]: each for each in overloads if len(each.parameters) == 1}
-    own_type = {str: "string"}.get(type(argument), type(argument).__name__)
-    for kind in sorted(by_type.keys() & _CONVERTERS, key=lambda each: (each != own_type, each)):
+    converted = {}
+    for kind in sorted(by_type.keys() & _CONVERTERS):
         with suppress(ValueError):
-            mode = ListenerMode[kind.upper()]
-            key = f"m_Arguments.m_{kind.title()}Argument"
-            return by_type[kind], {"m_Mode": mode.value, key: _CONVERTERS[kind](argument)}
+            converted[kind] = _CONVERTERS[kind](argument)
+    # On a command line every value is text, so text does not pick an overload by its type.
+    own_type = type(argument).__name__
+    fitting = [own_type] if own_type in converted else list(converted)
+    if len(fitting) > 1:
+        listed = " and ".join(str(by_type[kind]) for kind in fitting)
+        fix = f"Give the method as {by_type[fitting[0]]} or as the other."
+        raise Refused(f"{argument!r} fits {listed}.", fix=fix, code="ambiguous_object")
+    if fitting:
+        (kind,) = fitting
+        key = f"m_Arguments.m_{kind.title()}Argument"
+        return by_type[kind], {"m_Mode": ListenerMode[kind.upper()].value, key: converted[kind]}
     for kind, callback in by_type.items():
         if ", " in kind and not isinstance(argument, bool | float | list):
             wanted = None if kind == ANY_OBJECT else short_type(kind)

@@ -8,7 +8,6 @@ from scenewright.core.text import some
 from scenewright.core.ui import brief
 from scenewright.files.commands.registry import command
 from scenewright.files.editing.add_component import add_component, add_script, script_path
-from scenewright.files.editing.component_rules import REQUIRES as REQUIRES
 from scenewright.files.editing.copy_component import copy_component
 from scenewright.files.editing.transaction import Transaction
 from scenewright.files.model.assets import identity

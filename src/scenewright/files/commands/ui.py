@@ -15,7 +15,7 @@ from scenewright.files.editing.listeners import SavedEvent
 from scenewright.files.editing.transaction import Transaction
 from scenewright.files.model import callbacks
 from scenewright.files.model.assets import identity
-from scenewright.files.model.graph import RECT_TRANSFORM, Scene
+from scenewright.files.model.graph import RECT_TRANSFORM, Component, Scene
 from scenewright.files.model.ui_setup import ui_setup
 
 
@@ -46,14 +46,22 @@ class FileUi:
         return Parent(node.handle, node.path, is_in_canvas, self._scene.is_prefab)
 
     def objects_with(self, kind: str) -> list[Identity]:
-        return [
-            identity(node)
-            for node in self._scene.walk()
-            if any(kind in kinds_of(each) for each in node.components)
-        ]
+        """Those that are not below another."""
+        found, pending = [], list(reversed(self._scene.roots))
+        while pending:
+            node = pending.pop()
+            if any(each.kind == kind or _derives(each, kind) for each in node.components):
+                found.append(identity(node))
+            else:
+                pending += reversed(node.children)
+        return found
 
     def is_taken(self, path: str) -> bool:
         return bool(self._scene.at(path))
+
+
+def _derives(component: Component, kind: str) -> bool:
+    return kind != "Canvas" and kind in kinds_of(component)  # No script derives from a Canvas.
 
 
 class FileEvents:

@@ -67,9 +67,14 @@ class EditorEvent:
         return values
 
     def append(self, listener: Listener) -> None:
+        if self.owner.get("assetPath") and any(live_id(listener[key]) for key in REFERENCES):
+            message = f"{self.owner['assetPath']} cannot point at an object of a scene."
+            raise Refused(message, fix="Add the listener on an instance.", code="wrong_scene")
         self._resize(self._count + 1)
         try:
             self._write({self._count: listener})
+            if self._get(self._field(self._count, "m_Target")) is None:
+                raise Failed("Unity did not keep the target.", fix="See `console`.", code="not_applied")
         except (Failed, Refused):
             self._resize(self._count)  # The new item is a copy of the last, and would run twice.
             raise
@@ -88,7 +93,8 @@ class EditorEvent:
         self._set(f"{self._list}.size", count)
 
     def _set(self, field: str, value: Any) -> None:
-        self._ask("component set_field", {"target": self._handle, "field": field, "value": value})
+        change = {"target": self._handle, "field": field, "value": value}
+        self.owner = self._ask("component set_field", change)
 
     def _write(self, listeners: dict[int, Listener]) -> None:
         values = {
