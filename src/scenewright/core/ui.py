@@ -211,7 +211,9 @@ class _Builder:
         if self.has_sprites and (skin := values.get("m_Sprite")):
             sprite = {"m_Sprite": {"guid": _BUILTIN_SPRITES, "fileId": skin.file_id}}
             try:
-                changed = self._ask("component set_properties", {"target": component, "properties": sprite})
+                changed = self._ask(
+                    "component set_properties", {"target": component, "properties": sprite}
+                )
                 self.has_sprites = changed["properties"].get("m_Sprite") is not None
             except (Failed, Refused):
                 self.has_sprites = False

@@ -64,7 +64,7 @@ def script_path(transaction: Transaction, name: str) -> str | None:
     """The script of the project's class with this short or full name, if there is one."""
     scripts = transaction.scripts
     is_unitys = name.lower() in component_kinds()
-    if is_unitys and not any(path.endswith(f"/{name}.cs") for path in scripts.paths):
+    if is_unitys and not any(path.endswith(f"/{name}.cs") for path in transaction.paths(".cs")):
         return None  # This spares reading every script to add a Rigidbody.
     classes = [each for each in scripts.find(name) if scripts.type_in(each.path) is each]
     if is_unitys:  # A plain class called Grid does not hide Unity's.

@@ -15,6 +15,7 @@ _TEXT_MESH_PRO = "com.unity.textmeshpro"
 _TEXT_MESH_PRO_IN_UGUI = (2023, 2)
 _NEED_UGUI = {_TEXT_MESH_PRO, builtin_assets.URP, builtin_assets.HDRP}
 _FONT_SCRIPT = "71c1514a6bd24e1e882cebbe1904ce04"
+_MAIN_ID = 11400000
 _USUAL_FONT = "8f586378b4e144a9851e7b34d9b748ee"  # LiberationSans SDF, which is often in Git LFS.
 _USUAL_FONTS_MATERIAL = FileRef(2180264)
 
@@ -55,13 +56,15 @@ def missing_package(view: ProjectView, kind: str) -> str | None:
 
 
 def default_font(view: ProjectView) -> TextFont | None:
-    """The font that TMP Settings name, or else the project's first one."""
+    """The font that TMP Settings name, or else its usual one, or the project's first."""
     assets = view.paths(".asset")
     for path in (each for each in assets if each.endswith("/TMP Settings.asset")):
         chosen = main_object(view, path)
         font = f.ref(chosen.peek("m_defaultFontAsset")) if chosen else FileRef()
         if font_path := view.guids.path(font.guid):
             return _font(view, font_path, font)
+    if usual := view.guids.path(_USUAL_FONT):
+        return _font(view, usual, FileRef(_MAIN_ID, _USUAL_FONT, NATIVE))
     # Unity names a font asset "... SDF" or "... Bitmap". Reading every asset would be slow.
     for path in sorted(each for each in assets if "SDF" in each or "font" in each.lower()):
         main = main_object(view, path)

@@ -74,7 +74,9 @@ class EditorEvent:
         try:
             self._write({self._count: listener})
             if self._get(self._field(self._count, "m_Target")) is None:
-                raise Failed("Unity did not keep the target.", fix="See `console`.", code="not_applied")
+                raise Failed(
+                    "Unity did not keep the target.", fix="See `console`.", code="not_applied"
+                )
         except (Failed, Refused):
             self._resize(self._count)  # The new item is a copy of the last, and would run twice.
             raise
