@@ -137,10 +137,11 @@ def test_random_edits_of_real_files_are_local_and_reversible(corpus):
     ("name", "version", "kinds"),
     [
         ("openkcc", (2023, 1, 6), "Rigidbody CapsuleCollider Camera Light Button Slider Toggle"),
-        ("nova-shader", (6000, 0, 43), "MeshRenderer MeshCollider Light Canvas Image Text"),
+        ("nova-shader", (2021, 3, 20), "MeshRenderer ParticleSystem Light Canvas Image Text"),
     ],
 )
 def test_our_layouts_are_ones_that_unity_wrote(name, version, kinds):
+    """The version is the one that last saved these files, which is not always the project's."""
     written = set()
     snapshot = ProjectView(Workspace(SHARED / "corpus" / name))
     for path in snapshot.paths(".unity", ".prefab"):
