@@ -17,6 +17,7 @@ from scenewright.engine.project_state import Projects, ProjectState
 from scenewright.files.editing.journal import recover
 
 if TYPE_CHECKING:
+    from scenewright.core.facts import ProjectFacts
     from scenewright.files.backend import FileBackend
     from scenewright.files.editing.transaction import Transaction
     from scenewright.files.model.resolve import FileResolver
@@ -186,7 +187,12 @@ class CallTarget:
             return None
         from scenewright.pipeline.backend import LiveBackend
 
-        return LiveBackend(reconnector, pid, self._options.scene)
+        return LiveBackend(reconnector, pid, self._options.scene, facts=self._facts)
+
+    def _facts(self) -> ProjectFacts:
+        from scenewright.files.model.saved_facts import SavedFacts
+
+        return SavedFacts(self.files())
 
     def _file_backend(self) -> Backend:
         from scenewright.files.backend import FileBackend

@@ -17,7 +17,7 @@ from scenewright.core.text import listing
 from scenewright.engine.context import START_SECONDS, Context
 from scenewright.operations.compile import compile_scripts, summary_of
 from scenewright.operations.support.compile_errors import CompileError
-from scenewright.operations.support.finishing import finish
+from scenewright.operations.support.finishing import finish, status_before
 from scenewright.operations.support.headless import compile_errors_of, run_headless
 
 _SOURCES = ("Assets", "Packages", "ProjectSettings", "Library")
@@ -149,8 +149,9 @@ def _build_live(ctx: Context, platform: Platform, path: Path, profile: str | Non
     params: dict[str, Any] = {"target": platform.name or None, "output-path": str(path)}
     params |= {"profile-name": profile and Path(profile).stem, "confirm": True}
     call = ctx.prepare("build run", params)
+    earlier = status_before(ctx, call)
     try:
-        finish(ctx, call, ctx.execute([call])[0].unwrap(), follow=True)
+        finish(ctx, call, ctx.execute([call])[0].unwrap(), follow=True, earlier=earlier)
     except Failed as failure:
         raise Failed(
             failure.message, fix=failure.fix, code="build_failed", result=failure.result

@@ -15,7 +15,7 @@ from scenewright.core.text import fitting
 from scenewright.engine.context import Context
 from scenewright.engine.registry import MODULES, get_operation, means_operation
 from scenewright.operations.close import is_quit, quit_editor
-from scenewright.operations.support.finishing import finish
+from scenewright.operations.support.finishing import finish, status_before
 
 Name = Annotated[str, "Its name, such as 'gameobject find'."]
 Params = Annotated[dict[str, Any] | None, "Its parameters."]
@@ -103,8 +103,10 @@ def _run(
         raise Refused(message, fix="Use `run` for it.", code="read_only")
     if isinstance(own := call.args.get("timeout"), int | float):
         _default_timeout(ctx, max(ctx.deadline.seconds, own + _MARGIN))
+    earlier = status_before(ctx, call) if follow else None
     value = ctx.execute([call])[0].unwrap()
-    return CommandResult(call.command.name, finish(ctx, call, value, follow=follow))
+    finished = finish(ctx, call, value, follow=follow, earlier=earlier)
+    return CommandResult(call.command.name, finished)
 
 
 def _answers_early(name: str) -> bool:
