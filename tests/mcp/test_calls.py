@@ -69,7 +69,7 @@ def test_project_routes_one_call_and_leaves_the_default(server, editor, start_ed
         ("run", {"command": "gameobject create", "params": '{"name": '}, "line 1 column 10"),
         ("capture", {"output": "Assets/Shot.png"}, "only reads"),
         ("query", {"command": "doctor", "params": {"report": "report.txt"}}, "may only read"),
-        ("check", {}, "through query"),
+        ("diff", {}, "through query"),
         ("wait", {}, "needs 'handle'"),
         ("wait", {"handle": "job-0"}, "no handle 'job-0'"),
     ],

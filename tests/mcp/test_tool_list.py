@@ -17,8 +17,8 @@ def test_the_default_tools_match_their_snapshot(serve):
 def test_the_default_tools_suit_every_client(serve):
     server = serve()
     tools = server.tools()
-    assert len(tools) <= 20
-    assert len(json.dumps({"tools": list(tools.values())})) < 12_000
+    assert len(tools) <= 21
+    assert len(json.dumps({"tools": list(tools.values())})) < 12_288
     assert len(server.client.instructions.encode()) < 2048
     assert "_" not in server.client.server_info.name
     for name, tool in tools.items():
@@ -40,6 +40,8 @@ def test_only_reads_are_marked_read_only(serve):
         "query",
         "hierarchy",
         "inspect",
+        "search",
+        "check",
         "console",
         "capture",
         "wait",

@@ -50,6 +50,7 @@ class OperationTraits(TypedDict, total=False):
     reports_state: bool
     positional: tuple[str, ...]
     routing: tuple[str, ...]
+    unlisted: tuple[str, ...]
     aliases: tuple[str, ...]
     delegates: bool
     always_allowed: bool
@@ -79,6 +80,8 @@ class Operation:
     """Parameters that the CLI also takes as bare words, in this order."""
     routing: tuple[str, ...] = ("project",)
     """The common options that its MCP tool lists. Every tool accepts all of them."""
+    unlisted: tuple[str, ...] = ()
+    """Parameters that its MCP tool accepts but leaves out of its schema, to stay small."""
     aliases: tuple[str, ...] = ()
     """Its other names on any face, which rules match too."""
     delegates: bool = False

@@ -32,7 +32,7 @@ class Opened(Result, kw_only=True):
         return f"{editor} opened the project in {self.seconds:g} s. Its log is {self.log}."
 
 
-@operation(Effect.WRITE, name="open", tool=True, timeout=START_SECONDS, routing=())
+@operation(Effect.WRITE, name="open", tool=True, timeout=START_SECONDS, unlisted=("unity",))
 def open_project(
     ctx: Context,
     headless: Annotated[bool, "No window."] = False,

@@ -41,7 +41,8 @@ parameters; query runs those that only read, and run runs any. \
 Make several changes in one batch_execute.
 After editing C#, call compile and check, then test or playtest. \
 Scene changes stay unsaved until `scene save`.
-Every tool takes project (needed only when several Editors run), port, scene and timeout (seconds).
+Every tool takes project (a path or a name; needed only when several Editors run), port, \
+scene (a path) and timeout (seconds). open starts Unity, and close quits it.
 An error says what to do next. After NOT FINISHED, call wait. \
 If an outcome is unknown, look before repeating it."""
 
@@ -102,9 +103,12 @@ class Surface:
         return self.policy.offers(operation) and not is_useless
 
     def _tool(self, operation: Operation) -> Json:
-        command, withheld = operation.command, _WITHHELD.get(operation.name, ())
-        own = [each for each in command.parameters if each.name not in withheld]
+        command = operation.command
+        left_out = (*operation.unlisted, *_WITHHELD.get(operation.name, ()))
+        own = [each for each in command.parameters if each.name not in left_out]
         routing = [_ROUTING.by_spelling[spelling(name)] for name in operation.routing]
+        # The instructions describe these once, which keeps the list small.
+        routing = [structs.replace(each, description="") for each in routing]
         return self.define(operation.name, command, object_schema([*own, *routing]))
 
     def has_news(self) -> bool:

@@ -1,0 +1,7 @@
+using UnityEngine;
+
+[CreateAssetMenu]
+public class LevelRules : ScriptableObject
+{
+    public int coinsToWin = 10;
+}
