@@ -38,7 +38,7 @@ def ask(process, method, params=None):
 def test_it_writes_only_protocol_and_ends_with_stdin_even_during_a_call(process, editor):
     assert ask(process, "initialize", HELLO)["serverInfo"]["name"] == "scenewright"
     send(process, "notifications/initialized")
-    assert len(ask(process, "tools/list")["tools"]) == 17
+    assert len(ask(process, "tools/list")["tools"]) == 21
 
     process.stdin.write(b"not json\n")
     send(process, "ping", id="ping")

@@ -54,6 +54,7 @@ def run(words: list[str]) -> int:
         json="--json" in (words[: words.index("--")] if "--" in words else words)
     )
     terminal.tolerate_any_text()
+    gc.set_threshold(20_000)  # A project's index is very many objects, and none is garbage.
     atexit.register(
         gc.freeze
     )  # Python's last collection would be a tenth of a short command's time.
