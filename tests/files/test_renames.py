@@ -66,8 +66,11 @@ def test_a_rename_and_its_inverse_restore_the_bytes(shop, newline, path, old, ne
         shop.write(each, shop.read(each).replace("\n", newline))
     before = shop.contents()
     done = rename(shop, path, old, new, command, owner)
-    assert done.json["changed"] > 0
-    assert rename(shop, path, new, old, command, owner).json["changed"] == done.json["changed"]
+    assert done.json["result"]["changed"] > 0
+    assert (
+        rename(shop, path, new, old, command, owner).json["result"]["changed"]
+        == done.json["result"]["changed"]
+    )
     assert shop.contents() == before
 
 
@@ -79,7 +82,7 @@ def test_it_refuses_unless_the_new_name_is_there(shop, path, old, new, command, 
 
 
 def test_a_field_moves_in_subclasses_overrides_presets_and_clips_but_not_in_a_namesake(shop):
-    assert rename(shop, *RENAMES[0]).json["changed"] == 6
+    assert rename(shop, *RENAMES[0]).json["result"]["changed"] == 6
     assert lines(shop, SHIP, "speed", "knots") == ["knots: 7", "speed: 4"]
     assert lines(shop, DOCK, "speed", "knots") == ["knots: 1", "speed: 3", "propertyPath: knots"]
     assert lines(shop, VARIANT, "speed", "knots") == ["propertyPath: knots", "propertyPath: speed"]
@@ -102,7 +105,7 @@ def test_a_subclass_that_declares_the_old_name_keeps_it(shop):
 
 def test_a_value_under_the_new_name_is_not_replaced(shop):
     shop.edit(SHIP, "speed: 7", "speed: 7\n  knots: 70")
-    assert len(rename(shop, *RENAMES[0]).json["leftAlone"]) == 1
+    assert len(rename(shop, *RENAMES[0]).json["result"]["leftAlone"]) == 1
     assert lines(shop, SHIP, ": 7") == ["speed: 7", "knots: 70"]
 
 
@@ -125,12 +128,12 @@ def test_a_file_that_might_hold_a_use_must_be_readable_or_outside_the_path(shop,
         before,
     )
     arguments = ("--class=Boat", "--from=speed", "--to=knots", "--path", SHIP)
-    assert shop.refactor("rename_field", *arguments).json["files"] == 1
+    assert shop.refactor("rename_field", *arguments).json["result"]["files"] == 1
 
 
 def test_a_dry_run_shows_the_diff_and_writes_nothing(shop):
     before = shop.read(SHIP)
-    diff = rename(shop, *RENAMES[0], "--dry-run").json["diff"]
+    diff = rename(shop, *RENAMES[0], "--dry-run").json["result"]["diff"]
     assert "-  speed: 7\n+  knots: 7" in diff
     assert shop.read(SHIP) == before
 

@@ -15,10 +15,24 @@ _Old = Annotated[str, "The name that the assets still have."]
 _New = Annotated[str, "The name that the code has now."]
 
 
-def _plan(transaction: Transaction, old: str, new: str, path: str | None) -> RenamePlan:
+_SCRIPTED = (
+    *(".unity", ".prefab", ".asset", ".preset", ".controller", ".playable"),
+    *(".signal", ".vfx", ".mat", ".scenetemplate"),
+)
+"""The files that can hold a script's object."""
+_ANIMATED = (*_SCRIPTED, ".anim", ".overridecontroller", ".mask", ".meta")
+
+
+def _plan(
+    transaction: Transaction,
+    old: str,
+    new: str,
+    path: str | None,
+    holders: tuple[str, ...] = _ANIMATED,
+) -> RenamePlan:
     if not (old.strip() and new.strip()):
         raise bad_argument("`from` and `to` cannot be empty.", "Give the old and the new name.")
-    return RenamePlan(transaction, path)
+    return RenamePlan(transaction, path, holders)
 
 
 @command("refactor rename_field", Effect.WRITE)
@@ -50,7 +64,7 @@ def rename_class(
     path: PathOption = None,
 ) -> Any:
     """Give managed references and listeners the new name, namespace or assembly of a class."""
-    plan = _plan(transaction, from_, to, path)
+    plan = _plan(transaction, from_, to, path, _SCRIPTED)
     classes.rename_class(plan, from_, transaction.scripts.one(to))
     plan.apply()
     return plan.result()

@@ -18,6 +18,7 @@ from scenewright.files.text.document import Unreadable
 
 PathOption = Annotated[str | None, "Change only this asset or folder."]
 
+_ANY_ASSET = (*ln.TEXT_ASSETS, ".meta")
 _PLACES = 50
 _HARMLESS = (None, "model", "not_found")
 """An instance of a model or of a lost prefab hides no use that could be saved."""
@@ -49,8 +50,11 @@ def files_holding(view: ProjectView, paths: Iterable[str], text: str) -> list[st
 class RefactorScope:
     """The part of a project that one refactor may change."""
 
-    def __init__(self, transaction: Transaction, path: str | None) -> None:
-        self._transaction = transaction
+    def __init__(
+        self, transaction: Transaction, path: str | None, holders: tuple[str, ...] = _ANY_ASSET
+    ) -> None:
+        """`holders` are the suffixes of the files that can hold a use."""
+        self._transaction, self._holders = transaction, holders
         self._top = folder_or_file(transaction, path)
         # Uses are found and changed in the text, which must hold the edits of earlier steps.
         for edited in list(transaction.edited):
@@ -63,11 +67,10 @@ class RefactorScope:
     def usage(self) -> Usage:
         """The project's index. Asking for it refuses if a file of the scope cannot be searched."""
         usage = Usage(self._transaction, self._transaction.deadline)
-        holders = (*ln.TEXT_ASSETS, ".meta")
         unread = [
             f"{path} ({reason})"
             for path, reason in sorted(usage.unread.items())
-            if path in self and path.lower().endswith(holders) and not _is_baked(path)
+            if path in self and path.lower().endswith(self._holders) and not _is_baked(path)
         ]
         if unread:
             raise _unread(f"{counted(len(unread), 'file')} might hold a use: {some(unread, 3)}.")
@@ -81,6 +84,7 @@ class RefactorScope:
         """The text assets of the scope that may hold a text."""
         view, unread = self._transaction, self.usage.unread
         paths = (path for path in ln.text_assets(view) if path in self and path not in unread)
+        paths = (path for path in paths if path.lower().endswith(self._holders))
         return files_holding(view, paths, text)
 
     def scene(self, path: str) -> Scene:

@@ -75,6 +75,8 @@ def _respelt(written: str, old: str, new: str, in_flow: bool) -> str:
     quote = "'" if written.startswith("'") else ""
     pieces = _SPACES.split(written.removeprefix(quote).removesuffix(quote))
     fresh, words = scalar(new, in_flow=in_flow), new.split(" ")
+    if written.startswith('"') and fresh == new and "[" in new:
+        return "'" + new.replace("'", "''") + "'"  # As Unity writes the path of an array's item.
     fits_quotes = fresh == new or fresh == f"{quote}{new}{quote}"
     is_word_for_word = pieces[::2] == old.split(" ") and len(words) == len(pieces[::2])
     if not (fits_quotes and is_word_for_word) or "'" in new:

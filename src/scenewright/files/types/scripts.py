@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 SCRIPT_ID = 11500000
 DEFAULT_ASSEMBLY = "Assembly-CSharp"
 _FIRST_PASS = ("Assets/Plugins/", "Assets/Standard Assets/", "Assets/Pro Standard Assets/")
-_OUTLINES = Fact("outlines", suffixes(".cs"), Outline, outline)
+OUTLINES = Fact("outlines", suffixes(".cs"), Outline, outline)
 
 
 class Scripts:
@@ -72,7 +72,7 @@ class Scripts:
     @cached_property
     def paths(self) -> list[str]:
         """The project's own scripts, also those that lack a `.meta` or have only that."""
-        outlines = self._files.facts(_OUTLINES)
+        outlines = self._files.facts(OUTLINES)
         self._outlines = outlines | self._outlines
         known = (path for path in self._files.guids.by_path if path.endswith(".cs"))
         return sorted({*outlines, *known})

@@ -8,7 +8,7 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from scenewright.files.analysis.check.history import History as History
+from scenewright.files.analysis.check.history import History
 from scenewright.files.analysis.check.packages import AbsentPackages
 from scenewright.files.index.file_references import NATIVE_FILES, PREFAB_KEYS, SETTINGS, readable
 from scenewright.files.model.assets import NATIVE

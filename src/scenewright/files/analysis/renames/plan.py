@@ -19,9 +19,11 @@ _LISTED = 20
 class RenamePlan:
     """What a rename changes, and the uses that it has to leave alone."""
 
-    def __init__(self, transaction: Transaction, path: str | None) -> None:
+    def __init__(
+        self, transaction: Transaction, path: str | None, holders: tuple[str, ...]
+    ) -> None:
         self.transaction = transaction
-        self.scope = RefactorScope(transaction, path)
+        self.scope = RefactorScope(transaction, path, holders)
         self.places: list[Place] = []
         self.left_alone: list[str] = []
         self._edits: dict[str, list[tuple[Document, TextEdit]]] = {}
