@@ -125,7 +125,7 @@ def test_the_generated_files_are_current():
 
 def test_the_picture_shows_what_the_demo_prints(tmp_path):
     def without_ids(lines):
-        return [re.sub(r"file:[\w:-]+", "", line) for line in lines if line]
+        return [re.sub(r"file:[\w:-]+|(?<=unity):\d+", "", line) for line in lines if line]
 
     drawn = re.findall(r">([^<]+)</text>", (ROOT / "docs" / "demo.svg").read_text(encoding="utf-8"))
     printed = ["$ scenewright demo", *cli("demo", cwd=tmp_path).out.splitlines()]
