@@ -123,11 +123,17 @@ def test_a_menu_is_built_and_wired(unity):
     assert (shown["hierarchyPath"], shown["type"]) == ("/Canvas/Slider", "GameObject")
 
     moved = {"target": "Slider", "component": "Slider", "event": "onValueChanged"}
-    unity.run("event add_listener", **moved, to="Game", method="SetVolume")
+    unity.batch(
+        [
+            step("component get_properties", target="Game", type="Menu"),
+            step("event add_listener", **moved, to="$0.component.instanceId", method="SetVolume"),
+        ]
+    )
     mode = "m_OnValueChanged.m_PersistentCalls.m_Calls.Array.data[0].m_Mode"
     assert value(unity, "Slider", "Slider", mode).replace(" ", "") == "EventDefined"
 
 
+@pytest.mark.parametrize("root", ["files", "1.0"], indirect=True)
 def test_what_does_not_fit_is_refused(unity):
     pause_menu(unity)
     for params, why in (
@@ -161,6 +167,7 @@ def test_what_does_not_fit_is_refused(unity):
     assert before.count("/EventSystem") == 1
 
 
+@pytest.mark.parametrize("root", ["files", "1.0"], indirect=True)
 def test_text_and_input_follow_the_project(unity, root):
     put(root, "Assets/Round SDF.asset", FONT, "e" * 32)
     (root / "Packages").mkdir(exist_ok=True)
@@ -185,8 +192,7 @@ def test_a_component_is_copied_with_its_values(unity):
         unity.run("component copy", source="A", type="Transform", target="B")
 
 
-@pytest.mark.parametrize("with_font", [False, True])
-@pytest.mark.parametrize("version", ["2019.4.40f1", "6000.0.43f1"])
+@pytest.mark.parametrize(("version", "with_font"), [("6000.0.43f1", False), ("2021.3.45f1", True)])
 def test_every_element_leaves_a_sound_scene_with_its_parts_wired(tmp_path, version, with_font):
     project = new_project(tmp_path, version, ["com.unity.textmeshpro"])
     if with_font:

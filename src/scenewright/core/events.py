@@ -1,40 +1,29 @@
 """`event add_listener` and `event remove_listener`: which method is meant, and whether it fits."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from enum import IntEnum
-from math import isfinite
 from typing import Annotated, Any, NamedTuple, Protocol
 
 from scenewright.core.catalog import did_you_mean
 from scenewright.core.errors import Failed, Refused, bad_argument
 from scenewright.core.locator import ambiguous
 from scenewright.core.operation import Target
+from scenewright.core.overloads import (
+    ANY_OBJECT,
+    Callback,
+    Listener,
+    ListenerMode,
+    short_type,
+    with_argument,
+    with_signature,
+    without_argument,
+)
 from scenewright.core.text import some
 from scenewright.core.ui import Identity, brief
 
 CALLS = "m_PersistentCalls.m_Calls"
-ANY_OBJECT = "UnityEngine.Object, UnityEngine"
 _RUNTIME_ONLY = 2
-_INT_LIMIT = 1 << 31
-_FLOAT_LIMIT = 3.4e38
 
-Listener = dict[str, Any]
-"""The values of a listener by their paths inside it. A reference is a handle, or None."""
 EventName = Annotated[str, "The UnityEvent's field, such as m_OnClick."]
 OwnerType = Annotated[str | None, "The component that has the event."]
-
-
-class ListenerMode(IntEnum):
-    """Unity's PersistentListenerMode: what the method is called with."""
-
-    EVENT = 0
-    VOID = 1
-    OBJECT = 2
-    INT = 3
-    FLOAT = 4
-    STRING = 5
-    BOOL = 6
 
 
 NEW_LISTENER: Listener = {
@@ -51,21 +40,6 @@ NEW_LISTENER: Listener = {
     "m_CallState": _RUNTIME_ONLY,
 }
 REFERENCES = ("m_Target", "m_Arguments.m_ObjectArgument")
-
-
-class Callback(NamedTuple):
-    """A method, or a property's setter, as a listener sees it."""
-
-    name: str
-    parameters: tuple[str, ...]
-    """C# types. One that is a UnityEngine.Object has its assembly, as in `ANY_OBJECT`."""
-    declared_in: str
-    """Its class, with the assembly."""
-    obstacle: str = ""
-    """Why no listener can call it, such as `is not public`."""
-
-    def __str__(self) -> str:
-        return f"{self.name}({', '.join(map(short_type, self.parameters))})"
 
 
 class Receiver(NamedTuple):
@@ -122,13 +96,15 @@ def add_listener(
     field = backend.event(target, component, event)
     kind, _, name = method.partition("(")[0].rpartition(".")
     receiver, overloads = _receiver_of(backend, backend.receivers(to, kind or None), name)
-    overloads = _with_signature(overloads, method)
+    overloads = with_signature(overloads, method)
     if argument is None:
-        callback, values = _without_argument(overloads, field.passes, dynamic)
+        callback, values = without_argument(overloads, field.passes, dynamic)
     elif dynamic:
         raise bad_argument("A dynamic listener has no fixed argument.", "Give one of the two.")
     else:
-        callback, values = _with_argument(backend, overloads, argument)
+        callback, values = with_argument(
+            overloads, argument, lambda wanted: backend.receivers(argument, wanted)[0].handle
+        )
     listener = NEW_LISTENER | values | {"m_Target": receiver.handle, "m_MethodName": callback.name}
     listener["m_TargetAssemblyTypeName"] = callback.declared_in
     names = field.method_names()
@@ -176,11 +152,6 @@ def remove_listener(
     field.remove(matches[0])
     report = {"event": field.path, "removed": names[matches[0]], "left": len(names) - 1}
     return brief(field.owner) | report
-
-
-def short_type(name: str) -> str:
-    """`GameObject` for `UnityEngine.GameObject, UnityEngine`."""
-    return name.partition(", ")[0].replace("+", ".").rpartition(".")[2]
 
 
 def _calls_class(backend: EventBackend, listener: Listener, kind: str) -> bool:
@@ -239,104 +210,3 @@ def _no_method(receivers: list[Receiver], name: str) -> Refused:
         return Refused(message, fix=fix, code="needs_editor")
     fix = f"{did_you_mean(name, known)}Add it to the script first."
     return Refused(f"There is no method {name!r} in {kinds}.", fix=fix, code="not_found")
-
-
-def _with_signature(overloads: list[Callback], method: str) -> list[Callback]:
-    """The overloads that have the parameters in the method's brackets, if it has any."""
-    if "(" not in method:
-        return overloads
-    written = method.partition("(")[2].removesuffix(")")
-    wanted = [short_type(each.strip()) for each in written.split(",") if each.strip()]
-    chosen = [each for each in overloads if list(map(short_type, each.parameters)) == wanted]
-    if not chosen:
-        raise _unfit(overloads, f"It does not take ({', '.join(wanted)}).")
-    return chosen
-
-
-def _without_argument(
-    overloads: list[Callback], passes: tuple[str, ...] | None, dynamic: bool | None
-) -> tuple[Callback, Listener]:
-    """The overload that takes the event's own values, or else the one that takes nothing."""
-    passed = [short_type(each) for each in passes or ()]
-    taking = [each for each in overloads if each.parameters]
-    if passes is not None or not dynamic:
-        taking = [each for each in taking if list(map(short_type, each.parameters)) == passed]
-    if len(taking) == 1 and dynamic is not False:
-        return taking[0], {"m_Mode": ListenerMode.EVENT.value}
-    for each in overloads:
-        if not each.parameters and not dynamic:
-            return each, {}
-    if passes is None:
-        why = "What the event passes is not known: if it is just that, give `dynamic`."
-    else:
-        why = f"The event passes {', '.join(passed) or 'nothing'}, and no `argument` is given."
-    raise _unfit(overloads, why)
-
-
-def _with_argument(
-    backend: EventBackend, overloads: list[Callback], argument: Any
-) -> tuple[Callback, Listener]:
-    """The overload that takes the argument's own type, or else the one that it converts to."""
-    by_type = {each.parameters[0]: each for each in overloads if len(each.parameters) == 1}
-    converted = {}
-    for kind in sorted(by_type.keys() & _CONVERTERS):
-        with suppress(ValueError):
-            converted[kind] = _CONVERTERS[kind](argument)
-    # On a command line every value is text, so text does not pick an overload by its type.
-    own_type = type(argument).__name__
-    fitting = [own_type] if own_type in converted else list(converted)
-    if len(fitting) > 1:
-        listed = " and ".join(str(by_type[kind]) for kind in fitting)
-        fix = f"Give the method as {by_type[fitting[0]]} or as the other."
-        raise Refused(f"{argument!r} fits {listed}.", fix=fix, code="ambiguous_object")
-    if fitting:
-        (kind,) = fitting
-        key = f"m_Arguments.m_{kind.title()}Argument"
-        return by_type[kind], {"m_Mode": ListenerMode[kind.upper()].value, key: converted[kind]}
-    for kind, callback in by_type.items():
-        if ", " in kind and not isinstance(argument, bool | float | list):
-            wanted = None if kind == ANY_OBJECT else short_type(kind)
-            return callback, {
-                "m_Mode": ListenerMode.OBJECT.value,
-                "m_Arguments.m_ObjectArgument": backend.receivers(argument, wanted)[0].handle,
-                "m_Arguments.m_ObjectArgumentAssemblyTypeName": kind,
-            }
-    raise _unfit(overloads, f"The argument is {repr(argument)[:80]}.")
-
-
-def _unfit(overloads: list[Callback], why: str) -> Refused:
-    fix = "A listener passes nothing, the event's own values, or one bool, int, float, string or "
-    message = f"{some([str(each) for each in overloads])} does not fit. {why}"
-    return Refused(message, fix=f"{fix}UnityEngine.Object as `argument`.", code="wrong_type")
-
-
-def _to_bool(value: Any) -> bool:
-    return bool(["false", "true"].index(str(value).lower()))
-
-
-def _to_int(value: Any) -> int:
-    number = int(str(value).removesuffix(".0"))
-    if not -_INT_LIMIT <= number < _INT_LIMIT:
-        raise ValueError
-    return number
-
-
-def _to_float(value: Any) -> float:
-    number = float(str(value))
-    if not isfinite(number) or abs(number) > _FLOAT_LIMIT:
-        raise ValueError
-    return number
-
-
-def _to_string(value: Any) -> str:
-    if isinstance(value, list | dict):
-        raise ValueError
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-_CONVERTERS: dict[str, Callable[[Any], Any]] = {
-    "bool": _to_bool,
-    "int": _to_int,
-    "float": _to_float,
-    "string": _to_string,
-}

@@ -4,7 +4,8 @@ from typing import Any
 
 from scenewright.core.catalog import did_you_mean
 from scenewright.core.errors import Failed
-from scenewright.core.events import CALLS, NEW_LISTENER, REFERENCES, Listener
+from scenewright.core.events import CALLS, NEW_LISTENER, REFERENCES
+from scenewright.core.overloads import Listener
 from scenewright.files.editing.scalars import checked_text
 from scenewright.files.editing.set_field import assign
 from scenewright.files.editing.set_reference import reference_to

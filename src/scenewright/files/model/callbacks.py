@@ -4,9 +4,10 @@ from typing import Any
 
 from scenewright.core.catalog import spelling
 from scenewright.core.errors import Refused
-from scenewright.core.events import Callback, Receiver
+from scenewright.core.events import Receiver
 from scenewright.core.locator import ambiguous
 from scenewright.core.objects import object_reference
+from scenewright.core.overloads import Callback
 from scenewright.core.unity_classes import ancestry, unity_classes
 from scenewright.files.model.assets import Asset, identity, main_object, sub_assets
 from scenewright.files.model.graph import Component, GameObject, Object, Scene

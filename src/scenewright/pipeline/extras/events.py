@@ -9,16 +9,9 @@ from typing import Any
 from scenewright.core import events
 from scenewright.core.catalog import spelling
 from scenewright.core.errors import Failed, Refused
-from scenewright.core.events import (
-    CALLS,
-    NEW_LISTENER,
-    REFERENCES,
-    Callback,
-    EventField,
-    Listener,
-    Receiver,
-)
+from scenewright.core.events import CALLS, NEW_LISTENER, REFERENCES, EventField, Receiver
 from scenewright.core.objects import live_id, names_asset, object_reference
+from scenewright.core.overloads import Callback, Listener
 from scenewright.core.ui import Identity
 from scenewright.pipeline.extras.many_steps import EditorAccess, many_steps
 from scenewright.pipeline.extras.snippets import Ask, run_snippet

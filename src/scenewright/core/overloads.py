@@ -1,0 +1,153 @@
+"""Chooses the overload of a method that a listener calls, and what it is called with."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from enum import IntEnum
+from math import isfinite
+from typing import Any, NamedTuple
+
+from scenewright.core.errors import Refused
+from scenewright.core.text import some
+
+ANY_OBJECT = "UnityEngine.Object, UnityEngine"
+_INT_LIMIT = 1 << 31
+_FLOAT_LIMIT = 3.4e38
+
+Listener = dict[str, Any]
+"""The values of a listener by their paths inside it. A reference is a handle, or None."""
+
+
+class ListenerMode(IntEnum):
+    """Unity's PersistentListenerMode: what the method is called with."""
+
+    EVENT = 0
+    VOID = 1
+    OBJECT = 2
+    INT = 3
+    FLOAT = 4
+    STRING = 5
+    BOOL = 6
+
+
+class Callback(NamedTuple):
+    """A method, or a property's setter, as a listener sees it."""
+
+    name: str
+    parameters: tuple[str, ...]
+    """C# types. One that is a UnityEngine.Object has its assembly, as in `ANY_OBJECT`."""
+    declared_in: str
+    """Its class, with the assembly."""
+    obstacle: str = ""
+    """Why no listener can call it, such as `is not public`."""
+
+    def __str__(self) -> str:
+        return f"{self.name}({', '.join(map(short_type, self.parameters))})"
+
+
+def short_type(name: str) -> str:
+    """`GameObject` for `UnityEngine.GameObject, UnityEngine`."""
+    return name.partition(", ")[0].replace("+", ".").rpartition(".")[2]
+
+
+def with_signature(overloads: list[Callback], method: str) -> list[Callback]:
+    """The overloads that have the parameters in the method's brackets, if it has any."""
+    if "(" not in method:
+        return overloads
+    written = method.partition("(")[2].removesuffix(")")
+    wanted = [short_type(each.strip()) for each in written.split(",") if each.strip()]
+    chosen = [each for each in overloads if list(map(short_type, each.parameters)) == wanted]
+    if not chosen:
+        raise _unfit(overloads, f"It does not take ({', '.join(wanted)}).")
+    return chosen
+
+
+def without_argument(
+    overloads: list[Callback], passes: tuple[str, ...] | None, dynamic: bool | None
+) -> tuple[Callback, Listener]:
+    """The overload that takes the event's own values, or else the one that takes nothing."""
+    passed = [short_type(each) for each in passes or ()]
+    taking = [each for each in overloads if each.parameters]
+    if passes is not None or not dynamic:
+        taking = [each for each in taking if list(map(short_type, each.parameters)) == passed]
+    if len(taking) == 1 and dynamic is not False:
+        return taking[0], {"m_Mode": ListenerMode.EVENT.value}
+    for each in overloads:
+        if not each.parameters and not dynamic:
+            return each, {}
+    if passes is None:
+        why = "What the event passes is not known: if it is just that, give `dynamic`."
+    else:
+        why = f"The event passes {', '.join(passed) or 'nothing'}, and no `argument` is given."
+    raise _unfit(overloads, why)
+
+
+def with_argument(
+    overloads: list[Callback], argument: Any, find: Callable[[str | None], Any]
+) -> tuple[Callback, Listener]:
+    """The overload that takes the argument's own type, or else the one that it converts to.
+
+    `find` gives the handle of the object of a class that the argument names.
+    """
+    by_type = {each.parameters[0]: each for each in overloads if len(each.parameters) == 1}
+    converted = {}
+    for kind in sorted(by_type.keys() & _CONVERTERS):
+        with suppress(ValueError):
+            converted[kind] = _CONVERTERS[kind](argument)
+    # On a command line every value is text, so text does not pick an overload by its type.
+    own_type = type(argument).__name__
+    fitting = [own_type] if own_type in converted else list(converted)
+    if len(fitting) > 1:
+        listed = " and ".join(str(by_type[kind]) for kind in fitting)
+        fix = f"Give the method as {by_type[fitting[0]]} or as the other."
+        raise Refused(f"{argument!r} fits {listed}.", fix=fix, code="ambiguous_object")
+    if fitting:
+        (kind,) = fitting
+        key = f"m_Arguments.m_{kind.title()}Argument"
+        return by_type[kind], {"m_Mode": ListenerMode[kind.upper()].value, key: converted[kind]}
+    for kind, callback in by_type.items():
+        if ", " in kind and not isinstance(argument, bool | float | list):
+            wanted = None if kind == ANY_OBJECT else short_type(kind)
+            return callback, {
+                "m_Mode": ListenerMode.OBJECT.value,
+                "m_Arguments.m_ObjectArgument": find(wanted),
+                "m_Arguments.m_ObjectArgumentAssemblyTypeName": kind,
+            }
+    raise _unfit(overloads, f"The argument is {repr(argument)[:80]}.")
+
+
+def _unfit(overloads: list[Callback], why: str) -> Refused:
+    fix = "A listener passes nothing, the event's own values, or one bool, int, float, string or "
+    message = f"{some([str(each) for each in overloads])} does not fit. {why}"
+    return Refused(message, fix=f"{fix}UnityEngine.Object as `argument`.", code="wrong_type")
+
+
+def _to_bool(value: Any) -> bool:
+    return bool(["false", "true"].index(str(value).lower()))
+
+
+def _to_int(value: Any) -> int:
+    number = int(str(value).removesuffix(".0"))
+    if not -_INT_LIMIT <= number < _INT_LIMIT:
+        raise ValueError
+    return number
+
+
+def _to_float(value: Any) -> float:
+    number = float(str(value))
+    if not isfinite(number) or abs(number) > _FLOAT_LIMIT:
+        raise ValueError
+    return number
+
+
+def _to_string(value: Any) -> str:
+    if isinstance(value, list | dict):
+        raise ValueError
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+_CONVERTERS: dict[str, Callable[[Any], Any]] = {
+    "bool": _to_bool,
+    "int": _to_int,
+    "float": _to_float,
+    "string": _to_string,
+}
