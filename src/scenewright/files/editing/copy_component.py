@@ -29,7 +29,9 @@ def copy_component(
     cleared = []
     for keys, written in f.references(values):
         target = f.ref(written)
-        if target.id and not target.guid:
+        if keys == ("m_CompositeGameObject",):  # A CompositeCollider2D names its own object.
+            written["fileID"] = str(editor.local_id(node))
+        elif target.id and not target.guid:
             written["fileID"] = str(_counterpart(transaction, source, node, target.id, id))
             if written["fileID"] == "0":
                 cleared.append(f.join_path(keys))
