@@ -188,3 +188,24 @@ def test_building_it_shows_progress(small):
     engine.perform("references", {"target": MATERIAL}, on_progress=seen.append)
     assert seen[0].message == "Indexing the project's files"
     assert seen[0].done < seen[0].total
+
+
+def test_files_saved_on_windows_give_the_same_answers(small):
+    small.append(f"{PREFAB}.meta", "PrefabImporter:\n  assetBundleName: foes\n")
+    small.append(f"{SCENE}.meta", "DefaultImporter:\n  assetBundleName: \n")
+    questions = [
+        ("search", "--name", "Boss", "--component", "Turret", "--where", "speed = 9"),
+        ("search", "--prefab", PREFAB),
+        ("references", TEXTURE, "--transitive"),
+        ("references", "Turret.speed"),
+    ]
+
+    def answers():
+        unused = [each["path"] for each in small.json("unused")["assets"]]
+        return [unused, *(small.json(*question) for question in questions)]
+
+    clean = answers()
+    assert (clean[0], clean[1]["total"]) == ([SCENE], 1)
+    for file in small.root.glob("Assets/**/*.*"):
+        file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
+    assert answers() == clean

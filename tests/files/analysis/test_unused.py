@@ -89,6 +89,13 @@ def test_a_model_keeps_what_it_finds_by_name(built):
     assert len(listed(built)) == 2
 
 
+def test_a_model_that_was_not_fetched_is_named(built):
+    built.add("Assets/Resources/Ship.fbx", LFS_POINTER)
+    assert built.json("unused")["unchecked"] == [
+        "Assets/Resources/Ship.fbx: it is a Git LFS pointer"
+    ]
+
+
 def test_an_atlas_is_used_if_one_of_its_sprites_is(built):
     for name, folders in (("Used", ("Art", "Spare")), ("Unused", ("Spare",))):
         packed = (f"- {ref(f'Assets/{folder}', 102900000)}" for folder in folders)

@@ -5,12 +5,12 @@ from functools import cached_property
 
 from scenewright.core.deadline import Deadline
 from scenewright.files.analysis.results import incomplete, window
-from scenewright.files.analysis.scope import existing_path
 from scenewright.files.analysis.unused_result import UnusedAsset, UnusedResult
 from scenewright.files.index.entry_points import CODE, special_folder
 from scenewright.files.index.file_references import OTHER_TEXT, SETTINGS, TEXT_ASSETS
-from scenewright.files.index.mentions import ATLASES, GRAPHS
+from scenewright.files.index.mentions import ATLASES, GRAPHS, PROBLEMS
 from scenewright.files.index.model_links import ModelLinks
+from scenewright.files.index.scope import existing_path
 from scenewright.files.index.usage import Usage, reason
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store import settings
@@ -29,9 +29,11 @@ def unused(
     folder = existing_path(under, view) if under else "Assets"
     usage = Usage(view, deadline)
     reach = _Reach(usage)
-    unread = usage.describe_unread(reach.unread())
-    if unread and not allow_unread:
-        raise incomplete(unread, "With `allow_unread`, what they use may be listed as unused.")
+    unread = reach.unread()
+    vital = [path for path in unread if path.lower().endswith((*TEXT_ASSETS, *OTHER_TEXT))]
+    if vital and not allow_unread:
+        otherwise = "With `allow_unread`, what they use may be listed as unused."
+        raise incomplete(usage.describe_unread(vital), otherwise)
     inside = f"{folder}/"
     found = [
         (-size, path)
@@ -45,7 +47,7 @@ def unused(
         offset=offset,
         assets=[UnusedAsset(path, -size) for size, path in window(found, offset, limit)],
         build_scenes=len(reach.build_scenes),
-        unchecked=unread,
+        unchecked=usage.describe_unread(unread),
     )
 
 
@@ -120,7 +122,7 @@ class _Reach:
             return
         used = {folder for path in self.reached for folder in _lineage(path)}
         claimants = self._view.guids.claimants
-        for _ in ("the atlases", "their variants"):
+        for _ in range(2):  # A variant is in use if its master is.
             for atlas in atlases:
                 packed = (each for guid in self._usage.named_by(atlas) for each in claimants(guid))
                 if not used.isdisjoint(packed):
@@ -133,11 +135,11 @@ class _Reach:
         for path in self.reached - self.sizes.keys():
             if path.lower().endswith(GRAPHS) and self._view.guid(path):
                 usage.unread[path] = "it is absent, and only its .meta is here"
+        usage.unread |= dict.fromkeys(self._models.unread, PROBLEMS["lfs_pointer"])
         return [
             path
             for path in usage.unread
-            if path.lower().endswith((*GRAPHS, ".meta"))
-            or (path in self.reached and path.lower().endswith((*TEXT_ASSETS, *OTHER_TEXT)))
+            if path in self.reached or path.lower().endswith((*GRAPHS, ".meta"))
         ]
 
 

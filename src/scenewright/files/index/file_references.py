@@ -130,9 +130,7 @@ def guids_as_text(scene: Scene) -> Iterator[FileReference]:
         if document.stripped or not _holds_loose_guid(document.text):
             continue
         instance = scene.instances.get(document.id)
-        for keys, value in f.walk(document.fields):
-            if not isinstance(value, str) or len(value) < 32:
-                continue
+        for keys, value in _long_strings(document.fields, ()):
             holder, field = scene.objects.get(document.id), f.join_path(keys)
             if instance and keys[:2] == MODIFICATIONS:
                 entry = f.mapping(f.lookup(document.fields, keys[:3]))
@@ -143,6 +141,17 @@ def guids_as_text(scene: Scene) -> Iterator[FileReference]:
                 if holder and scene.view.guids.path(guid):
                     target = FileRef(id_before(data, offset), guid)
                     yield FileReference(scene, document, keys, holder, field, target)
+
+
+def _long_strings(value: Any, keys: Keys) -> Iterator[tuple[Keys, str]]:
+    """The strings that could hold a GUID, apart from the `guid` of a reference."""
+    if isinstance(value, str):
+        if len(value) >= 32:
+            yield keys, value
+        return
+    for key, item in enumerate(value) if isinstance(value, list) else value.items():
+        if not (key == "guid" and f.is_ref(value)):
+            yield from _long_strings(item, (*keys, key))
 
 
 def _holds_loose_guid(text: str) -> bool:

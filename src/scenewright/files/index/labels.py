@@ -12,9 +12,9 @@ UNSURE = "\0"
 """Stands for a value that only a full parse would tell."""
 
 _KIND = re.compile(rb"--- !u!\d+ &-?\d+ *\r?\n(\w+):")
-_SCRIPT = re.compile(rb"\n  m_Script: \{fileID: (-?\d+),\s+guid:\s+(\w+)")
-_CLASS = re.compile(rb"\n  m_EditorClassIdentifier: [^\r\n]*?(\w+)['\"]?\r?\n")
-_SOURCE = re.compile(rb"\n  m_(?:Source|Parent)Prefab: \{[^}]*?guid:\s+(\w+)")
+_SCRIPT = re.compile(rb"\n  m_Script: \{fileID: (-?\d{1,20}),\s+guid:\s+(\w+)")
+_CLASS = re.compile(rb"\n  m_EditorClassIdentifier: [^\r\n]{0,400}?(\w{1,200})['\"]?\r?\n")
+_SOURCE = re.compile(rb"\n  m_(?:Source|Parent)Prefab: \{[^}]{0,80}?guid:\s+(\w+)")
 _LABEL = re.compile(
     rb"m_(Name|TagString|Layer|[Tt]ext|MethodName)(?:'?\r?\n +value)?: "
     rb"([^\r\n]*)(\r?\n(?:\r?\n| {4}))?"

@@ -78,9 +78,10 @@ class Mentions(Struct, array_like=True, omit_defaults=True, gc=False):
 
 def guid_offsets(data: bytes) -> Iterator[tuple[int, str]]:
     """Every word that may be a GUID, however it is quoted or escaped, with where it starts."""
-    mask, end = data.translate(_HEX_MASK) + b" ", 0
+    mask, end = data.translate(_HEX_MASK), 0
     while (start := mask.find(_GUID_MASK, end)) >= 0:
         end = mask.find(b" ", start)
+        end = len(mask) if end < 0 else end
         if end - start <= 32 + _LONGEST_ESCAPE:
             yield start, data[end - 32 : end].decode().lower()
     for found in _ODD_GUID.finditer(data):  # People write such ones by hand.

@@ -8,11 +8,13 @@ from scenewright.core.deadline import Deadline
 from scenewright.files.index.mentions import IMAGES, MODELS
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store.facts import Fact, suffixes
+from scenewright.files.text.document import LFS_POINTER
 
 _COMPANIONS = (".mtl", ".bin")
 LINKABLE = (*IMAGES, *_COMPANIONS, ".mat")
 """The assets that a model can use by name."""
 
+_UNREAD = ["?"]
 _LONGEST_NAME = 160
 _ENDINGS = "|".join(each[1:] for each in (*IMAGES, *_COMPANIONS))
 _ENDING = re.compile(rf"\.(?i:{_ENDINGS})(?![a-z0-9])".encode())
@@ -25,6 +27,9 @@ _EMBEDDED_MATERIALS = b"\n    materialLocation: 1"
 
 def _read_names(path: str, data: bytes) -> list[str] | None:
     """The lower-cased names of the files that a model names. A material's ends in `.mat`."""
+
+    if data.startswith(LFS_POINTER):
+        return _UNREAD
 
     def name_before(end: int) -> bytes:
         return _NAME_START.split(data[max(0, end - _LONGEST_NAME) : end])[-1].strip()
@@ -42,6 +47,8 @@ NAMED_FILES = Fact(
 
 
 class ModelLinks:
+    """What each of a project's models finds by name."""
+
     def __init__(self, view: ProjectView, deadline: Deadline | None) -> None:
         self._view = view
         self._names = view.facts(NAMED_FILES, deadline)
@@ -52,6 +59,11 @@ class ModelLinks:
         for path in self._view.paths(*LINKABLE):
             found.setdefault(_key(path), []).append(path)
         return found
+
+    @property
+    def unread(self) -> list[str]:
+        """The models that are only Git LFS pointers here."""
+        return [model for model, names in self._names.items() if names == _UNREAD]
 
     def used_by(self, model: str) -> set[str]:
         """The assets that a model finds by name. Of namesakes, the nearest are meant."""

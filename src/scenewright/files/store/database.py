@@ -45,13 +45,14 @@ class Database:
 
     def __init__(self, root: Path) -> None:
         self._root = os.fsencode(root)
-        folder = os.environ.get("SCENEWRIGHT_CACHE") or platformdirs.user_cache_dir("scenewright")
         project = hashlib.sha256(self._root).hexdigest()[:16]
-        self._file = Path(folder, "index", f"{project}-{_code_version()}.sqlite")
-        self._is_registered = False
+        self._file = _cache_folder() / "index" / f"{project}-{_code_version()}.sqlite"
+        self._note = self._file.with_suffix(".project")
+        self._is_tidy = False
 
     def read(self, kind: str) -> dict[str, StoredFolder]:
         """The intact rows of a kind, by folder."""
+        self._clear_abandoned()
         rows = self._query(_SELECT, kind)
         return {
             os.fsdecode(folder): StoredFolder(*parts)
@@ -100,7 +101,7 @@ class Database:
         return []
 
     def _connect(self, mode: str) -> sqlite3.Connection:
-        address = f"{self._file.absolute().as_uri()}?mode={mode}"
+        address = f"{self._file.as_uri()}?mode={mode}"
         return sqlite3.connect(address, timeout=_LOCK_WAIT_SECONDS, uri=True)
 
     @contextmanager
@@ -117,19 +118,27 @@ class Database:
             pass
 
     def _register(self) -> None:
-        """Note whose index this is, and clear away those that nobody needs."""
-        if self._is_registered and self._file.exists():
-            return
+        """Note whose index this is, so that it can be cleared away when the project is gone."""
         self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        note = self._file.with_suffix(".project")
-        if not note.exists():
-            note.write_bytes(self._root)
-        self._is_registered = True
-        for other in self._file.parent.glob("*.project"):
-            with suppress(OSError, ValueError):
-                if other != note and _is_abandoned(other):
+        self._note.write_bytes(self._root)
+
+    def _clear_abandoned(self) -> None:
+        if self._is_tidy:
+            return
+        self._is_tidy = True
+        with suppress(OSError):
+            for note in self._file.parent.glob("*.project"):
+                if note != self._note and _is_abandoned(note):
                     for suffix in (".sqlite", ".sqlite-journal", ".project"):
-                        other.with_suffix(suffix).unlink(missing_ok=True)
+                        note.with_suffix(suffix).unlink(missing_ok=True)
+
+
+def _cache_folder() -> Path:
+    if chosen := os.environ.get("SCENEWRIGHT_CACHE"):
+        return Path(chosen).absolute()
+    folder = platformdirs.user_cache_path("scenewright")
+    # With no home folder, the path would lead into the working directory.
+    return folder if folder.is_absolute() else Path(os.devnull).absolute()
 
 
 def _is_abandoned(note: Path) -> bool:

@@ -11,8 +11,8 @@ from scenewright.files.analysis.diff.compare import Comparison, shown
 from scenewright.files.analysis.diff.repeats import gather_repeats
 from scenewright.files.analysis.diff.result import DiffResult, FileStat
 from scenewright.files.analysis.results import window
-from scenewright.files.analysis.scope import existing_path
 from scenewright.files.index import file_references as ln
+from scenewright.files.index.scope import existing_path
 from scenewright.files.model.graph import Scene
 from scenewright.files.model.prefabs import build_scene
 from scenewright.files.model.view import ProjectView

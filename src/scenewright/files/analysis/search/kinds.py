@@ -14,7 +14,7 @@ from scenewright.files.store.asset_paths import asset_path
 from scenewright.files.text.fields import FileRef
 from scenewright.files.types.builtin import layouts, package_components
 from scenewright.files.types.csharp_syntax import short_name
-from scenewright.files.types.scripts import _OUTLINES as OUTLINES
+from scenewright.files.types.scripts import OUTLINES
 
 _GUID = re.compile(r"(?:guid:)?([0-9a-f]{32})")
 _OTHER_ENGINE_TYPES = """

@@ -8,7 +8,6 @@ from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Refused
 from scenewright.core.text import some
 from scenewright.files.analysis.results import window
-from scenewright.files.analysis.scope import existing_path
 from scenewright.files.analysis.search.candidates import by_values, candidates
 from scenewright.files.analysis.search.conditions import Condition, parse_conditions
 from scenewright.files.analysis.search.kinds import WantedType
@@ -16,6 +15,7 @@ from scenewright.files.analysis.search.query import Query
 from scenewright.files.analysis.search.result import SearchMatch, SearchResult
 from scenewright.files.index.file_references import TEXT_ASSETS
 from scenewright.files.index.mentions import MODELS
+from scenewright.files.index.scope import existing_path
 from scenewright.files.index.usage import Usage
 from scenewright.files.model.resolve import FileResolver
 from scenewright.files.model.view import ProjectView
