@@ -25,6 +25,8 @@ def expanded(scene):
             return places.get(found, found.id) if found else ""
         if isinstance(value, dict):
             return {key: plain(each) for key, each in value.items()} or ""
+        if isinstance(value, list) and value and all(str(each).isdigit() for each in value):
+            return f.pack(value, 4)  # An override opens an array that is saved packed.
         if isinstance(value, list):
             return [plain(each) for each in value] or ""
         return value
