@@ -32,33 +32,69 @@ from scenewright.core.operation import Operation as Operation
 from scenewright.core.placeholders import ResultRef
 
 
-def _named(*actions: Action) -> dict[str, Action]:
-    return {action.__name__: action for action in actions}
+def _named(*actions: Action, **renamed: Action) -> dict[str, Action]:
+    return {action.__name__: action for action in actions} | renamed
 
 
 TOOLS: dict[str, dict[str, Action]] = {
-    "manage_gameobject": _named(gameobjects.create, gameobjects.modify, gameobjects.delete)
-    | _named(placing.duplicate, placing.move_relative, placing.look_at),
+    "manage_gameobject": _named(
+        gameobjects.create,
+        gameobjects.modify,
+        gameobjects.delete,
+        placing.duplicate,
+        placing.move_relative,
+        placing.look_at,
+    ),
     "manage_components": _named(components.add, components.remove, components.set_property),
     "manage_material": _named(
-        materials.create, materials.set_material_color, materials.set_material_shader_property
-    )
-    | _named(materials.assign_material_to_renderer, materials.set_renderer_color)
-    | _named(materials.get_material_info, materials.ping),
-    "manage_scene": _named(
-        scenes.create, scenes.load, scenes.save, scenes.set_active_scene, scenes.screenshot
-    )
-    | _named(
-        scenes.get_hierarchy, scenes.get_active, scenes.get_loaded_scenes, scenes.get_build_settings
+        materials.create,
+        materials.set_material_color,
+        materials.set_material_shader_property,
+        materials.assign_material_to_renderer,
+        materials.set_renderer_color,
+        materials.get_material_info,
+        materials.ping,
     ),
-    "manage_editor": _named(editor.play, editor.pause, editor.stop)
-    | _named(editor.add_tag, editor.remove_tag, editor.add_layer, editor.remove_layer),
-    "manage_prefabs": _named(prefabs.create_from_gameobject, prefabs.modify_contents)
-    | _named(prefabs.get_info, prefabs.get_hierarchy),
-    "manage_asset": _named(assets.create, assets.create_folder, assets.modify, assets.delete)
-    | _named(assets.duplicate, assets.move, assets.search, assets.get_info, prefabs.get_components)
-    | {"rename": assets.move, "import": assets.reimport},
-    "manage_scriptable_object": _named(data.create, data.modify) | {"create_so": data.create},
+    "manage_scene": _named(
+        scenes.create,
+        scenes.load,
+        scenes.save,
+        scenes.set_active_scene,
+        scenes.screenshot,
+        scenes.get_hierarchy,
+        scenes.get_active,
+        scenes.get_loaded_scenes,
+        scenes.get_build_settings,
+    ),
+    "manage_editor": _named(
+        editor.play,
+        editor.pause,
+        editor.stop,
+        editor.add_tag,
+        editor.remove_tag,
+        editor.add_layer,
+        editor.remove_layer,
+    ),
+    "manage_prefabs": _named(
+        prefabs.create_from_gameobject,
+        prefabs.modify_contents,
+        prefabs.get_info,
+        prefabs.get_hierarchy,
+    ),
+    "manage_asset": _named(
+        assets.create,
+        assets.create_folder,
+        assets.modify,
+        assets.delete,
+        assets.duplicate,
+        assets.move,
+        assets.search,
+        assets.get_info,
+        prefabs.get_components,
+        rename=assets.move,
+        **{"import": assets.reimport},
+    ),
+    "manage_scriptable_object": _named(data.create, data.modify, create_so=data.create),
     "manage_script": _named(scripts.create, scripts.read, scripts.delete),
     "refresh_unity": {"": scripts.refresh_unity},
     "read_console": {"": editor.get} | _named(editor.get, editor.clear),

@@ -13,10 +13,14 @@ from scenewright.core import geometry
 from scenewright.core.errors import Failed, bad_argument
 
 Direction = Literal["left", "right", "up", "down", "forward", "front", "back", "backward", "behind"]
-_DIRECTIONS = {"left": (-1, 0, 0), "right": (1, 0, 0), "up": (0, 1, 0), "down": (0, -1, 0)}
-_DIRECTIONS |= dict.fromkeys(("forward", "front"), (0, 0, 1)) | dict.fromkeys(
-    ("back", "backward", "behind"), (0, 0, -1)
-)
+_DIRECTIONS = {
+    "left": (-1, 0, 0),
+    "right": (1, 0, 0),
+    "up": (0, 1, 0),
+    "down": (0, -1, 0),
+    **dict.fromkeys(("forward", "front"), (0, 0, 1)),
+    **dict.fromkeys(("back", "backward", "behind"), (0, 0, -1)),
+}
 
 
 def duplicate(

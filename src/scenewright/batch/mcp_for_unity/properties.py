@@ -34,18 +34,28 @@ _RENAMED = {
         "material": _FIRST_MATERIAL,
         "sharedmaterial": _FIRST_MATERIAL,
         "sharedmaterials": "m_Materials",
-    }
-    | {"shadowcastingmode": "m_CastShadows"},
+        "shadowcastingmode": "m_CastShadows",
+    },
     "Camera": {
         "fieldofview": "field of view",
         "nearclipplane": "near clip plane",
         "farclipplane": "far clip plane",
-    }
-    | {"orthographic": "orthographic", "orthographicsize": "orthographic size", "allowhdr": "m_HDR"}
-    | {"backgroundcolor": "m_BackGroundColor", "rect": "m_NormalizedViewPortRect"},
+        "orthographic": "orthographic",
+        "orthographicsize": "orthographic size",
+        "allowhdr": "m_HDR",
+        "backgroundcolor": "m_BackGroundColor",
+        "rect": "m_NormalizedViewPortRect",
+    },
     "Light": {"shadows": "m_Shadows.m_Type", "shadowstrength": "m_Shadows.m_Strength"},
-    "AudioSource": {"clip": "m_audioClip", "loop": "Loop", "mute": "Mute", "priority": "Priority"}
-    | {"mindistance": "MinDistance", "maxdistance": "MaxDistance", "dopplerlevel": "DopplerLevel"},
+    "AudioSource": {
+        "clip": "m_audioClip",
+        "loop": "Loop",
+        "mute": "Mute",
+        "priority": "Priority",
+        "mindistance": "MinDistance",
+        "maxdistance": "MaxDistance",
+        "dopplerlevel": "DopplerLevel",
+    },
     "Animator": {"runtimeanimatorcontroller": "m_Controller"},
 }
 # Unity renamed these, so only the component can say which it has.

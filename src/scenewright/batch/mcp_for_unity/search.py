@@ -41,7 +41,9 @@ def _method_for(target: Any, method: str | None) -> str:
         )
     if method and method != "by_id_or_name_or_path":
         return method
-    return "by_id" if is_id else "by_path" if "/" in str(target) else "by_name"
+    if is_id:
+        return "by_id"
+    return "by_path" if "/" in str(target) else "by_name"
 
 
 def one(plan: Plan, target: Any, method: str | None = None) -> Any:

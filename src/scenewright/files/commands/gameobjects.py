@@ -162,12 +162,7 @@ def find(
     """List the objects that match every filter. Name and path match exactly."""
     found: list[GameObject] = []
     for scene in transaction.targets.open_scenes():
-        nodes = scene.at("/" + hierarchy_path.removeprefix("/")) if hierarchy_path else None
-        nodes = list(scene.by_name.get(name, ())) if name and nodes is None else nodes
-        if nodes is None or len(nodes) > 1:
-            chosen = set(nodes or ())
-            nodes = [node for node in scene.walk() if nodes is None or node in chosen]
-        found += nodes
+        found += _candidates(scene, name, hierarchy_path)
     return [
         identity(node)
         for node in found
@@ -176,6 +171,17 @@ def find(
         and (not type or any(is_a(each, type) for each in node.components))
         and (include_inactive or all(each.active for each in node.lineage()))
     ]
+
+
+def _candidates(scene: Scene, name: str | None, path: str | None) -> list[GameObject]:
+    """The objects at a path or of a name, in the order of the Hierarchy window."""
+    if path:
+        chosen = set(scene.at("/" + path.removeprefix("/")))
+    elif name:
+        chosen = set(scene.by_name.get(name, ()))
+    else:
+        return list(scene.walk())
+    return [node for node in scene.walk() if node in chosen] if len(chosen) > 1 else list(chosen)
 
 
 @command("gameobject set_transform")
@@ -299,22 +305,13 @@ def _new_parent(transaction: Transaction, node: GameObject, given: Any) -> GameO
 
 
 def _kept_pose(node: GameObject, parent: GameObject | None) -> Pose | None:
-    pose, old, new = (
-        pose_of(node),
-        poses_above(node.parent, parent),
-        poses_above(parent, node.parent),
-    )
-    is_laid_out = pose is None and any(
-        hierarchy.transform_of(each).class_id == RECT_TRANSFORM
-        for each in (node.parent, parent)
-        if each
-    )
-    if (
-        old is not None
-        and new is not None
-        and not is_laid_out
-        and all(each == Pose() for each in old + new)
-    ):
+    """The local pose under a new parent that keeps the world's. None if it stays as it is."""
+    pose = pose_of(node)
+    old, new = poses_above(node.parent, parent), poses_above(parent, node.parent)
+    parents = (hierarchy.transform_of(each) for each in (node.parent, parent) if each)
+    is_laid_out = pose is None and any(each.class_id == RECT_TRANSFORM for each in parents)
+    is_unmoved = old is not None and new is not None and all(each == Pose() for each in old + new)
+    if is_unmoved and not is_laid_out:
         return None
     if pose is None or old is None or new is None:
         message = f"The world position of {node.path} depends on UI layout or on a model."
@@ -345,7 +342,7 @@ def set_static(transaction: Transaction, target: Target, static: bool) -> Any:
         transaction,
         transaction.targets.game_object(target),
         "m_StaticEditorFlags",
-        str(_ALL_FLAGS * static),
+        str(_ALL_FLAGS if static else 0),
     )
 
 
@@ -363,11 +360,13 @@ def set_tag(transaction: Transaction, target: Target, tag: str) -> Any:
 @command("gameobject set_layer")
 def set_layer(transaction: Transaction, target: Target, layer: str) -> Any:
     """Put an object on a layer, given by name or as 0 to 31."""
-    names = settings.layers(transaction)
-    index = f.integer(layer, names.index(layer) if layer and layer in names else -1)
+    index = f.integer(layer, -1)
     if not 0 <= index < 32:
-        fix = f"Give 0 to 31, or one of: {', '.join(filter(None, names))}."
-        raise Refused(f"The project has no layer {layer!r}.", fix=fix, code="bad_argument")
+        names = settings.layers(transaction)
+        if not layer or layer not in names:
+            fix = f"Give 0 to 31, or one of: {', '.join(filter(None, names))}."
+            raise Refused(f"The project has no layer {layer!r}.", fix=fix, code="bad_argument")
+        index = names.index(layer)
     return _set_value(transaction, transaction.targets.game_object(target), "m_Layer", str(index))
 
 

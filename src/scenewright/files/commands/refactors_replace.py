@@ -86,7 +86,7 @@ def replace_prefab(
     if guid == root.guid:
         raise bad_argument("'from' and 'to' are the same prefab.", "Name another.")
     swap = Swap(guid, root, tree if isinstance(tree, GameObject) else None, ModelParts(transaction))
-    scope = RefactorScope(transaction, path)
+    scope = RefactorScope(transaction, path, ln.GRAPHS)
     files = [SwappedFile(transaction, each, swap) for each in _plan(transaction, scope, swap, new)]
     losses = [loss for file in files for loss in file.losses]
     if losses:
@@ -112,7 +112,7 @@ def _plan(transaction: Transaction, scope: RefactorScope, swap: Swap, new: str) 
     prefabs = {each for each in swap.files if each.lower().endswith(".prefab")}
     if not prefabs:
         return scope.scenes(sorted(swap.files))
-    project = RefactorScope(transaction, None)
+    project = RefactorScope(transaction, None, (*ln.GRAPHS, ".asset"))
     holders = project.scenes(sorted(prefabs | project.usage.instances_of(prefabs)))
     swap.renumbered = {each.guid: each for each in holders if each.is_prefab and each.guid}
     users = (

@@ -124,21 +124,7 @@ def instantiate(
 def duplicate(editor: FileEditor, node: GameObject, name: str) -> GameObject:
     """Copy an object and all below it. References among the copies stay among them."""
     editor.require_modern()
-    things = [thing for each in node.walk() for thing in (each, *each.components)]
-    originals = dict.fromkeys(
-        each.instance.document if each.instance else each.document for each in things
-    )
-    ids = dict(
-        zip((each.id for each in originals if each), editor.new_ids(len(originals)), strict=True)
-    )
-    for id in sorted({id for each in originals if each for id in local_ids(each)}):
-        stub = editor.documents.get(id)
-        if stub and stub.stripped and (owner := instance_id(stub.fields)) in ids:
-            ids[id] = (
-                (id ^ owner ^ ids[owner]) & ID_MASK
-                if editor.scene.is_prefab
-                else editor.new_ids(1)[0]
-            )
+    ids = _ids_for_copies(editor, node)
     top = node.instance.document.id if node.instance else transform_of(node).id
     copies = []
     for id, new_id in ids.items():
@@ -148,12 +134,7 @@ def duplicate(editor: FileEditor, node: GameObject, name: str) -> GameObject:
             if not (target := f.ref(written)).guid and target.id in ids:
                 written["fileID"] = str(ids[target.id])
         if id == top:
-            holder, key = (
-                (values["m_Modification"], "m_TransformParent")
-                if node.instance
-                else (values, "m_Father")
-            )
-            holder[key] = null()
+            _clear_parent(values)
         copies.append(
             editor.add_document(
                 original.class_id, new_id, original.kind, values, stripped=original.stripped
@@ -167,6 +148,29 @@ def duplicate(editor: FileEditor, node: GameObject, name: str) -> GameObject:
     editor.set(copy, ("m_Name",), Text(name))
     place(editor, copy, node.parent)
     return copy
+
+
+def _ids_for_copies(editor: FileEditor, node: GameObject) -> dict[int, int]:
+    """A new id for each document of a subtree, and for the stubs of its instances that it uses."""
+    things = [thing for each in node.walk() for thing in (each, *each.components)]
+    holders = (each.instance.document if each.instance else each.document for each in things)
+    originals = {each.id: each for each in holders if each}
+    ids = dict(zip(originals, editor.new_ids(len(originals)), strict=True))
+    for id in sorted({id for each in originals.values() for id in local_ids(each)}):
+        stub = editor.documents.get(id)
+        owner = instance_id(stub.fields) if stub and stub.stripped else 0
+        if owner in ids and editor.scene.is_prefab:
+            ids[id] = (id ^ owner ^ ids[owner]) & ID_MASK
+        elif owner in ids:
+            ids[id] = editor.new_ids(1)[0]
+    return ids
+
+
+def _clear_parent(values: dict[str, Any]) -> None:
+    if "m_Modification" in values:
+        values["m_Modification"]["m_TransformParent"] = null()
+    else:
+        values["m_Father"] = null()
 
 
 def place(editor: FileEditor, node: GameObject, parent: GameObject | None) -> None:
