@@ -65,14 +65,14 @@ def test_eval_reads_code_as_windows_saves_it(editor, tmp_path):
 def test_playtest_steps_from_an_argument_or_stdin(editor):
     steps = '[{"key": "Space"}]'
     assert cli("playtest", steps, "--project", editor.project).code == 0
-    once = len(editor.journal("script eval"))
+    once = len(editor.input_journal())
     assert (
         cli(
             "playtest", "--file", "-", "--project", editor.project, stdin=steps.encode("utf-16")
         ).code
         == 0
     )
-    assert len(editor.journal("script eval")) == 2 * once > 0
+    assert len(editor.input_journal()) == 2 * once > 0
     assert (
         "line 2 column" in cli("playtest", "--project", editor.project, stdin='[\n{"key": }]').err
     )
