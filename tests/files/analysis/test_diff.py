@@ -263,12 +263,13 @@ def test_repeats_are_folded_in_the_text_and_whole_in_json(small):
     small.append(SCENE, *(node(2000 + 2 * index, f"Rock ({index})") for index in range(12)))
     for index in range(20):
         small.edit(f"Assets/Art/Leaf{index}.mat", "g: 0", "g: 1")
+    leaves = sorted(f"Assets/Art/Leaf{index}.mat" for index in range(20))
     assert rows(small) == [
         SCENE,
         "Turret.speed: 7 -> 8 [20 times: /Tree (0), /Tree (1), /Tree (2) and 17 more]",
         *(f"added /Rock ({index})" for index in range(3)),
         "and 9 more changes like these",
-        f"In 20 files: {', '.join(f'Assets/Art/Leaf{at}.mat' for at in (0, 1, 10))} and 17 more",
+        f"In 20 files: {', '.join(leaves[:6])} and 14 more",
         "Material._Color: (1, 0, 0, 1) -> (1, 1, 0, 1) [20 times: Red]",
         "Repeats are folded; `unfold` lists each.",
     ]

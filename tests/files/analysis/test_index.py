@@ -15,7 +15,16 @@ import scenewright
 from scenewright.engine.engine import Engine
 from scenewright.engine.options import Options
 from scenewright.files.store import database, source
-from tests.files.analysis.projects import MATERIAL, PREFAB, SCENE, TEXTURE, Game, guid
+from tests.files.analysis.projects import (
+    MATERIAL,
+    PREFAB,
+    SCENE,
+    SCRIPT,
+    TEXTURE,
+    UNKNOWN,
+    Game,
+    guid,
+)
 
 
 @pytest.fixture(autouse=True)
@@ -60,9 +69,16 @@ def test_a_new_process_reads_only_the_files_that_matter(small, later, reads, cac
 
 
 def test_a_small_scene_is_shown_without_scanning_the_project(small, later, monkeypatch):
+    package = "Library/PackageCache/com.example.tools@1.0.0"
+    small.write(f"{package}/package.json", "{}")
+    small.write(f"{package}/Aim.cs", "class Aim : MonoBehaviour {}")
+    small.write(f"{package}/Aim.cs.meta", f"guid: {UNKNOWN}\n")
+    small.edit(SCENE, guid(SCRIPT), UNKNOWN)
     users(small)
     monkeypatch.delattr(source.DiskSource, "scan")
-    assert "Gun" in small.run("hierarchy", "--scene", SCENE).out
+    shown = small.run("hierarchy", "--scene", SCENE).out
+    assert "Gun" in shown
+    assert "[Aim]" in shown
 
 
 def test_a_moved_prefab_is_found_again(small, later):

@@ -155,6 +155,7 @@ def test_removed_and_added_components_of_an_instance(small):
         (("--component", "Turet"), "'Turret'"),
         (("--component", "Turret", "--where", "sped > 1"), "'speed'"),
         (("--component", "Turret", "--where", "speed != fast"), "a number"),
+        (("--component", "Guns.Turret"), "'Turret'"),
         (("--where", "speed"), "not a condition"),
         (("--where", "speed > fast"), "compares numbers"),
         (("--tag", "Playr"), "'Player'"),

@@ -60,6 +60,9 @@ class Database:
             if None not in (folder, *parts) and checksum == _checksum(kind, folder, *parts)
         }
 
+    def has(self, kind: str) -> bool:
+        return bool(self._query("SELECT 1 FROM facts WHERE kind = ? LIMIT 1", kind))
+
     def paths_with(self, kind: str, key: str) -> list[str]:
         """The files that had a key when they were last indexed. The caller must check them."""
         query = "SELECT CAST(path AS BLOB) FROM keys INDEXED BY by_key WHERE key = ? AND kind = ?"

@@ -91,27 +91,33 @@ class GuidIndex:
         """The asset with this GUID, if its `.meta` is on disk."""
         if not guid or guid in builtin_assets.BUILTIN_FILES:
             return None
-        if not self._is_loaded and self._confirm(guid):
-            return self._confirmed[guid]
-        if paths := self.claimants(guid):
-            return paths[0]
+        if not self._is_loaded and (path := self._without_scan(guid)):
+            return path
+        claimants = self.claimants(guid)
+        return claimants[0] if claimants else self._in_package(guid)
+
+    def _in_package(self, guid: str) -> str | None:
         return next((guids[guid] for guids in self._downloaded if guid in guids), None)
 
-    def _confirm(self, guid: str) -> bool:
-        """Whether a GUID is still where the index last saw it. That takes no scan."""
-        if guid in self._confirmed:
-            return True
-        if len(self._confirmed) >= _SINGLE_LOOKUPS or not guid.isascii():
-            return False
+    def _without_scan(self, guid: str) -> str | None:
+        """Where the index last saw a GUID, if it is still there. So a small scene opens quickly."""
+        if guid in self._confirmed or len(self._confirmed) >= _SINGLE_LOOKUPS:
+            return self._confirmed.get(guid)
+        database, path = self._files.workspace.database, None
+        metas = database.paths_with(META_GUIDS.name, guid)
+        if len(metas) == 1 and self._has_guid(metas[0], guid):
+            path = self.asset_of(metas[0])
+        elif not metas and database.has(META_GUIDS.name) and not self._files.changed_paths():
+            path = self._in_package(guid)
+        if path:
+            self._confirmed[guid] = path
+        return path
+
+    def _has_guid(self, meta: str, guid: str) -> bool:
         files = self._files
-        metas = files.workspace.database.paths_with(META_GUIDS.name, guid)
-        if len(metas) != 1 or files.index.path_of(files.location(metas[0])) != metas[0]:
-            return False
+        is_indexed = files.index.path_of(files.location(meta)) == meta
         # Where the file system ignores case, a renamed folder still opens by its old name.
-        if not files.is_spelt_so(metas[0]) or files.derive(metas[0], read_guid) != guid:
-            return False
-        self._confirmed[guid] = self.asset_of(metas[0])
-        return True
+        return is_indexed and files.is_spelt_so(meta) and files.derive(meta, read_guid) == guid
 
     def label(self, target: FileRef) -> str | None:
         """What to call another file's asset: its path, or a built-in asset's name."""

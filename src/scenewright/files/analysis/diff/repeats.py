@@ -11,6 +11,7 @@ from scenewright.files.analysis.results import one_line
 _SAME_AT_LEAST = 3
 _ALIKE_AT_LEAST = 10
 _EXAMPLES = 3
+_FILES_NAMED = 6
 _NUMBER = re.compile(r"\[\d+\]| ?\(\d+\)$")
 
 
@@ -78,7 +79,7 @@ def rows(changes: list[Change]) -> Iterator[tuple[str, int]]:
         group = list(run)
         first, files = group[0], _files(group)
         if len(files) > 1:
-            file, lines = None, [f"In {len(files)} files: {some(files, _EXAMPLES)}"]
+            file, lines = None, [f"In {len(files)} files: {some(files, _FILES_NAMED)}"]
         elif first.subject and first.file != file:
             file, lines = first.file, [first.file]
         else:

@@ -139,11 +139,15 @@ class WantedType:
         scripts = self._view.scripts
         names = {*layouts(), *package_components(), *_OTHER_ENGINE_TYPES.split()}
         names |= {each[0] for each in builtin_assets.PACKAGE_SCRIPTS.values()}
-        names |= {kind.lstrip(":") for kind in kinds if kind.rfind(":") <= 0}
+        names |= {kind for kind in kinds if ":" not in kind}
         names = {base for name in names for base in family(name)}
-        names |= {*scripts.types, *scripts.unknown}
+        names |= scripts.unknown.keys()
+        own = [each for namesakes in scripts.types.values() for each in namesakes]
         if self._name in (*map(str.lower, names), *_ANY_COMPONENT, *_ANY_SCRIPT):
             return
+        if any(each.is_a(self._given) for each in own):
+            return
+        names |= {name for each in own for name in (each.full_name, each.name)}
         fix = "For a class of a package that is not on disk, give its script's GUID."
         raise Refused(
             f"No file has a {self._given!r}, and neither Unity nor a script on disk declares one.",
