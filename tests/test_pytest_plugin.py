@@ -94,7 +94,10 @@ def test_a_failed_call_is_shown_at_the_users_line(editor, run):
 def test_offline_with_the_project_named_in_the_ini_file(tmp_path, run):
     cli("demo", tmp_path / "Game")
     (tmp_path / "pytest.ini").write_text("[pytest]\nunity_project = Game\n", encoding="utf-8")
-    source = "def test_edit(unity): unity.run('create_gameobject', name='Ball')\ndef test_log(unity_log): pass"
+    source = (
+        "def test_edit(unity): unity.run('create_gameobject', name='Ball')\n"
+        "def test_log(unity_log): pass"
+    )
     failures = run(source, "--unity-offline", "--rootdir", tmp_path / "Game").failures
     assert list(failures) == ["test_log"]
     assert "needs an Editor" in failures["test_log"]
@@ -110,7 +113,10 @@ def test_a_wrong_project_is_one_message(tmp_path, run):
 
 
 def test_unused_it_loads_nothing():
-    script = "import sys, scenewright.pytest_plugin; print(*sorted(m for m in sys.modules if 'scenewright' in m))"
+    script = (
+        "import sys, scenewright.pytest_plugin\n"
+        "print(*sorted(m for m in sys.modules if 'scenewright' in m))"
+    )
     out = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, encoding="utf-8", check=True
     ).stdout

@@ -9,8 +9,9 @@ VERSIONS = ("0.4", "0.5", "0.6", "0.7", "0.8", "0.9", "0.10", "1.0")
 
 
 class SimulatedEditor:
-    """Starts on entering a `with` block. Every method may be called from any thread, also during a reload.
+    """A simulated Editor, which starts on entering a `with` block.
 
+    Every method may be called from any thread, also during a reload.
     `discoverable` makes the process look like `Unity -projectPath <project> <arguments>` to psutil.
     """
 
@@ -81,23 +82,27 @@ class SimulatedEditor:
     def journal(self, command=None):
         """What really ran for HTTP clients, oldest first, also after a kill or a restart.
 
-        Each entry has `command`, `params` (those sent that bound, under 1.0's names, in the wire's units), `bound`
-        (with defaults), `batch` (inside a native batch), `ok` and `rolled_back`.
+        Each entry has `command`, `params` (those sent that bound, under 1.0's names, in the wire's
+        units), `bound` (with defaults), `batch` (inside a native batch), `ok` and `rolled_back`.
         """
         entries = [entry for child in self._launches for entry in self._recall(child, "journal")]
         return [entry for entry in entries if command in (None, entry["command"])]
 
     def requests(self, path=None):
-        """HTTP requests as they arrived: `method`, `path`, `query`, `body` (parsed), `command`, `status`, `fault`."""
+        """The HTTP requests, as they arrived.
+
+        Each has `method`, `path`, `query`, `body` (parsed), `command`, `status` and `fault`.
+        """
         entries = [entry for child in self._launches for entry in self._recall(child, "requests")]
         return [entry for entry in entries if path in (None, entry["path"])]
 
     def state(self):
-        """A snapshot: `scenes`, `materials`, `dirty_assets`, `play_mode`, `reloads`, `tags`, `layers`, `console`, ...
+        """A snapshot: `scenes`, `materials`, `play_mode`, `console` and more (see snapshot.py).
 
-        A scene has `name`, `path`, `dirty`, `active` and `objects`, depth first. An object has `name`, `path`, `id`,
-        `active`, `static`, `tag`, `layer`, `prefab`, `position`, `rotation` (a quaternion), `euler`, `scale` and
-        `components`, each with `type`, `id` and `values`. A reference shows as its asset or hierarchy path.
+        A scene has `name`, `path`, `dirty`, `active` and `objects`, depth first. An object has
+        `name`, `path`, `id`, `active`, `static`, `tag`, `layer`, `prefab`, `position`, `rotation`
+        (a quaternion), `euler`, `scale` and `components`, each with `type`, `id` and `values`. A
+        reference shows as its asset or hierarchy path.
         """
         return self._recall(self._launches[-1], "state")
 
@@ -111,15 +116,16 @@ class SimulatedEditor:
         self._call("configure", options=options)
 
     def run(self, command, /, **params):
-        """Run a command as a person at the Editor would: no queue, no faults, no journal. `dry_run` is `dry-run`."""
+        """Run a command as a person at the Editor would: no queue, no faults and no journal."""
         return self._call("run", command=command, params=params)
 
     def add_objects(self, objects, *, scene=None, dirty=False):
         """Add objects to an open scene (default: the active one) and return their instance ids.
 
-        Each is a name, or a dict with `name` and any of `primitive`, `position`, `rotation`, `scale`, `active`,
-        `tag`, `layer`, `components` ({"Rigidbody": {"m_Mass": 2}} or a list of types) and `children`. A number
-        stands for that many objects. The scene's file is not written.
+        Each is a name, or a dict with `name` and any of `primitive`, `position`, `rotation`,
+        `scale`, `active`, `tag`, `layer`, `components` ({"Rigidbody": {"m_Mass": 2}} or a list of
+        types) and `children`. A number stands for that many objects. The scene's file is not
+        written.
         """
         if isinstance(objects, int):
             objects = [f"Object{index}" for index in range(objects)]
@@ -130,7 +136,7 @@ class SimulatedEditor:
         self._call("add_scene", path=path, objects=objects, loaded=loaded)
 
     def add_component_type(self, name, /, **fields):
-        """Make a MonoBehaviour known: `add_component_type("Player", score=0, speed=1.5, target=None)`.
+        """Make a MonoBehaviour known: `add_component_type("Player", score=0, target=None)`.
 
         Classes in the project's .cs files become known too, at launch and at each compile.
         """
@@ -147,10 +153,11 @@ class SimulatedEditor:
         at_once=True,
         **more,
     ):
-        """Add a user's command, now or at the next reload. With no `result` it answers {"bound": its arguments}.
+        """Add a project's command, now or at the next reload.
 
-        `parameters` reads like "target:ref! count:int=1 label" (see simulation/catalog.py). `effect` is read,
-        idempotent, additive or destructive. `description` is accepted too.
+        With no `result` it answers {"bound": its arguments}.
+        `parameters` reads like "target:ref! count:int=1 label" (see simulation/catalog.py).
+        `effect` is read, idempotent, additive or destructive. `description` is accepted too.
         """
         details = {
             "result": result,
@@ -166,9 +173,11 @@ class SimulatedEditor:
         self._call("log", message=message, level=level, stack=stack, times=times)
 
     def edit_scripts(self, errors=(), *, compiled=False):
-        """Give the next compile work to do, failing with `errors` ("Assets/A.cs(3,9): error CS1002: ; expected").
+        """Give the next compile work to do, and make it fail with `errors`.
 
-        With `compiled`, that compile has already happened. Real changes to .cs files count too, and `#error` fails.
+        An error reads "Assets/A.cs(3,9): error CS1002: ; expected".
+        With `compiled`, that compile has already happened. Real changes to .cs files count too, and
+        `#error` fails.
         """
         self._call("edit_scripts", errors=errors, compiled=compiled)
 
@@ -179,8 +188,9 @@ class SimulatedEditor:
     ):
         """Answer eval and `script run` for code that holds `containing`. The latest match wins.
 
-        `diagnostics` ([{"message", "id", "line", "column"}], lines from 1) fail the compile; `exception` is thrown.
-        Unregistered code gives the value of a final `return <literal>;`, or else null.
+        `diagnostics` ([{"message", "id", "line", "column"}], lines from 1) fail the compile;
+        `exception` is thrown. Unregistered code gives the value of a final `return <literal>;`, or
+        else null.
         """
         reply = {
             "value": value,
@@ -198,16 +208,18 @@ class SimulatedEditor:
         self.on_eval(f"// scenewright: {name}\n", value, **reply)
 
     def override(self, command, result=None, *, error=None, run=True, times=None, skip=0):
-        """Make a command give `result`, or fail with `error` unrun, inside native batches too. The latest wins."""
+        """Make a command give `result`, or fail with `error` unrun. The latest rule wins."""
         self._call(
             "override", command=command, result=result, error=error, run=run, times=times, skip=skip
         )
 
     def react(self, trigger, where=None, *, delay=0, times=None, **effects):
-        """Cause effects after each run of a command whose parameters include `where`, or on "playing" or "stopped".
+        """Cause effects after each run of a command whose parameters include `where`.
+
+        The trigger can also be "playing" or "stopped".
 
         react("runtime simulate_key", {"key": "Space"}, members={"Game.Jumps": 1}, commands=[
-            ("component set_field", {"target": "/Hero", "component": "Player", "field": "score", "value": 1})])
+            ("gameobject create", {"name": "Dust"})])
         """
         self._call(
             "react", trigger=trigger, where=where or {}, delay=delay, times=times, effects=effects
@@ -218,20 +230,20 @@ class SimulatedEditor:
     def fault(
         self, kind, *, command=None, route="/api/exec", times=1, skip=0, when="before", **details
     ):
-        """Disturb the next `times` requests (None: all) to `route` ("*": any), after letting `skip` through.
+        """Disturb the next `times` requests (None: all) to `route` ("*": any), after `skip`.
 
-        `command` narrows that to one command, alone or inside a native batch. `when` is "before" the command runs,
-        "after" it ran, or once it has "replied".
+        `command` narrows that to one command, alone or inside a native batch. `when` is "before"
+        the command runs, "after" it ran, or once it has "replied".
 
         drop, empty_200, 500     no proper reply
         bare_400                 Mono's own reply while nothing holds the address
         401, 429, 503            refused unrun
         timeout_not_run          the 504 that says so (0.9+)
-        timeout_runs_later       the version's timeout reply at once; the command runs `seconds` (0.05) later
+        timeout_runs_later       a timeout reply at once; the command runs `seconds` (0.05) later
         slow                     the command holds its thread for `seconds` first
         reply                    answers with `status` and `body` (text or JSON)
-        reload, kill, quit       as the methods, with their keywords; the reply is lost unless "replied"
-        dialog, stall, tear_descriptor     as the methods, with their keywords; the request carries on
+        reload, kill, quit       as the methods; the reply is lost unless "replied"
+        dialog, stall, tear_descriptor     as the methods; the request carries on
         """
         self._call(
             "fault",
@@ -250,8 +262,8 @@ class SimulatedEditor:
     def reload(self, duration=None, *, wait=True, **changes):
         """Reload the domain. Without `wait`, return as soon as the server is down.
 
-        `move_port=True` or `port=<n>`; `new_token=True`; `new_ids=True`, or "shuffled" to give each object
-        another one's id.
+        `move_port=True` or `port=<n>`; `new_token=True`; `new_ids=True`, or "shuffled" to give each
+        object another one's id.
         """
         self._call("reload", duration=duration, **changes)
         if wait:
@@ -263,7 +275,7 @@ class SimulatedEditor:
             pass
 
     def dialog(self, title="Save changes?", *, detected=True, seconds=None, **details):
-        """Open a modal dialog (`message`, `buttons`). Undetected, or before 0.6, it only blocks the main thread."""
+        """Open a modal dialog. Undetected, or before 0.6, it only blocks the main thread."""
         self._call("dialog", title=title, detected=detected, seconds=seconds, **details)
 
     def dismiss_dialog(self):
@@ -277,7 +289,7 @@ class SimulatedEditor:
         self._call("stall", seconds=0)
 
     def tear_descriptor(self, text=None, *, seconds=None):
-        """Leave `text` (default: the first half) in the descriptor, for `seconds` or until the next reload."""
+        """Leave `text` (default: half of it) in the descriptor, for `seconds` or until a reload."""
         self._call("tear_descriptor", text=text, seconds=seconds)
 
     def switch_http(self, on):
@@ -294,7 +306,7 @@ class SimulatedEditor:
             self._call("quit")
 
     def restart(self, **options):
-        """Quit if need be and launch again: a new pid, port, token and console session. Only files are kept."""
+        """Quit if need be, and launch again. Only the files are kept."""
         self.__exit__()
         self._options.update(options)
         self.__enter__()

@@ -1,4 +1,4 @@
-"""The simulated Editor against the recordings of Unity's 0.4 server and the reference catalog, when they are there."""
+"""The simulated Editor against Unity's recorded 0.4 server and the reference catalog, if at hand."""
 
 import json
 import re

@@ -15,7 +15,7 @@ from tests.projects import empty_project
 
 
 def list_processes(monkeypatch, *processes):
-    """Each is a program's name, its arguments and its working directory. All have this process's pid."""
+    """Each is a program's name, arguments and working directory. All have this process's pid."""
 
     def described(name, arguments, folder):
         return SimpleNamespace(

@@ -1,4 +1,4 @@
-"""Replies that the protocol leaves open, or does not foresee, never bring a crash, a repeat or a false claim."""
+"""Replies that the protocol does not foresee never bring a crash, a repeat or a false claim."""
 
 import socket
 

@@ -48,6 +48,8 @@ from scenewright.pipeline.running.single import run_single
 from scenewright.pipeline.running.steps import StepSender
 
 T = TypeVar("T")
+_WITH_INACTIVE: dict[str, Any] = {"include-inactive": True}
+_KEPT_UNLISTED = "Objects under DontDestroyOnLoad could not be listed, and are left out."
 
 
 class LiveBackend:
@@ -74,14 +76,13 @@ class LiveBackend:
         return self._persist(deadline, lambda connection: connection.catalog)
 
     def find(self, locator: Locator, deadline: Deadline) -> list[ObjectInfo]:
-        searches: list[dict[str, Any]] = [{"name": locator.name}]
+        searches = [{"name": locator.name}]
         if "/" in locator.text.strip("/"):  # A name may itself hold slashes.
             searches.append({"hierarchy-path": locator.path})
         for search in searches:
-            call = Call(self.catalog(deadline)["gameobject find"], search)
-            named = self._ask("gameobject find", search | {"include-inactive": True}, deadline)
-            if named := self._with_kept_objects(call, named, deadline):
+            if named := self._ask("gameobject find", search | _WITH_INACTIVE, deadline):
                 break
+        named += [each["identity"] for each in self._kept_objects(deadline) or ()]
         found = (ObjectInfo(each["instanceId"], each["hierarchyPath"]) for each in named)
         return [each for each in found if locator.matches(each.path)]
 
@@ -174,18 +175,18 @@ class LiveBackend:
         if not may_miss_kept_objects(call, outcome.value):
             return outcome
         try:
-            value = self._with_kept_objects(call, outcome.value, deadline)
+            kept = self._kept_objects(deadline)
         except ScenewrightError as error:
             return Outcome.of(error)
-        return structs.replace(outcome, value=value)
+        if kept is None:
+            return structs.replace(outcome, note=_KEPT_UNLISTED)
+        return structs.replace(outcome, value=with_kept_objects(call, outcome.value, kept))
 
-    def _with_kept_objects(self, call: Call, result: Any, deadline: Deadline) -> Any:
-        def listed(connection: Connection) -> list[dict[str, Any]]:
+    def _kept_objects(self, deadline: Deadline) -> list[dict[str, Any]] | None:
+        def attempt(connection: Connection) -> list[dict[str, Any]] | None:
             return kept_objects(connection, deadline) if is_playing(connection, deadline) else []
 
-        if not may_miss_kept_objects(call, result):
-            return result
-        return with_kept_objects(call, result, self._persist(deadline, listed))
+        return self._persist(deadline, attempt)
 
     def _sender(self, connection: Connection, call: Call, deadline: Deadline) -> StepSender:
         return StepSender(connection, deadline, partial(self._persist, deadline), call)

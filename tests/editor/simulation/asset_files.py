@@ -14,7 +14,8 @@ LIT = {
     "_BumpMap": None,
     "_EmissionColor": BLACK,
 }
-# By name: the link to the shader, and its properties. A list is a colour, a number a range, and None a texture.
+# By name: the link to the shader, and its properties.
+# A list is a colour, a number a range, and None a texture.
 SHADERS = {
     "Standard": (
         "{fileID: 46, guid: 0000000000000000f000000000000000, type: 0}",

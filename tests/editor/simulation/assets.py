@@ -50,7 +50,7 @@ def make_skeleton(project, unity_version, options):
 
 
 class Asset:
-    """`shader`, `values` and `contents` are filled in by those who load materials, data assets and prefabs."""
+    """An asset. Its `shader`, `values` or `contents` are filled in when it is loaded."""
 
     dirty = loaded = False
     shader = contents = None

@@ -1,13 +1,15 @@
 """Declaring commands, and describing them as each version does.
 
-A parameter reads `name[/old spelling][:type][!][=default][@versions]`. The name is 1.0's. Up to 0.9 it is spelled
-with underscores unless an old spelling is given. `!` means required and `versions` is `>=0.6` or `<1.0`.
+A parameter reads `name[/old spelling][:type][!][=default][@versions]`. The name is 1.0's. Up to 0.9
+it is spelled with underscores unless an old spelling is given. `!` means required and `versions` is
+`>=0.6` or `<1.0`.
 """
 
 import json
 import re
 
-# Our word for a type: its .NET name and its schema. Objects and references claim to be strings, as Unity's do.
+# Our word for a type: its .NET name and its schema.
+# Objects and references claim to be strings, as Unity's do.
 TYPES = {
     "str": ("String", {"type": "string"}),
     "bool": ("Boolean", {"type": "boolean"}),
@@ -27,7 +29,8 @@ TYPES = {
     "opaque": ("Bounds", {"type": "string"}),
 }
 STRUCTURES = {
-    "TagsLayersInput": "add-tags/addTags:str[] remove-tags/removeTags:str[] set-layers/setLayers:LayerInput[]",
+    "TagsLayersInput": "add-tags/addTags:str[] remove-tags/removeTags:str[] "
+    "set-layers/setLayers:LayerInput[]",
     "LayerInput": "index:int! name!",
     "BatchOperation": "id command! params:object",
     "WaitCondition": "member! target:ref find-type/findType op value:any",
@@ -62,7 +65,7 @@ def parse_parameters(text, version):
 
 
 def command(name, flat, effect, parameters="", **traits):
-    """Declare a built-in. The handler's docstring is its description; see `Command` for the traits."""
+    """Declare a built-in, described by its handler's docstring. `Command` lists the traits."""
 
     def register(handler):
         BUILT_IN.append(

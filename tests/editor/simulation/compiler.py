@@ -66,7 +66,7 @@ class Compiler:
         self.status = {"status": status, "failed": bool(errors), "errors": list(errors)}
 
     def refresh(self, *, forced=False):
-        """Start a compile if there is anything to compile, and return the word for what happened."""
+        """Start a compile if there is anything to compile, and return Pipeline's word for it."""
         editor, options = self._editor, self._editor.options
         if self.compiling:
             return "compiling"

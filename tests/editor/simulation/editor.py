@@ -69,7 +69,7 @@ class Editor(Dispatcher):
     # Time
 
     def later(self, seconds, action, *, main_thread=True, outlasts_reload=False):
-        """Do something in a while, once replies that are owed have gone out. A reload cancels it."""
+        """Do something in a while, once the replies owed have gone out. A reload cancels it."""
         domain = self.reloads
 
         def wait_and_act():

@@ -110,7 +110,7 @@ class Listener:
         spawn(self._accept, self._socket, Queue())
 
     def stop(self, *, politely):
-        """Mono answers every open connection with an empty 200 when it is stopped; a bare reload cuts them."""
+        """Stop. Politely, Mono sends each open connection an empty 200; otherwise they are cut."""
         if self._socket is None:
             return
         listening, self._socket = self._socket, None

@@ -12,7 +12,7 @@ def spawn(function, *arguments):
 
 
 class Queue:
-    """First come, first served. Taking a place and waiting for it are separate, so that jobs keep their order."""
+    """First come, first served. A place is taken before it is awaited, so jobs keep their order."""
 
     def __init__(self):
         self._places = deque()

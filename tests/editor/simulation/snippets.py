@@ -1,4 +1,4 @@
-"""What the product's own C# snippets are meant to do. Their C# is neither compiled nor checked here."""
+"""What the product's own snippets are meant to do. Their C# is not compiled or checked here."""
 
 import binascii
 import re

@@ -52,11 +52,9 @@ class NameIndex:
         return any(name not in self._by_name for name in names)
 
     def add_unlisted(self, identities: Iterable[dict[str, Any]]) -> None:
-        """Add objects under DontDestroyOnLoad, where the open scenes have none of that name."""
-        listed = set(self._by_name)
+        """Add the objects under DontDestroyOnLoad."""
         for identity in identities:
-            if leaf_of(identity["hierarchyPath"]) not in listed:
-                self._add_identity(identity, is_listed=False)
+            self._add_identity(identity, is_listed=False)
 
     def matching(self, locator: Locator) -> list[NamedObject]:
         """The objects that the locator describes. Raises Unsure."""

@@ -26,8 +26,10 @@ def guards_for(
     """Guards that have asked all that the calls, and any further `references`, need."""
     guards = Guards(connection, scene, partial(answer, connection, deadline), thorough=thorough)
     guards.prepare(calls, references)
-    if guards.targets.index.lacks(guards.names):
-        playing = is_playing(connection, deadline) if guards.playing is None else guards.playing
-        kept = kept_objects(connection, deadline) if playing else ()
+    playing = guards.playing
+    if playing is None:  # A read pays for the question only when a name is missing.
+        playing = guards.targets.index.lacks(guards.names) and is_playing(connection, deadline)
+    if playing and guards.names:
+        kept = kept_objects(connection, deadline) or ()
         guards.targets.index.add_unlisted(each["identity"] for each in kept)
     return guards

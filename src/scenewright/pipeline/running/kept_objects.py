@@ -12,8 +12,6 @@ from scenewright.pipeline.protocol.connection import Connection
 from scenewright.pipeline.protocol.versions import Dialect
 from scenewright.pipeline.running.send import bound, send
 
-KEPT_SCENE = "DontDestroyOnLoad"
-
 
 def is_playing(connection: Connection, deadline: Deadline) -> bool:
     if connection.dialect >= Dialect.GROUPED:  # This route does not wait for the main thread.
@@ -22,21 +20,21 @@ def is_playing(connection: Connection, deadline: Deadline) -> bool:
     return status.unwrap().get("playMode") in ("playing", "paused")
 
 
-def kept_objects(connection: Connection, deadline: Deadline) -> list[dict[str, Any]]:
-    """What csharp/kept_objects.cs lists, depth first. It is empty where that cannot run."""
+def kept_objects(connection: Connection, deadline: Deadline) -> list[dict[str, Any]] | None:
+    """What csharp/kept_objects.cs lists, depth first. None where that cannot run."""
 
     def ask(name: str, params: dict[str, Any]) -> Any:
         return send(connection, bound(connection, name, params), deadline, read=True).unwrap()
 
     if not connection.lists_kept_objects:
-        return []
+        return None
     try:
         listed = run_snippet(ask, "kept_objects")
     except (Failed, Refused):
         listed = None
     if not isinstance(listed, list):
         connection.lists_kept_objects = False
-        return []
+        return None
     connection.ids.mark(listed)
     return listed
 
@@ -76,4 +74,4 @@ def _trees(kept: list[dict[str, Any]]) -> list[dict[str, Any]]:
         del levels[each["depth"] + 1 :]
         levels[-1].append(node)
         levels.append(node["children"])
-    return [root | {"scene": KEPT_SCENE} for root in levels[0]]
+    return levels[0]

@@ -128,7 +128,7 @@ def _validate(operations, on_error):
 
 
 def _run_all(step, operations, abort, seconds):
-    """Return each operation's entry, and whether time ran out. A failure inside a result goes unnoticed."""
+    """Each operation's entry, and whether time ran out. A failure in a result goes unnoticed."""
     deadline = time.monotonic() + seconds
     entries, stopped, late = [], False, False
     for index, operation in enumerate(operations):
@@ -153,8 +153,8 @@ def _run_all(step, operations, abort, seconds):
     "job batch",
     "batch",
     "destructive",
-    "operations:BatchOperation[]! transactional:bool=true on-error=abort dry-run:bool result-fields:object "
-    "timeout/time_budget_ms:int=50000@<0.9 timeout:double=60@>=0.9",
+    "operations:BatchOperation[]! transactional:bool=true on-error=abort dry-run:bool "
+    "result-fields:object timeout/time_budget_ms:int=50000@<0.9 timeout:double=60@>=0.9",
     batch="never",
     versions=">=0.6",
 )

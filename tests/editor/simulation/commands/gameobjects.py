@@ -41,15 +41,14 @@ def create(editor, name, primitive, parent):
     "gameobject create_many",
     "create_gameobjects",
     "additive",
-    "name primitive parent:ref count:int=1 positions:float[][] rotations:float[][] scales:float[][]",
+    "name primitive parent:ref count:int=1 "
+    "positions:float[][] rotations:float[][] scales:float[][]",
 )
 def create_many(editor, name, primitive, parent, count, positions, rotations, scales):
     """Create a number of GameObjects in one go."""
     columns = (positions, rotations, scales)
     if count < 1 or any(column is not None and len(column) != count for column in columns):
-        raise Invalid(
-            f"count must be positive, and positions, rotations and scales must each hold {count} entries."
-        )
+        raise Invalid(f"count must be positive, and each list of poses must hold {count} entries.")
     poses = [_pose(*(column and column[index] for column in columns)) for index in range(count)]
     parent = parent and game_object(editor, parent)
     made = []

@@ -65,8 +65,8 @@ def _refusal(editor, kind, confirm, dry_run):
     "build run",
     "build",
     "destructive",
-    f"target= output-path/outputPath= profile-name/profileName= options:str[] scenes:str[] {GUARDS} "
-    "timeout:double=60@>=0.9",
+    f"target= output-path/outputPath= profile-name/profileName= options:str[] "
+    f"scenes:str[] {GUARDS} timeout:double=60@>=0.9",
     batch="never",
     main_thread=False,
 )

@@ -51,7 +51,8 @@ def _parse(editor, default, value):
     "material set_properties",
     "set_material_properties",
     "destructive",
-    "material:ref! shader properties:object render-queue/renderQueue:int? enable-keywords/enableKeywords:str[] "
+    "material:ref! shader properties:object render-queue/renderQueue:int? "
+    "enable-keywords/enableKeywords:str[] "
     "disable-keywords/disableKeywords:str[] confirm:bool dry-run:bool",
     batch="loose",
 )

@@ -64,7 +64,7 @@ def list_tests(editor, mode):
 
 
 def _begin(editor, tests):
-    """Start a run in place of any other. Unsaved scenes make Unity ask first, and PlayMode tests reload."""
+    """Start a run in place of any other. Unity asks about unsaved scenes, and reloads to play."""
     options = editor.options
     run = {"status": "running"}
 
