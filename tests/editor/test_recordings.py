@@ -1,4 +1,4 @@
-"""The simulated Editor against Unity's recorded 0.4 server and the reference catalog, if at hand."""
+"""The simulated Editor against Unity's recorded 0.4 server and catalog, if they are at hand."""
 
 import json
 import re

@@ -79,6 +79,7 @@ def test_a_kept_object_and_its_namesake_in_the_scene_are_both_counted(playing):
     editor, game = playing
     editor.dont_destroy_on_load("/Managers")
     editor.add_objects(["Managers"])
-    expect(game, "Managers").to_have_count(2)
+    with pytest.raises(Refused, match="matches 2 objects"):
+        game.inspect("Managers")
     with pytest.raises(Refused, match="matches 2 objects"):
         game.run("gameobject delete", target="Managers", allow_play_mode=True)

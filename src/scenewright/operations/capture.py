@@ -89,7 +89,8 @@ def capture(
         ctx.require_permitted(f"capture {view}_view")
         real = _game_view_size(ctx) if view == "game" else None
         stretches = view == "game" and params.get("source", "camera") != "camera"
-        params |= _size_params(ctx, view, _fitted(real, width, height, size, keep_shape=stretches))
+        fitted = _fitted(real, width, height, size, keep_shape=stretches)
+        params |= _size_params(ctx, view, fitted, size)
         reply = ctx.call(f"capture {view}_view", params)
     data = decode_png(str(reply.get("base64"))) if isinstance(reply, dict) else None
     if not data:
@@ -171,16 +172,18 @@ def _fitted(
     else:
         across, down = real or _DEFAULT_SIZE
         scales = [given / edge for given, edge in ((width, across), (height, down)) if given]
-    if size:
+    if size and not (width or height):
         scales.append(size / max(across, down))
     scale = min(min(scales, default=1.0), _EDGE[-1] / max(across, down))
     return max(1, round(across * scale)), max(1, round(down * scale))
 
 
-def _size_params(ctx: Context, view: str, size: tuple[int, int]) -> dict[str, Any]:
+def _size_params(
+    ctx: Context, view: str, size: tuple[int, int], longest: int | None
+) -> dict[str, Any]:
     params = {"width": size[0], "height": size[1]}
     if "maxresolution" in ctx.resolve(f"capture {view}_view").by_spelling:
-        params["max-resolution"] = max(size)
+        params["max-resolution"] = longest or max(size)
     return params
 
 

@@ -64,17 +64,25 @@ def summary_of(errors: list[CompileError]) -> str:
 @operation(
     Effect.WRITE,
     tool=True,
-    needs_editor=True,
     exclusive=True,
     timeout=300,
     routing=("project", "timeout"),
 )
 def compile(ctx: Context) -> Compilation:
     """Compile changed scripts. Returns when the new code is loaded, or with the errors."""
+    if ctx.runs_headless("compile"):
+        return _compile_headless(ctx)
     watch = ErrorWatch(ctx)
     result = compile_scripts(ctx)
     result.logged_errors = [entry for entry in watch.errors() if not is_from_compiler(entry)]
     return result
+
+
+def _compile_headless(ctx: Context) -> Compilation:
+    from scenewright.operations.support.headless import compile_headless
+
+    started = time.time()
+    return _result(ctx, compile_headless(ctx), True, started)
 
 
 def compile_scripts(ctx: Context) -> Compilation:

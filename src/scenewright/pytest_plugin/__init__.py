@@ -35,6 +35,16 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         action="store_true",
         help="test the project's saved files, and allow writing to them",
     )
+    add(
+        "--unity-edit-files",
+        action="store_true",
+        help="use the Editor if one has the project open, and otherwise the files",
+    )
+    add(
+        "--unity-launch",
+        action="store_true",
+        help="start a headless Editor if none is open, and end it afterwards",
+    )
     add("--unity-scene", metavar="PATH", help="the scene to read or edit")
     add("--unity-read-only", action="store_true", help="refuse whatever changes anything")
     add("--unity-timeout", metavar="SECONDS", type=float, help="how long one call may take")
@@ -50,7 +60,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 @pytest.fixture(scope="session")
 def unity_options(pytestconfig: pytest.Config) -> dict[str, Any]:
     """The arguments of `scenewright.connect`. Override it to choose a project in code."""
-    names = ("project", "port", "offline", "scene", "read_only", "timeout")
+    names = ("project", "port", "offline", "edit_files", "launch", "scene", "read_only", "timeout")
     options = {name: pytestconfig.getoption(f"unity_{name}") for name in names}
     if options["project"] is None and (configured := pytestconfig.getini("unity_project")):
         folder = pytestconfig.inipath.parent if pytestconfig.inipath else pytestconfig.rootpath
@@ -68,9 +78,11 @@ def unity(request: pytest.FixtureRequest, unity_options: dict[str, Any]) -> Iter
     with plain_errors():
         if key not in connections:
             connections[key] = connect(**unity_options)
+            request.config.add_cleanup(connections[key]._end_tests)
             if not (unity_options.get("offline") or unity_options.get("edit_files")):
                 require_editor(connections[key])
         project = connections[key]
+        project._launch_for_tests()
         if not unity_options.get("offline") and (status := project._editor_status()).pid:
             request.node.stash[_EDITOR_FIXTURE] = EditorFixture(project, status.play_mode)
     yield project

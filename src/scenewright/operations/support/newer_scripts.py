@@ -9,7 +9,6 @@ from typing import Any
 from scenewright.core.errors import OutcomeUnknown
 from scenewright.core.text import some
 from scenewright.engine.context import Context
-from scenewright.host.discovery import changed_at
 from scenewright.operations.support.compile_errors import loaded_at
 from scenewright.operations.support.logs import moment
 from scenewright.operations.support.waiting import is_playing
@@ -19,6 +18,8 @@ _COMPILED = (".cs", ".asmdef", ".asmref", ".rsp")
 
 def newer_scripts(ctx: Context) -> list[str]:
     """Their paths from the project's root. Unity skips hidden folders, and those that end in ~."""
+    from scenewright.host.discovery import changed_at
+
     loaded = moment(loaded_at(ctx))
     if loaded is None:
         return []

@@ -25,6 +25,7 @@ from scenewright.operations.support.waiting import (
     is_playing,
 )
 from scenewright.operations.test.report import MODE_NAMES, TestReport
+from scenewright.operations.test.shards import live_runs
 
 _TIMEOUT = 600
 _RESUME_PATIENCE = 15.0
@@ -37,7 +38,6 @@ _FIX = "Do not start it again yet: `test status` shows how it stands, and `test 
 @operation(
     Effect.WRITE,
     tool=True,
-    needs_editor=True,
     exclusive=True,
     timeout=_TIMEOUT,
     positional=("filter",),
@@ -53,34 +53,48 @@ def test(
     include_explicit: Annotated[bool, "Also run Explicit tests."] = False,
     save: Annotated[bool, "Save changed scenes first."] = False,
     junit: Annotated[str | None, "Write a report to this file."] = None,
+    shard: Annotated[str | None, "Such as 2/4."] = None,
 ) -> TestReport:
     """Compile, then run Unity tests. Fails if any fails or none match."""
     from scenewright.operations.test.junit import claim_report, write_report
 
+    headless = ctx.runs_headless("test")
     report_file = claim_report(ctx.target.output_path(junit)) if junit else None
-    _require_idle(ctx)
-    unsaved = _unsaved_scenes(ctx, save)
-    watch = ErrorWatch(ctx)
     modes = ["editor", "playmode"] if mode == "all" else [mode.replace("editmode", "editor")]
-    report = TestReport(modes=modes, filter=filter, compile_errors=compile_scripts(ctx).errors)
-    if not report.compile_errors:
-        if unsaved:
-            ctx.call("editor save_all")
-            ctx.note(f"Saved {', '.join(unsaved)} before the run.")
+    report = TestReport(modes=modes, filter=filter)
+    if headless:
+        from scenewright.operations.test.headless import run_tests_headless
+
+        run_tests_headless(ctx, report, filter_type, shard)
+    else:
         params = {
             "filter": filter or None,
             "filter-type": filter_type,
             "include-explicit": include_explicit or None,
         }
-        for each in modes:
-            report.add(each, _run(ctx, each, params), ctx.root)
-            if report.problem:
-                break
-    report.logged_errors = [entry for entry in watch.errors() if not is_from_compiler(entry)]
+        _run_in_editor(ctx, report, params, shard, save=save)
     if report_file:
         write_report(report, report_file)
         report.junit = str(report_file)
     return report
+
+
+def _run_in_editor(
+    ctx: Context, report: TestReport, params: dict[str, Any], shard: str | None, *, save: bool
+) -> None:
+    _require_idle(ctx)
+    unsaved = _unsaved_scenes(ctx, save)
+    watch = ErrorWatch(ctx)
+    report.compile_errors = compile_scripts(ctx).errors
+    if not report.compile_errors:
+        if unsaved:
+            ctx.call("editor save_all")
+            ctx.note(f"Saved {', '.join(unsaved)} before the run.")
+        for mode, own_params in live_runs(ctx, report.modes, params, shard):
+            report.add(mode, _run(ctx, mode, own_params), ctx.root)
+            if report.problem:
+                break
+    report.logged_errors = [entry for entry in watch.errors() if not is_from_compiler(entry)]
 
 
 def status_before_tests(ctx: Context) -> dict[str, Any]:

@@ -80,12 +80,15 @@ class TestReport(Result, kw_only=True):
     junit: str | None = None
 
     def add(self, mode: str, status: dict[str, Any], root: Path) -> None:
-        """Count in the final `test status` of one mode."""
-        cases = [TestCase.of(raw, mode, root) for raw in status.get("results") or ()]
-        summary, outcomes = status.get("summary") or {}, [case.outcome for case in cases]
+        """Count in the final `test status` of one run. No test is counted twice."""
+        listed = [TestCase.of(raw, mode, root) for raw in status.get("results") or ()]
+        earlier = {(case.name, case.mode) for case in self.tests}
+        cases = [case for case in listed if (case.name, case.mode) not in earlier]
+        summary, outcomes = status.get("summary") or {}, [case.outcome for case in listed]
         for outcome in ("passed", "failed", "skipped", "inconclusive"):
-            count = max(summary.get(outcome) or 0, outcomes.count(outcome))
-            setattr(self, outcome, getattr(self, outcome) + count)
+            unlisted = max(0, (summary.get(outcome) or 0) - outcomes.count(outcome))
+            new = sum(case.outcome == outcome for case in cases)
+            setattr(self, outcome, getattr(self, outcome) + new + unlisted)
         self.total = self.passed + self.failed + self.skipped + self.inconclusive
         self.seconds = round(self.seconds + (status.get("duration") or 0), 2)
         self.tests = sorted(

@@ -222,6 +222,8 @@ def evaluate(editor, timeout, code=None, file=None, dry_run=False, **_):
     if version.before("0.9") and not 0 < timeout <= (30000 if version.before("0.5") else 86400000):
         return _outcome(None, (), "Bad Request", "Timeout must be between 1ms and 30000ms")
     code = code or _source(editor, file)
+    if "EditorApplication.Exit" in code and not dry_run and "unused = inputs" not in code:
+        editor.end(cleanly=True)  # The reply is never sent.
     outcome = _evaluate(editor, code, dry_run)
     if version.since("0.6"):
         _log_usage(editor, code, outcome)

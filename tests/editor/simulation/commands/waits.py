@@ -166,7 +166,8 @@ def _validate(condition):
     "wait_for",
     "destructive",
     "condition:WaitCondition! timeout/timeout_s:double=30@<0.9 timeout:double=30@>=0.9 "
-    "poll-interval-ms:double=100 on-met:WaitOnMet return-history:bool tolerate-missing:bool async:bool",
+    "poll-interval-ms:double=100 on-met:WaitOnMet "
+    "return-history:bool tolerate-missing:bool async:bool",
     batch="never",
     awaits=True,
     versions=">=0.7",
