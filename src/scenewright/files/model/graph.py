@@ -188,6 +188,8 @@ class Object:
             return self.document.peek(key)
         if self.source and key not in self.overrides:
             return self.source.peek(key)
+        if key == "m_Name" and key in self.overrides:  # Every instance has one, and all are read.
+            return f.text(self.overrides[key].get("value"))
         return self.fields.get(key)
 
     def forget_fields(self) -> None:
