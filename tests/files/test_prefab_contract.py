@@ -66,7 +66,7 @@ def test_a_bad_parent_or_pose_makes_nothing(unity):
 def test_later_steps_refer_to_what_was_placed(unity, atomic):
     unity.batch(
         [
-            step("prefab instantiate", prefab=CRATE, name="A", parent="/Yard", position=[1, 0, 0]),
+            step("prefab instantiate", prefab=CRATE, name="A", parent="Yard", position=[1, 0, 0]),
             step("gameobject create", name="B", parent="$0.instanceId", position=[0, 1, 0]),
             step("prefab instantiate", prefab=CRATE, name="C", parent="$1.instanceId"),
             step("gameobject rename", target="$2.instanceId", name="D"),

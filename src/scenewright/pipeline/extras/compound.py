@@ -13,7 +13,7 @@ from msgspec import structs
 from scenewright.core.backend import Call, Outcome, Status
 from scenewright.core.catalog import Catalog, Command, Effect, Parameter
 from scenewright.core.errors import Failed, Refused, bad_argument
-from scenewright.core.objects import locator_of, names_asset
+from scenewright.core.objects import names_asset
 from scenewright.core.placeholders import ResultRef, rewrite
 
 _POSE = tuple(
@@ -60,20 +60,20 @@ def _nests_compound(call: Call) -> bool:
 class Expansion:
     """A list of calls, with each compound one replaced by its parts."""
 
-    def __init__(self, calls: Sequence[Call], catalog: Catalog, *, atomic: bool) -> None:
+    def __init__(self, calls: Sequence[Call], catalog: Catalog, *, atomic: bool = False) -> None:
         self.calls: list[Call] = []
-        self._catalog, self._atomic = catalog, atomic
+        self._catalog = catalog
         self._spans: list[tuple[list[int], int, int]] = []
-        """For each given call: the reads that it waits for, its main part and its last part."""
-        self._parents: dict[str, list[int]] = {}
+        """For each given call: the look-ups that it waits for, its main part and its last part."""
+        self._parents: dict[str, int] = {}
         for call in calls:
             self._expand(self._renumbered(call))
 
     def outcomes(self, parts: Sequence[Outcome]) -> list[Outcome]:
         """One outcome for each given call, from those of `calls`."""
         return [
-            _joined([parts[at] for at in reads], parts[main : last + 1])
-            for reads, main, last in self._spans
+            _joined([parts[at] for at in lookups], parts[main : last + 1])
+            for lookups, main, last in self._spans
         ]
 
     def _renumbered(self, call: Call) -> Call:
@@ -94,48 +94,48 @@ class Expansion:
         added = _added_arguments(call)
         _require_triples(added)
         parent = added.pop("parent", None)
-        reads: list[int] = []
+        lookups: list[int] = []
         if parent is not None and type(parent) is not ResultRef:
-            parent, reads = self._look_up(parent, call)
+            lookups = [self._look_up(parent, call)]
+            parent = ResultRef(lookups[0], ("instanceId",))
         main = len(self.calls)
         if _makes_controller(call) and _NEW_CONTROLLER in self._catalog:
             self._add(_NEW_CONTROLLER, call.args, call.needs)
         else:
-            self.calls.append(_without_added(call, reads))
-        made = {"target": ResultRef(main, ("instanceId",))}
-        made |= {key: call.args[key] for key in ("allow-play-mode",) if key in call.args}
+            self.calls.append(_without_added(call, lookups))
+        made = _guards(call) | {"target": ResultRef(main, ("instanceId",))}
         if parent is not None:
             moved = made | {"parent": parent, "world-position-stays": False}
-            self._add("gameobject set_parent", moved, (*call.needs, *reads, main))
+            self._add("gameobject set_parent", moved, (*call.needs, *lookups, main))
         if added:
             self._add("gameobject set_transform", made | added, (*call.needs, len(self.calls) - 1))
-        self._spans.append((reads, main, len(self.calls) - 1))
+        self._spans.append((lookups, main, len(self.calls) - 1))
         traits = call.command.traits
         if not (call.effect is Effect.READ or traits.keeps_names or traits.creates_object):
             self._parents.clear()
 
-    def _look_up(self, parent: Any, call: Call) -> tuple[Any, list[int]]:
-        """Find the parent first, so that no instance is left astray, or mistaken for its parent."""
+    def _look_up(self, parent: Any, call: Call) -> int:
+        """Find the parent first, so that no instance is left astray, or mistaken for its parent.
+
+        Setting no channel is the one way to get an object's id that a native batch can pass on.
+        """
         if names_asset(parent):
             fix = "Place it in a scene and use `prefab apply_overrides`, or work offline."
             raise Refused("An Editor places instances only in scenes.", fix=fix, code="unsupported")
-        if self._atomic:  # A failure is rolled back.
-            return parent, []
         if repr(parent) not in self._parents:
-            at = len(self.calls)
-            transform = {"target": parent, "type": "Transform"}
-            self._add("component get_properties", transform, call.needs)
-            path = ResultRef(at, ("component", "hierarchyPath"))
-            self._add("gameobject find", {"hierarchy-path": path, "include-inactive": True}, (at,))
-            self._parents[repr(parent)] = [at, at + 1]
-        reads = self._parents[repr(parent)]
-        is_id = locator_of(parent) is None
-        return parent if is_id else ResultRef(reads[1], (0, "instanceId")), reads
+            self._parents[repr(parent)] = len(self.calls)
+            self._add("gameobject set_transform", _guards(call) | {"target": parent}, call.needs)
+        return self._parents[repr(parent)]
 
     def _add(self, name: str, args: dict[str, Any], needs: tuple[int, ...]) -> None:
         command = self._catalog[name]
         taken = {each.name for each in command.parameters}
         self.calls.append(Call(command, {key: args[key] for key in args if key in taken}, needs))
+
+
+def _guards(call: Call) -> dict[str, Any]:
+    """What the caller allowed, which holds for every part."""
+    return {key: call.args[key] for key in ("allow-play-mode",) if key in call.args}
 
 
 def _require_triples(added: dict[str, Any]) -> None:
@@ -144,17 +144,17 @@ def _require_triples(added: dict[str, Any]) -> None:
             raise bad_argument(f"'{name}' needs 3 numbers, not {len(value)}.", "Give [x, y, z].")
 
 
-def _without_added(call: Call, reads: list[int]) -> Call:
+def _without_added(call: Call, lookups: list[int]) -> Call:
     added = _added_arguments(call)
     if not added:
         return call
     args = {key: value for key, value in call.args.items() if key not in added}
-    return structs.replace(call, args=args, needs=(*call.needs, *reads))
+    return structs.replace(call, args=args, needs=(*call.needs, *lookups))
 
 
-def _joined(reads: list[Outcome], parts: Sequence[Outcome]) -> Outcome:
+def _joined(lookups: list[Outcome], parts: Sequence[Outcome]) -> Outcome:
     main, last = parts[0], parts[-1]
-    if failed := next((each for each in reads if each.status is Status.FAILED), None):
+    if failed := next((each for each in lookups if each.status is Status.FAILED), None):
         return failed
     failed = next((each for each in parts if each.error), None)
     if failed is None or failed.error is None:
