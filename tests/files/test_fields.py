@@ -250,3 +250,11 @@ def test_a_meta_in_conflict_is_neither_used_nor_copied(garage, level, call):
     put(garage, "Assets/Cars/Car.prefab.meta", f"fileFormatVersion: 2\n{sides}")
     with pytest.raises(Refused, match=r"Car\.prefab\.meta:2: this is a merge-conflict marker"):
         level.run(call["tool"], call["params"])
+
+
+def test_fields_that_unity_keeps_in_step_follow(level):
+    level.run("component add", target="/Yard", type="ParticleSystem")
+    set_field(level, "/Yard", "ParticleSystem", "EmissionModule.m_Bursts.Array.size", 2)
+    assert value(level, "/Yard", "ParticleSystem", "EmissionModule.m_BurstCount") == 2
+    level.run("component remove", target="/Yard", type="ParticleSystem")
+    assert level.hierarchy().roots[1].components == ["Transform"]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
+from scenewright.core.binding import typed_for
 from scenewright.core.errors import Failed, Refused
 from scenewright.core.operation import Target
 from scenewright.files.commands import gameobjects
@@ -107,26 +108,9 @@ def set_field(
 def _set(transaction: Transaction, owner: Object, values: dict[str, Any]) -> None:
     checked = _CHECKED_SETTERS.keys() & values.keys() if isinstance(owner, GameObject) else set()
     for field in sorted(checked):
-        if not isinstance(values[field], str | int):
+        if not isinstance(typed_for(values[field], is_text=True), str | int):
             raise Refused(
                 f"{field} cannot be {values[field]!r}.", fix="Give text.", code="wrong_type"
             )
         _CHECKED_SETTERS[field](transaction, owner.handle, str(values[field]))
-    assign(
-        transaction,
-        owner,
-        _companions(owner, values) | {key: values[key] for key in values if key not in checked},
-    )
-
-
-def _companions(owner: Object, values: dict[str, Any]) -> dict[str, Any]:
-    """Fields that Unity keeps in step with those being set."""
-    if (
-        owner.kind == "SpriteRenderer"
-        and values.get("m_Sprite")
-        and "m_WasSpriteAssigned" in owner.fields
-    ):
-        return {"m_WasSpriteAssigned": True}
-    if owner.kind == "AudioSource" and "m_audioClip" in values and "m_Resource" in owner.fields:
-        return {"m_Resource": values["m_audioClip"]}
-    return {}
+    assign(transaction, owner, {key: values[key] for key in values if key not in checked})

@@ -241,7 +241,8 @@ def _follow_values(
         changed += [name for name in values.declared if not name.startswith("_Emission")]
     surface = surface_for(shader, values.level, changed, transaction.version)
     for name, value in surface.floats.items():
-        if name not in given:
+        is_so = name in values.declared and values.level(name) == value
+        if not (is_so or name in given):
             values.change(name, value)
     return surface
 

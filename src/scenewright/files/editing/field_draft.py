@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from scenewright.core.binding import typed_for
 from scenewright.core.catalog import did_you_mean
 from scenewright.core.errors import Failed, Refused
 from scenewright.files.editing import managed
@@ -108,12 +109,14 @@ class FieldDraft:
         return self.reader.unpacked(stored, keys), is_known
 
     def _convert(self, value: Any, stored: Any, keys: Keys) -> Any:
+        typed, value = value, typed_for(value, is_text=False)
         if stored is None and names_object(value) and self.schema.blank_at(keys) is None:
             stored = null()  # The type is from a package that is not on disk.
         original = stored
         stored, is_known = self._basis(stored, keys)
         declared = self.schema.type_at(keys)
         kind = property_type(stored, declared, keys)
+        value = typed_for(typed, is_text=kind == "String")
         if kind != "Generic" and kind not in VECTORS:
             self.given.add(keys)
         if value == stored and original is not None:
@@ -135,6 +138,7 @@ class FieldDraft:
     def _changed_array(self, items: list[Any], keys: Keys, below: Keys, value: Any) -> list[Any]:
         index = below[0]
         if below == (f.SIZE,):
+            value = typed_for(value, is_text=False)
             size = FieldValue(value, self._name(keys), "Integer").integer((0, f.MAX_ARRAY + 1))
             self.given.add(keys)
             places = range(len(items), size)

@@ -61,11 +61,11 @@ class Journal:
     def add_delete(self, path: str) -> None:
         self._steps.append(SaveStep(path, self._next_place()))
 
-    def add_write(self, path: str, data: bytes, old: bytes | None) -> None:
-        """Stage a file. `old` is the digest that the present one must have. Add writes last."""
+    def add_write(self, path: str, data: bytes, new: bytes, old: bytes | None) -> None:
+        """Stage a file, with its SHA-256 and that of the one it replaces. Add writes last."""
         staged = self._next_place()
         _write(self._root / staged, data)
-        self._steps.append(SaveStep(staged, path, _digest(data), old.hex() if old else ""))
+        self._steps.append(SaveStep(staged, path, new.hex(), old.hex() if old else ""))
 
     def _next_place(self) -> str:
         return f"{STAGING}/{len(self._steps)}"
@@ -199,7 +199,7 @@ class Journal:
     def _held(self, step: SaveStep) -> str:
         """The digest of what is at a write's target now, or nothing if there is no file."""
         target = self._root / step.target
-        return _digest(target.read_bytes()) if target.is_file() else ""
+        return hashlib.sha256(target.read_bytes()).hexdigest() if target.is_file() else ""
 
     def _backup(self, step: SaveStep) -> Path:
         return self._root / f"{step.source}.old"
@@ -237,10 +237,6 @@ def _is_folder(path: Path) -> bool:
 
 def _shown(step: SaveStep) -> str:
     return step.target if step.new else step.source
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
 
 
 def _write(file: Path, data: bytes) -> None:

@@ -13,6 +13,7 @@ from scenewright.files.editing.journal import Journal
 from scenewright.files.editing.transaction import Transaction
 from scenewright.files.editing.verify import require_sound_edit
 from scenewright.files.store.asset_paths import require_editable
+from scenewright.files.store.cache import digest
 
 _GUID = re.compile(rb"guid: (\w+)")
 
@@ -26,19 +27,21 @@ class Saved(NamedTuple):
 
 def save(transaction: Transaction, guard: Callable[[], None]) -> Saved:
     """The caller holds the writer lock. `guard` may refuse at the last moment."""
-    changed = {path: transaction.accept_edits(path) for path in transaction.edited}
+    unedited = dict(transaction.pending)
+    changed = {path: transaction.accept_edits(path) for path in list(transaction.edited)}
     contents, relocations = transaction.flush(), transaction.source.relocations
     for path in contents.keys() & changed.keys():
-        require_sound_edit(transaction, path, changed[path])
+        require_sound_edit(transaction, path, changed[path], unedited.get(path))
+    digests = {path: digest(data) for path, data in contents.items()}
     if contents or relocations:
         _require_writable(transaction, contents)
         guard()
-        _apply(transaction, {path: contents[path] for path in _in_order(transaction, contents)})
+        _apply(transaction, contents, digests)
     moved_to = {target for source, target in relocations if source and target}
     deleted = {source for source, target in relocations if source and not target}
     written = {path for path in moved_to if transaction.is_folder(path) is not None} | {*contents}
     gone = {path for path in deleted if transaction.is_folder(path) is None}
-    transaction.note_saved(contents)
+    transaction.note_saved(digests)
     return Saved(sorted(written), sorted(gone))
 
 
@@ -74,7 +77,7 @@ def _in_order(transaction: Transaction, contents: dict[str, bytes]) -> list[str]
     return list(ordered)
 
 
-def _apply(transaction: Transaction, contents: dict[str, bytes]) -> None:
+def _apply(transaction: Transaction, contents: dict[str, bytes], digests: dict[str, bytes]) -> None:
     journal = Journal(transaction.workspace.root)
     try:
         journal.begin()
@@ -85,8 +88,9 @@ def _apply(transaction: Transaction, contents: dict[str, bytes]) -> None:
                 journal.add_delete(source)
             elif target:
                 journal.add_folder(target)
-        for path, data in contents.items():
-            journal.add_write(_real_path(transaction, path), data, transaction.saved_digest(path))
+        for path in _in_order(transaction, contents):
+            old = transaction.saved_digest(path)
+            journal.add_write(_real_path(transaction, path), contents[path], digests[path], old)
         journal.run()
         journal.close()
     except BaseException as error:

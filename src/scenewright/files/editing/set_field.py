@@ -24,11 +24,35 @@ def assign(transaction: Transaction, owner: Object, values: dict[str, Any]) -> N
     draft = FieldDraft(transaction, owner)
     for field, value in values.items():
         draft.set(f.split_path(field), value)
+    _keep_in_step(draft, owner)
     draft.finish()
     if owner.document:
         _store(transaction, owner, draft)
     else:
         _override(transaction, owner, draft)
+
+
+def _keep_in_step(draft: FieldDraft, owner: Object) -> None:
+    """Set the fields that Unity changes along with those that the draft changes."""
+
+    def changed(*keys: str) -> Any:
+        new = f.lookup(draft.fields, keys)
+        return None if new == f.lookup(draft.before, keys) else new
+
+    def follow(keys: Keys, value: Any) -> None:
+        if f.lookup(draft.fields, keys) is not None and keys not in draft.given:
+            draft.set(keys, value)
+
+    if owner.kind == "SpriteRenderer" and f.ref(changed("m_Sprite")).id:
+        follow(("m_WasSpriteAssigned",), True)
+    is_clip_given = ("m_audioClip",) in draft.given and ("m_Resource",) not in draft.given
+    if owner.kind == "AudioSource" and is_clip_given and "m_Resource" in draft.fields:
+        draft.fields["m_Resource"] = draft.fields["m_audioClip"]
+    bursts = changed("EmissionModule", "m_Bursts")
+    if owner.kind == "ParticleSystem" and bursts is not None:
+        follow(("EmissionModule", "m_BurstCount"), len(bursts))
+    if changed("m_fontSize") and draft.fields.get("m_enableAutoSizing") == "0":
+        follow(("m_fontSizeBase",), draft.fields["m_fontSize"])
 
 
 def _store(transaction: Transaction, owner: Object, draft: FieldDraft) -> None:

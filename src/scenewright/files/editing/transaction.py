@@ -116,18 +116,19 @@ class Transaction(PendingFiles):
         return self.seen[origin] if origin else None
 
     def accept_edits(self, path: str) -> list[Document]:
-        """Turn a file's edits into its text. Returns the documents that had any."""
+        """Turn a file's edits into its bytes, to be saved. Returns the documents that had any."""
         editor = self.editors.get(path)
         self._settle(path)
         changed = [each for each in self.file(path).documents.values() if each.is_edited]
-        self.file(path).accept_edits()
+        self.pending[path] = self.file(path).accept_edits()
+        del self.edited[path]
         if editor:
             editor.references.note_saved(changed)
         return changed
 
-    def note_saved(self, contents: dict[str, bytes]) -> None:
-        self.seen |= {self.location(path): digest(data) for path, data in contents.items()}
-        self.edited.clear()
+    def note_saved(self, digests: dict[str, bytes]) -> None:
+        self.seen |= {self.location(path): each for path, each in digests.items()}
+        self.pending.clear()
 
     def hand_over(self) -> None:
         """End the transaction, leaving its largest edited scene for the next if it is saved."""
@@ -141,6 +142,7 @@ class Transaction(PendingFiles):
             self.loaded_scenes.get(path) is scene
             and is_wholly_read(scene)
             and path not in self.edited
+            and path not in self.pending
             for path, scene in scenes.items()
         ):
             digests = {path: self.seen.get(self.location(path)) for path in scenes}

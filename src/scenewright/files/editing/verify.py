@@ -9,17 +9,20 @@ from scenewright.files.text import fields as f
 from scenewright.files.text.document import Document, UnityFile
 
 
-def require_sound_edit(transaction: Transaction, path: str, changed: list[Document]) -> None:
+def require_sound_edit(
+    transaction: Transaction, path: str, changed: list[Document], written: bytes | None
+) -> None:
     """Fail if the file would have a broken link that it did not have, or another hierarchy.
 
     A scene that an earlier save has checked is read again only if a `changed` document looks wrong.
+    `written` is what the transaction put at `path` before editing it, if anything.
     """
     meant = transaction.scene(path)
     if path in transaction.taken_over and all(_agrees(meant, each) for each in changed):
         return
     reread = build_scene(transaction, meant.file)
     faults = _faults(reread)
-    former = faults and (transaction.pending.get(path) or transaction.source.read(path))
+    former = faults and (written or transaction.source.read(path))
     if former:
         faults -= _faults(build_scene(transaction, UnityFile.parse(path, former)))
     if _shape(reread) != _shape(meant):
@@ -45,7 +48,7 @@ def _shape(scene: Scene) -> dict[int, tuple[int, set[int]]]:
 
 def _agrees(scene: Scene, document: Document) -> bool:
     """Whether a document's links lead to documents, and to those that the graph has."""
-    if any(id and id not in scene.file.documents for id in local_ids(document)):
+    if not local_ids(document) - {0} <= scene.file.documents.keys():
         return False
     instance, thing = scene.instances.get(document.id), scene.objects.get(document.id)
     if instance and instance.root:

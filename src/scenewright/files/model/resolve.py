@@ -74,21 +74,16 @@ class FileResolver:
             self._open = [self.scene_path(self._named)]
         if self._open:
             return self._open
-        if self._default and not self.writing:
-            return [self._default]
-        scenes = self._view.paths(".unity")
-        own = [path for path in scenes if path.startswith("Assets/")]
+        if not self.writing:
+            built = (each.path for each in settings.build_scenes(self._view) if each.enabled)
+            present = (path for path in built if self._view.is_folder(path) is False)
+            self._default = self._default or next(present, None)
+            if self._default:
+                return [self._default]
+        own = [path for path in self._view.paths(".unity") if path.startswith("Assets/")]
         if len(own) == 1:
             self._open, self._is_assumed = own, True
             return own
-        built = (
-            each.path
-            for each in settings.build_scenes(self._view)
-            if each.enabled and each.path in scenes
-        )
-        self._default = None if self.writing else next(built, None)
-        if self._default:
-            return [self._default]
         if not own:
             raise Refused(
                 "The project has no scene.", fix="Make one with `scene create`.", code="no_scene"

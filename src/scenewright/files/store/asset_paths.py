@@ -5,7 +5,8 @@ import re
 
 from scenewright.core.confine import asset_path as relative_path
 from scenewright.core.errors import Refused
-from scenewright.files.store.workspace import ProjectFiles, is_hidden
+from scenewright.files.store.source import is_hidden
+from scenewright.files.store.workspace import ProjectFiles
 from scenewright.files.text.document import Unreadable
 
 _FORBIDDEN = re.compile(
