@@ -71,6 +71,13 @@ class Deletes:
                     restored = filter(self.restored.__contains__, deletion.members)
                     pending += [(each, kept[each]) for each in restored]
 
+    def contest_the_rest(self) -> None:
+        """Keep a delete open that was marked, even if a choice has since taken away its cause."""
+        for id, deletion in self._deletions.items():
+            is_stub = self._versions.documents.base[id].stripped
+            if id == deletion.top and self._is_undecided(id) and not is_stub:
+                self._contest(deletion, id, ())
+
     def drop_dependents(self, merged: Documents) -> dict[int, Side]:
         """Drop what was added under a dropped document. Returns the nodes that must move back."""
         owned = _by_owner(merged, merged) if self.dropped else {}
@@ -123,7 +130,7 @@ class Deletes:
     def _removes_more(self, side: Side, stub: Document) -> bool:
         """Whether a side removed objects from the stub's instance, which may include the stub's."""
         removed = self._versions.get(links.instance_of(stub)).map(links.removed_sources)
-        return bool(removed.of(side) - removed.base)
+        return bool(removed.of(side) - removed.base - removed.of(opposite(side)))
 
     def _contest(self, deletion: Deletion, id: int, keys: f.Keys) -> None:
         exists = Three(True, True, True).replacing(deletion.side, False)

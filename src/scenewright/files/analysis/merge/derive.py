@@ -24,28 +24,6 @@ class Derivation:
             for keys in links.LINK_LISTS.get(document.kind, ()):
                 self._derive_list(id, keys)
 
-    def list_additions(self) -> None:
-        """List what a side added to an instance, if only the other side's Unity has such lists."""
-        for id, document in list(self._merged.items()):
-            if document.stripped or id in self._versions.documents.base:
-                continue
-            stub = self._merged.get(links.holder_of(document))
-            if not (stub and stub.stripped and links.instance_of(stub) in self._merged):
-                continue
-            keys = links.ADDED_OBJECTS if links.is_node(document) else links.ADDED_COMPONENTS
-            instance = links.instance_of(stub)
-            adders = (each for each in self._versions.documents[1:] if id in each)
-            if any(_list_in(each.get(instance), keys) is not None for each in adders):
-                continue
-            added = self._stand_in(id)
-            if added and _list_in(self._merged[instance], keys) is not None:
-                entry = {
-                    "targetCorrespondingSourceObject": links.source_of(stub),
-                    "insertIndex": "-1",
-                    "addedObject": FileRef(added).written(),
-                }
-                f.lookup(edit(self._merged, instance), keys).append(entry)
-
     def derive_root_orders(self) -> None:
         has_roots = self._versions.documents.map(lambda each: bool(links.scene_roots(each)))
         is_upgraded = links.scene_roots(self._merged) and not all(has_roots[1:])
@@ -82,14 +60,16 @@ class Derivation:
             f.lookup(edit(self._merged, id), keys[:-1])[keys[-1]] = clone(derived)
 
     def _lists(self, id: int, keys: f.Keys) -> Three[list[Any] | None]:
-        """Each version's list. An older scene has its roots in order, but no list of them."""
-        found: list[list[Any] | None] = []
+        """Each version's list. For one from before Unity had this list, it is worked out."""
+        found = []
         for index, document in enumerate(self._versions.get(id)):
-            if keys == links.ROOTS and document is None:
+            items = _list_in(document, keys)
+            if items is None and keys == links.ROOTS:
                 roots = self._versions.siblings[index].get(0, [])
-                found.append([FileRef(root).written() for root in roots])
-            else:
-                found.append(_list_in(document, keys))
+                items = [FileRef(root).written() for root in roots]
+            elif items is None and document and document.kind in links.INSTANCES:
+                items = self._versions.additions[index].get((id, keys), [])
+            found.append(items)
         return Three(*found)
 
     def _member(self, id: int, items: Three[Any], listers: list[Side]) -> Any:
@@ -108,14 +88,6 @@ class Derivation:
 
     def _order_winner(self, id: int, keys: f.Keys, ids: Three[list[int]]) -> Side:
         return self._choices.decide(Dispute("order", id, keys, ids))
-
-    def _stand_in(self, id: int) -> int:
-        """The id under which a document is listed. An instance goes by its root's stub."""
-        document = self._merged[id]
-        if document.kind not in links.INSTANCES:
-            return id
-        root = overrides.root_target(overrides.overrides_of(document.fields))
-        return next(iter(links.stubs(self._merged).get((id, root), [])), 0)
 
     def _root_orders(self, parent: int, nodes: list[int]) -> dict[int, str | None]:
         lists = self._versions.siblings.map(lambda each: each.get(parent, []))

@@ -8,7 +8,7 @@ from scenewright.files.analysis.merge.choices import Choices, Dispute, Side, Thr
 from scenewright.files.analysis.merge.managed import merge_managed
 from scenewright.files.analysis.merge.noise import RENAMED
 from scenewright.files.analysis.merge.values import FieldMerge, Values
-from scenewright.files.analysis.merge.versions import damage
+from scenewright.files.analysis.merge.versions import Versions, damage
 from scenewright.files.text import fields as f
 from scenewright.files.text.document import Document, clone
 
@@ -17,27 +17,26 @@ _UPGRADES = ({"Prefab", "PrefabInstance"}, set(links.TRANSFORMS))
 
 
 def merge_document(
-    id: int, versions: Three[Any], choices: Choices, forced: Mapping[f.Keys, Side]
+    id: int, documents: Three[Any], versions: Versions, choices: Choices, forced: Mapping[f.Keys, Side]
 ) -> Document:
     """The merged document, which is one of the inputs wherever that will do.
 
     `forced` names the side that gives a field, where another conflict has decided that.
     """
-    base: Document | None = versions.base
-    ours: Document = versions.ours
-    theirs: Document = versions.theirs
-    if ours is theirs or not (versions.diverged or forced):
+    base: Document | None = documents.base
+    ours: Document = documents.ours
+    theirs: Document = documents.theirs
+    if ours is theirs or not (documents.diverged or forced):
         return ours if theirs is base else theirs
     if damage(ours) or damage(theirs) or not _are_alike(ours, theirs):
-        texts = versions.map(lambda each: each and (each.fields or each.text))
+        texts = documents.map(lambda each: each and (each.fields or each.text))
         side = choices.decide(Dispute("value", id, (), texts))
         return ours if side == "ours" else theirs
-    has_base = base is not None and not damage(base)
-    fields: Values = versions.map(lambda each: each.fields if each else {})
+    fields: Values = documents.map(lambda each: each.fields if each else {})
     if ours.kind != "MonoBehaviour":
         fields = _under_newest_names(fields)
     like = theirs if base and ours.kind == base.kind else ours
-    merge = FieldMerge(id, like.kind, choices, has_base, forced)
+    merge = FieldMerge(id, like.kind, versions, choices, forced)
     has_records = any(f.lookup(each, f.MANAGED) for each in fields)
     return with_fields(like, merge_managed(merge, fields) if has_records else merge.merge(fields))
 

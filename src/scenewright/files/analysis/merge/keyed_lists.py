@@ -10,6 +10,7 @@ class KeyedList(NamedTuple):
     key: Callable[[Any], str]
     ordered: bool = False
     """Its order has a meaning, so two different reorderings conflict."""
+    first_is_special: bool = False
 
 
 def reference_key(value: Any) -> str:
@@ -39,8 +40,8 @@ _REFERENCES = KeyedList(reference_key)
 _ORDERED_REFERENCES = KeyedList(reference_key, ordered=True)
 _PROPERTIES = KeyedList(_property_name)
 _PAIRS = KeyedList(_by("first"))
-MANAGED_RECORDS = KeyedList(_rid)
-MANAGED_USES = KeyedList(_rid, ordered=True)
+_MANAGED_RECORDS = KeyedList(_rid)
+_MANAGED_USES = KeyedList(_rid, ordered=True)
 
 _LISTS = {
     "PrefabInstance": {"m_RemovedComponents": _REFERENCES, "m_RemovedGameObjects": _REFERENCES},
@@ -65,7 +66,7 @@ _LISTS = {
         "m_Transitions": _ORDERED_REFERENCES,
         "m_StateMachineBehaviours": _ORDERED_REFERENCES,
     },
-    "EditorBuildSettings": {"m_Scenes": KeyedList(_by("path"), ordered=True)},
+    "EditorBuildSettings": {"m_Scenes": KeyedList(_by("path"), ordered=True, first_is_special=True)},
     "TagManager": {"tags": _WORDS, "m_SortingLayers": KeyedList(_by("uniqueID"), ordered=True)},
     "meta": {
         "labels": _WORDS,
@@ -97,10 +98,10 @@ def has_fixed_slots(kind: str, keys: f.Keys, lists: list[list[Any]]) -> bool:
 def keyed_list(kind: str, keys: f.Keys, lists: list[list[Any]]) -> KeyedList | None:
     """How the items of a field's list are matched, given its versions."""
     if keys == f.MANAGED:
-        return MANAGED_RECORDS
+        return _MANAGED_RECORDS
     if found := _LISTS.get(kind, {}).get(str(keys[-1])):
         return found
     ids = [[f.managed_id(item) for item in each] for each in lists]
     if all(None not in each and len(set(each)) == len(each) for each in ids):
-        return MANAGED_USES
+        return _MANAGED_USES
     return None

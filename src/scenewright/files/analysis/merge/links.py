@@ -1,11 +1,16 @@
 """The links between a file's documents: what each one hangs on, lists and points at."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import Any
 
 from scenewright.files.analysis.merge.keyed_lists import reference_key
-from scenewright.files.analysis.merge.overrides import ROOT_ORDER, overrides_of, root_order_entry
+from scenewright.files.analysis.merge.overrides import (
+    ROOT_ORDER,
+    overrides_of,
+    root_order_entry,
+    root_target,
+)
 from scenewright.files.text import fields as f
 from scenewright.files.text.document import Document
 
@@ -131,6 +136,15 @@ def transform_of(documents: Documents, game_object: Document) -> int:
     return next((id for id in ids if id in documents and documents[id].kind in TRANSFORMS), 0)
 
 
+def without_references(value: Any, ids: Container[int]) -> Any:
+    """A copy of a value, with each reference to one of these documents set to null."""
+    if f.is_ref(value):
+        return f.FileRef().written() if local_id(value) in ids else value
+    if isinstance(value, dict):
+        return {key: without_references(item, ids) for key, item in value.items()}
+    return [without_references(item, ids) for item in value] if isinstance(value, list) else value
+
+
 def holder_of(document: Document) -> int:
     """The document whose link list should have this one: its parent, or its GameObject."""
     return parent_of(document) if is_node(document) else local_id(document.peek("m_GameObject"))
@@ -150,7 +164,7 @@ def owner_of(documents: Documents, document: Document) -> int:
 
 def root_order(node: Document | None) -> str | None:
     """The sibling index that files had before Unity 2022.3."""
-    if node is None:
+    if node is None or node.kind not in PARENT_FIELDS:
         return None
     if node.kind in TRANSFORMS:
         return f.text(node.fields.get(ROOT_ORDER)) or None
@@ -177,6 +191,28 @@ def _in_order(documents: Documents, parent: int, nodes: list[int]) -> list[int]:
     places = {node_id(documents, id): place for place, id in enumerate(ids)}
     places = places or {id: f.integer(root_order(documents[id])) for id in nodes}
     return sorted(nodes, key=lambda id: (places.get(id, len(places)), id))
+
+
+def additions(documents: Documents) -> dict[tuple[int, f.Keys], list[Any]]:
+    """The lists of what was added to each instance, as Unity writes them in newer versions."""
+    found: dict[tuple[int, f.Keys], list[Any]] = {}
+    known_stubs = stubs(documents)
+    for id in sorted(documents, key=lambda id: f.integer(root_order(documents[id]))):
+        added = documents[id]
+        stub = None if added.stripped else documents.get(holder_of(added))
+        if not (stub and stub.stripped):
+            continue
+        if added.kind in INSTANCES:
+            id = known_stubs.get((id, root_target(overrides_of(added.fields))), [0])[0]
+        entry = {
+            "targetCorrespondingSourceObject": source_of(stub),
+            "insertIndex": "-1",
+            "addedObject": f.FileRef(id).written(),
+        }
+        keys = ADDED_OBJECTS if is_node(added) else ADDED_COMPONENTS
+        if id:
+            found.setdefault((instance_of(stub), keys), []).append(entry)
+    return found
 
 
 def cycles(documents: Documents) -> list[frozenset[int]]:

@@ -70,7 +70,9 @@ class FileMerge:
     def __init__(self, path: str, versions: Three[bytes], settlement: Settlement) -> None:
         self._path, self._settlement = path, settlement
         self._origin = _origin(versions)
-        if marked := marked_for(versions):
+        marked = marked_for(versions)
+        self._is_resumed = marked is not None
+        if marked:
             versions = Three(versions.base, _encode(marked.ours), _encode(marked.theirs))
         self._data = versions
         self._texts = versions.map(decode)
@@ -109,7 +111,7 @@ class FileMerge:
         return self._whole("file", reason, (decode(ours), decode(theirs)))
 
     def _by_object(self) -> MergedFile:
-        versions = Versions(self._texts.map(self._layout.apply))
+        versions = Versions(self._texts.map(self._layout.apply), is_resumed=self._is_resumed)
         taken, prefer = self._settlement
         disputes: dict[str, Dispute] = {}
         results: list[Documents] = []

@@ -42,11 +42,12 @@ class MergePass:
             if self._decisions == before:
                 derivation.derive_lists()
                 self._deletes.contest_references(merged)
+            if self._decisions == before and self._versions.is_resumed:
+                self._deletes.contest_the_rest()
             if self._decisions == before:
                 self._keep_one_root(merged)
             if self._decisions == before:
                 break
-        derivation.list_additions()
         derivation.derive_root_orders()
         self._repoint(merged, self._deletes.dropped)
         self._undo_removals(merged)
@@ -88,7 +89,8 @@ class MergePass:
             fields = _undeleted(base and base.fields, document.fields, ids)
             if fields != document.fields:
                 versions = versions.replacing(side, with_fields(document, fields))
-        return merge_document(id, versions, self._choices, self._forced.get(id, {}))
+        forced = self._forced.get(id, {})
+        return merge_document(id, versions, self._versions, self._choices, forced)
 
     def _drop_dependents(self, merged: dict[int, Document]) -> None:
         for id, side in self._deletes.drop_dependents(merged).items():

@@ -65,7 +65,6 @@ def rival_roots(merged: links.Documents, versions: Versions) -> Three[int] | Non
 
 
 def contested_removals(versions: Versions, choices: Choices) -> Iterator[Removal]:
-    stubs = versions.documents.map(links.stubs)
     for id, base in versions.documents.base.items():
         instances = versions.get(id)
         if base.kind not in links.INSTANCES or not (instances.ours and instances.theirs):
@@ -74,7 +73,7 @@ def contested_removals(versions: Versions, choices: Choices) -> Iterator[Removal
         for side in SIDES:
             other = opposite(side)
             for source in sorted(removed.of(side) - removed.base - removed.of(other)):
-                used = stubs.of(other).get((id, source), [])
+                used = versions.stubs.of(other).get((id, source), [])
                 cause = _use_of(versions, id, source, other, used)
                 if cause:
                     exists = Three(True, True, True).replacing(side, False)

@@ -6,7 +6,6 @@ from typing import Any
 from scenewright.files.analysis.merge import links, overrides
 from scenewright.files.analysis.merge.choices import SIDES, Choices, Dispute, Side, Three, opposite
 from scenewright.files.analysis.merge.keyed_lists import (
-    MANAGED_USES,
     KeyedList,
     has_fixed_slots,
     keyed_list,
@@ -14,6 +13,7 @@ from scenewright.files.analysis.merge.keyed_lists import (
 from scenewright.files.analysis.merge.noise import COUNTERS, first_edit, is_group, is_resaved, same
 from scenewright.files.analysis.merge.order import merge_order, numbered, shared_order
 from scenewright.files.analysis.merge.overrides import EULER_HINT, OVERRIDES, ROOT_ORDER, ROTATION
+from scenewright.files.analysis.merge.versions import Versions, damage
 from scenewright.files.text import fields as f
 from scenewright.files.text.parser import Flow
 
@@ -30,19 +30,24 @@ class FieldMerge:
     Args:
         id: The document's id.
         kind: Its class name.
+        versions: The file's versions.
         choices: Decides its conflicts.
-        has_base: Whether the ancestor has it. Otherwise each difference is a conflict.
         forced: The side that gives a field, by its keys, where an earlier conflict has decided.
     """
 
     def __init__(
-        self, id: int, kind: str, choices: Choices, has_base: bool, forced: Mapping[f.Keys, Side]
+        self, id: int, kind: str, versions: Versions, choices: Choices, forced: Mapping[f.Keys, Side]
     ) -> None:
-        self._id, self._kind, self._choices, self._has_base = id, kind, choices, has_base
+        self._id, self._kind, self._versions, self._choices = id, kind, versions, choices
+        base = versions.documents.base.get(id)
+        self._has_base = base is not None and not damage(base)
+        """Without an ancestor, each difference is a conflict."""
         self._forced = dict(forced)
         self._derived = set(links.LINK_LISTS.get(kind, ()))
         if kind in links.TRANSFORMS:
             self._derived.add((ROOT_ORDER,))
+        elif kind == "Prefab":
+            self._derived.add(("m_RootGameObject",))
 
     def merge(self, fields: Values) -> dict[str, Any]:
         if self._kind in links.PARENT_FIELDS:
@@ -120,13 +125,15 @@ class FieldMerge:
             slots = enumerate(zip(*lists, strict=True))
             return [self._value((*keys, index), Three(*items)) for index, items in slots]
         keyed = keyed_list(self._kind, keys, list(lists))
-        if keyed is None or not self._has_base:
+        # Where the list is new, an item that a side lacks may be one that it took out.
+        is_new = values.base is None and all(lists[1:]) and keys not in links.REMOVALS
+        if keyed is None or is_new or not self._has_base:
             return self._whole(keys, values)
         return self._keyed(keys, lists, keyed)
 
     def _keyed(self, keys: f.Keys, lists: Three[list[Any]], keyed: KeyedList) -> Any:
         items = lists.map(lambda each: dict(zip(numbered(map(keyed.key, each)), each, strict=True)))
-        if keyed is MANAGED_USES and _both_replaced(items):
+        if keyed.ordered and _compete_for_a_place(items, keyed):
             return self._whole(keys, lists)
         winner = None
         if keyed.ordered and shared_order(items.map(list)).diverged:
@@ -165,6 +172,8 @@ class FieldMerge:
         if not all(overrides.is_edited(group.of(each), group.of(opposite(each))) for each in SIDES):
             return None
         shown = group.map(lambda each: list(each.values()) or None)
+        if side := self._side_that_points_at_deleted(shown):
+            return side
         return self._choices.decide(Dispute("value", self._id, keys, shown))
 
     def _whole(self, keys: f.Keys, values: Values) -> Any:
@@ -188,7 +197,16 @@ class FieldMerge:
         edited = [each for each in values[1:] if not is_resaved(values.base, each, key)]
         if self._has_base and len(edited) < 2:
             return min(edited or values[1:], key=repr)
-        return values.of(self._choices.decide(Dispute("value", self._id, keys, values)))
+        winner = self._side_that_points_at_deleted(values)
+        return values.of(winner or self._choices.decide(Dispute("value", self._id, keys, values)))
+
+    def _side_that_points_at_deleted(self, values: Values) -> Side | None:
+        """If the sides differ only by references to what one deleted, that is the conflict."""
+        for side in SIDES:
+            deleted = self._versions.deleted.of(opposite(side))
+            if links.without_references(values.of(side), deleted) == values.of(opposite(side)):
+                return side
+        return None
 
 
 def _only(fields: Values, names: tuple[str, ...]) -> Values:
@@ -210,7 +228,9 @@ def _override(versions: Values) -> Any:
     return None if None in edited else min(edited or versions[1:], key=repr)
 
 
-def _both_replaced(items: Three[dict[Any, Any]]) -> bool:
-    """Whether each side put something of its own in the place of the same item."""
+def _compete_for_a_place(items: Three[dict[Any, Any]], keyed: KeyedList) -> bool:
+    """Whether each side put its own item in the place of the same one, or in a special place."""
+    if keyed.first_is_special and items.map(lambda each: next(iter(each), None)).diverged:
+        return True
     base, ours, theirs = (each.keys() for each in items)
     return bool(base - ours - theirs and ours - base - theirs and theirs - base - ours)

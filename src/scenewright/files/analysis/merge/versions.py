@@ -9,6 +9,7 @@ from scenewright.files.analysis.merge.choices import SIDES, Three
 from scenewright.files.analysis.merge.links import Documents
 from scenewright.files.analysis.merge.order import merge_order, numbered
 from scenewright.files.text.document import Document, Unreadable, parse_meta, split_documents
+from scenewright.files.text.fields import Keys
 
 META = "meta"
 """The kind of the one document that stands for a `.meta` file."""
@@ -74,7 +75,9 @@ class Versions:
     Raises `Unreadable` if a side has a document that cannot be parsed, and the base's could.
     """
 
-    def __init__(self, texts: Three[str]) -> None:
+    def __init__(self, texts: Three[str], *, is_resumed: bool) -> None:
+        self.is_resumed = is_resumed
+        """The sides are those of an earlier run's markers, so they differ only in conflicts."""
         self._known: dict[str, Document] = {}
         parts = Three(*map(split, Three._fields, texts))
         _require_one_format(parts.map(lambda part: part[1]))
@@ -101,6 +104,24 @@ class Versions:
     @cached_property
     def siblings(self) -> Three[dict[int, list[int]]]:
         return self.documents.map(links.siblings)
+
+    @cached_property
+    def stubs(self) -> Three[dict[tuple[int, str], list[int]]]:
+        return self.documents.map(links.stubs)
+
+    @cached_property
+    def additions(self) -> Three[dict[tuple[int, Keys], list[Any]]]:
+        return self.documents.map(links.additions)
+
+    @cached_property
+    def deleted(self) -> Three[set[int]]:
+        """The ids that each side deleted, without stubs that merely lost their use."""
+        return self.documents.map(self._deleted_from)
+
+    def _deleted_from(self, documents: Documents) -> set[int]:
+        base = self.documents.base
+        ids = base.keys() - documents.keys()
+        return {id for id in ids if links.node_id(base, id) not in documents}
 
     def _shared(self, document: Document) -> Document:
         if document.text not in self._known:
