@@ -174,7 +174,9 @@ def random_scene(random, era):
     scene = Scene(era)
     for _ in range(8):
         _add(scene, random)
-    return edited(scene, random, 6)
+    for edit in [_attach] * 3 + [_point] * 3:
+        edit(scene, random)
+    return edited(scene, random, 3)
 
 
 def edited(scene, random, steps):
@@ -238,4 +240,5 @@ def _set(scene, random):
 
 def _point(scene, random):
     if scene.components():
-        scene.change(random.choice(list(scene.components())), target=_any(scene, random))
+        target = random.choice([0, _any(scene, random), _any(scene, random)])
+        scene.change(random.choice(list(scene.components())), target=target)

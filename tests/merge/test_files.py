@@ -103,13 +103,15 @@ def test_a_material_is_merged_by_property(merge):
     def material(keywords, **floats):
         words = "".join(f"\n  - {each}" for each in keywords)
         values = "".join(f"\n    - {name}: {value}" for name, value in floats.items())
-        body = f"  m_Name: Paint\n  m_ValidKeywords:{words}\n  m_SavedProperties:\n    m_Floats:{values}\n"
-        return f"{HEAD}--- !u!21 &2100000\nMaterial:\n{body}"
+        body = f"  m_ValidKeywords:{words}\n  m_SavedProperties:\n    m_Floats:{values}\n"
+        return f"{HEAD}--- !u!21 &2100000\nMaterial:\n  m_Name: Paint\n{body}"
 
     base, ours = material("A", _A=0, _B=0), material("AB", _A=1, _B=0)
     merged = merge(base, ours, material("AC", _A=0, _B=2, _C=3))
     assert merged.text == material("ABC", _A=1, _B=2, _C=3)
-    assert merge(base, ours, material("A", _A=2, _B=0)).conflicts == [("value", "Paint", "_A", "0", "1", "2")]
+    assert merge(base, ours, material("A", _A=2, _B=0)).conflicts == [
+        ("value", "Paint", "_A", "0", "1", "2")
+    ]
 
 
 def test_a_meta_file_is_merged_by_field_and_two_guids_conflict(merge):
@@ -128,7 +130,9 @@ def test_layers_are_merged_by_slot(merge):
         return f"{HEAD}--- !u!78 &1\nTagManager:\n  layers:{listed}\n"
 
     base = settings("UI", "", "")
-    assert merge(base, settings("UI", "A", ""), settings("UI", "", "B")).text == settings("UI", "A", "B")
+    assert merge(base, settings("UI", "A", ""), settings("UI", "", "B")).text == settings(
+        "UI", "A", "B"
+    )
     assert merge(base, settings("UI", "A", ""), settings("UI", "B", "")).code == 1
 
 
@@ -160,7 +164,10 @@ def test_in_a_project_a_script_goes_by_its_name(project):
 def test_the_library_merges_but_not_in_another_project(project, tmp_path):
     files = {name: str(project / "Assets" / name) for name in ("base", "ours", "theirs")}
     other = empty_project(tmp_path / "Other", packages=())
-    with scenewright.connect(other) as game, pytest.raises(scenewright.Refused, match="started for"):
+    with (
+        scenewright.connect(other) as game,
+        pytest.raises(scenewright.Refused, match="started for"),
+    ):
         game.merge(**files)
     with scenewright.connect(project) as game:
         assert game.merge(**files, prefer="theirs").settled[0].theirs == "12"

@@ -125,7 +125,11 @@ def test_without_a_driver_whole_files_are_staged_and_edited_ones_left(repo, styl
     done = repo.cli("merge")
     states = {each["path"]: (each["state"], each["staged"]) for each in done.json["files"]}
     assert done.code == 1
-    assert states == {SCENE: ("merged", True), clash: ("conflicted", False), edited: ("left", False)}
+    assert states == {
+        SCENE: ("merged", True),
+        clash: ("conflicted", False),
+        edited: ("left", False),
+    }
     assert repo.git("show", f":{SCENE}") == BOTH
     assert notes in done.json["notes"][0]
 
@@ -162,7 +166,10 @@ def test_setup_keeps_the_rules_that_are_there_and_can_be_undone(repo, newline):
         "*.txt merge=union",
         "*.png binary",
     ]
-    files = {".gitattributes": newline.join(rules), "Game/.gitattributes": "*.prefab merge=unityyamlmerge\n"}
+    files = {
+        ".gitattributes": newline.join(rules),
+        "Game/.gitattributes": "*.prefab merge=unityyamlmerge\n",
+    }
     repo.write(files)
     config = repo.read(".git/config")
     assert repo.cli("setup", "git", "--dry-run").json["changed"]

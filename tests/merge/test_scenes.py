@@ -53,7 +53,11 @@ def test_conflicts_are_settled_one_by_one_and_edits_in_between_stay(merge):
 
 @pytest.mark.parametrize(
     ("options", "code"),
-    [(["--take", "c0=ours"], "unknown_conflict"), (["--take", "c0"], "bad_argument"), (["--read-only"], "read_only")],
+    [
+        (["--take", "c0=ours"], "unknown_conflict"),
+        (["--take", "c0"], "bad_argument"),
+        (["--read-only"], "read_only"),
+    ],
 )
 def test_a_refused_merge_writes_nothing(merge, options, code):
     ours = level().change(12, speed=8)
@@ -117,8 +121,12 @@ def test_one_reordering_is_kept_and_two_conflict(merge, era):
 
 @pytest.mark.parametrize("id", [30, 40], ids=["field", "overrides"])
 def test_a_vector_is_one_value(merge, id):
-    merged = merge(level(), level().change(id, position=(1, 0, 0)), level().change(id, position=(0, 2, 0)))
-    assert [each[2:] for each in merged.conflicts] == [("m_LocalPosition", "(0, 0, 0)", "(1, 0, 0)", "(0, 2, 0)")]
+    merged = merge(
+        level(), level().change(id, position=(1, 0, 0)), level().change(id, position=(0, 2, 0))
+    )
+    assert [each[2:] for each in merged.conflicts] == [
+        ("m_LocalPosition", "(0, 0, 0)", "(1, 0, 0)", "(0, 2, 0)")
+    ]
 
 
 def test_a_rotation_and_its_hint_are_one_value(merge):
@@ -133,7 +141,9 @@ def test_a_list_without_keys_is_one_value(merge):
         return level().change(12, waves="".join(f"\n  - {each}" for each in items))
 
     merged = merge(scene(1, 2, 3), scene(9, 2, 3), scene(1, 2, 9))
-    assert [each[2:] for each in merged.conflicts] == [("waves", "[1, 2, 3]", "[9, 2, 3]", "[1, 2, 9]")]
+    assert [each[2:] for each in merged.conflicts] == [
+        ("waves", "[1, 2, 3]", "[9, 2, 3]", "[1, 2, 9]")
+    ]
 
 
 def test_overrides_match_by_key_and_an_array_is_one_value(merge):
@@ -167,16 +177,22 @@ def test_a_stub_that_one_side_dropped_stays_for_the_others_new_reference(merge):
 
 
 def test_making_a_prefab_of_an_object_conflicts_with_editing_it(merge):
-    ours = level().change(20, overrides={}).text().replace("&20\n", "&25\n").replace(": 20}", ": 25}")
+    ours = (
+        level().change(20, overrides={}).text().replace("&20\n", "&25\n").replace(": 20}", ": 25}")
+    )
     theirs = level().change(20, position=(1, 2, 3))
-    assert [each[:2] for each in merge(level(), ours, theirs).conflicts] == [("delete", "/Boss/Gun")]
+    assert [each[:2] for each in merge(level(), ours, theirs).conflicts] == [
+        ("delete", "/Boss/Gun")
+    ]
     assert merge(level(), ours, theirs, "--prefer", "ours").text == ours
     assert merge(level(), ours, theirs, "--prefer", "theirs").text == theirs.text()
 
 
 def test_the_same_component_added_on_both_sides_is_not_doubled(merge):
     ours, theirs = (level().attach(20, id, kind="Rigidbody") for id in (22, 23))
-    assert [each[:2] for each in merge(level(), ours, theirs).conflicts] == [("duplicate", "/Boss/Gun")]
+    assert [each[:2] for each in merge(level(), ours, theirs).conflicts] == [
+        ("duplicate", "/Boss/Gun")
+    ]
     assert merge(level(), ours, theirs, "--prefer", "theirs").text == theirs.text()
 
 
@@ -221,7 +237,9 @@ def test_saving_with_a_newer_unity_is_no_conflict(merge, era):
 
     merged = merge(level(era), level(2022), edit(level(era)))
     assert merged.code == 0
-    assert judge.facts(judge.read(merged.data)) == judge.facts(judge.read(edit(level()).text().encode()))
+    assert judge.facts(judge.read(merged.data)) == judge.facts(
+        judge.read(edit(level()).text().encode())
+    )
     assert names(merged, 31) == ["instance"]
 
 
@@ -251,7 +269,11 @@ def test_managed_references_match_by_id(merge):
     assert merged.text == managed(r1=("Sword", 5, 7), r2=bow, r3=axe).text()
 
 
-@pytest.mark.parametrize("ours", [{"r1": ("Axe", 1, 1), "r2": ("Bow", 2, 2)}, {"r2": ("Bow", 2, 2)}], ids=["retyped", "deleted"])
+@pytest.mark.parametrize(
+    "ours",
+    [{"r1": ("Axe", 1, 1), "r2": ("Bow", 2, 2)}, {"r2": ("Bow", 2, 2)}],
+    ids=["retyped", "deleted"],
+)
 def test_a_managed_reference_that_is_gone_conflicts_with_an_edit(merge, ours):
     base, theirs = (managed(r1=("Sword", power, 1), r2=("Bow", 2, 2)) for power in (1, 5))
     assert merge(base, managed(**ours), theirs).code == 1

@@ -17,7 +17,11 @@ _UPGRADES = ({"Prefab", "PrefabInstance"}, set(links.TRANSFORMS))
 
 
 def merge_document(
-    id: int, documents: Three[Any], versions: Versions, choices: Choices, forced: Mapping[f.Keys, Side]
+    id: int,
+    documents: Three[Any],
+    versions: Versions,
+    choices: Choices,
+    forced: Mapping[f.Keys, Side],
 ) -> Document:
     """The merged document, which is one of the inputs wherever that will do.
 

@@ -66,7 +66,9 @@ _LISTS = {
         "m_Transitions": _ORDERED_REFERENCES,
         "m_StateMachineBehaviours": _ORDERED_REFERENCES,
     },
-    "EditorBuildSettings": {"m_Scenes": KeyedList(_by("path"), ordered=True, first_is_special=True)},
+    "EditorBuildSettings": {
+        "m_Scenes": KeyedList(_by("path"), ordered=True, first_is_special=True)
+    },
     "TagManager": {"tags": _WORDS, "m_SortingLayers": KeyedList(_by("uniqueID"), ordered=True)},
     "meta": {
         "labels": _WORDS,

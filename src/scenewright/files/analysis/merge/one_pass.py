@@ -85,7 +85,7 @@ class MergePass:
         back = links.targets(base) & restored.keys() if base and restored else set()
         for side in {restored[each] for each in back}:
             document = self._versions.documents.of(side)[id]
-            ids = {each for each in back if restored[each] == side}
+            ids = back & self._versions.deleted.of(side)
             fields = _undeleted(base and base.fields, document.fields, ids)
             if fields != document.fields:
                 versions = versions.replacing(side, with_fields(document, fields))

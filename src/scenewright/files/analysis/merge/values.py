@@ -36,7 +36,12 @@ class FieldMerge:
     """
 
     def __init__(
-        self, id: int, kind: str, versions: Versions, choices: Choices, forced: Mapping[f.Keys, Side]
+        self,
+        id: int,
+        kind: str,
+        versions: Versions,
+        choices: Choices,
+        forced: Mapping[f.Keys, Side],
     ) -> None:
         self._id, self._kind, self._versions, self._choices = id, kind, versions, choices
         base = versions.documents.base.get(id)
