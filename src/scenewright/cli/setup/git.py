@@ -141,7 +141,8 @@ def _attribute_files(tree: WorkTree, undo: bool) -> dict[Path, str]:
 def _with_hook(tree: WorkTree, hook: Path, project: Path) -> str:
     """The hook with our check first, since the script that is there may end with `exit`."""
     folder = f"./{project.relative_to(tree.root).as_posix()}".removesuffix("/.")
-    words = ("check", "--staged", "--project", folder)
+    # Only new faults count, or one old fault would stop every commit.
+    words = ("check", "--staged", "--since", "HEAD", "--project", folder)
     text = _read(hook) or _SHEBANG
     start = _SHELL_SCRIPT.match(text)
     in_use = (tree.root / tree.line("rev-parse", "--git-path", "hooks")).resolve() / hook.name

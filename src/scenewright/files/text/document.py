@@ -8,11 +8,14 @@ from typing import Any, Self
 
 from scenewright.core.errors import Failed, Refused
 from scenewright.files.text import writer
-from scenewright.files.text.parser import ParseError, Parser, Spans
+from scenewright.files.text.parser import Flow, ParseError, Parser, Spans
 
 PREAMBLE = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
 LFS_POINTER = b"version https://git-lfs"
 
+_LONG_LIST = re.compile(
+    r"\n  (m_Roots|m_Children):\r?\n(?:  - \{fileID: -?\d+\}\r?\n){500,}+(?=  \w|\Z)"
+)
 _HEADER = re.compile(r"--- !u!(\d{1,10}) &(-?\d{1,20})( stripped)? *\r?\n(\w[^:\n]*):")
 _CONFLICT = re.compile(r"\n(?:<{7}|>{7})[ \r\n]")
 _RESTORE = "Mend that line, or restore the file from version control."
@@ -135,9 +138,10 @@ class Document:
         """The text with any edits, checked by reading it back."""
         if not self._edited:
             return self.text
-        content = {self.kind: self.fields}
-        if self.text:
-            text = writer.patch(self.text, self.text.index("\n") + 1, content, newline)
+        saved, fields, long_list = _without_long_list(self.text, self.fields, newline)
+        content = {self.kind: fields}
+        if saved:
+            text = writer.patch(saved, saved.index("\n") + 1, content, newline)
         else:
             header = f"--- !u!{self.class_id} &{self.id}{' stripped' if self.stripped else ''}"
             text = header + newline + writer.entry(self.kind, self.fields, 0, newline) + newline
@@ -148,7 +152,7 @@ class Document:
                 fix="Make this change in the Editor, and report it as a Scenewright bug.",
                 code="unsafe_edit",
             )
-        return text
+        return text.replace(*long_list, 1) if long_list else text
 
     def accept(self, text: str, line: int) -> None:
         """Take the rendered text and its first line as the saved ones. The values stay."""
@@ -243,6 +247,26 @@ class UnityFile:
         if not last.endswith("\n"):
             texts[-1] = texts[-1].removesuffix(self.newline)
         return texts
+
+
+def _without_long_list(
+    text: str, fields: dict[str, Any], newline: str
+) -> tuple[str, dict[str, Any], tuple[str, str] | None]:
+    """A document with one item in place of its thousands of children, which are slow to patch.
+
+    The last value is the text of that stand-in, and what to replace it with.
+    """
+    found = _LONG_LIST.search(text)
+    items = fields.get(found[1]) if found else None
+    if not (found and items):
+        return text, fields, None
+    if not all(type(each) is Flow and len(each) == 1 and "fileID" in each for each in items):
+        return text, fields, None
+    head = f"\n  {found[1]}:{newline}"
+    stand_in = f"{head}  - {{fileID: 0}}{newline}"
+    whole = head + "".join([f"  - {{fileID: {int(each['fileID'])}}}{newline}" for each in items])
+    shorter = text[: found.start()] + stand_in + text[found.end() :]
+    return shorter, fields | {found[1]: [Flow(fileID="0")]}, (stand_in, whole)
 
 
 def _encode(texts: list[str]) -> bytes:
