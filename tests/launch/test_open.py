@@ -4,6 +4,7 @@ import pytest
 
 import scenewright
 from tests.cli_runner import cli, cli_process
+from tests.launch.conftest import is_running
 from tests.mcp.client import connect
 from tests.routes.routes import step
 
@@ -82,7 +83,7 @@ def test_only_this_projects_editor_is_closed_on_any_version(any_editor, start_ed
     other = start_editor()
     any_editor.add_objects(["Draft"], dirty=True)
     assert cli("run", "editor quit", "--discard", "--project", any_editor.project).code == 0
-    assert (any_editor.alive, other.alive) == (False, True)
+    assert (is_running(any_editor.pid), is_running(other.pid)) == (False, True)
 
 
 def test_one_batch_closes_edits_the_files_and_opens(closed):
