@@ -11,7 +11,7 @@ from scenewright.files.analysis.check.result import CheckResult
 from scenewright.files.analysis.results import SAVED, Limit, Offset
 
 
-@operation(Effect.READ, tool=True, timeout=600)
+@operation(Effect.READ, tool=True, timeout=600, unlisted=("format", "limit"))
 def check(
     ctx: Context,
     since: Annotated[str | None, "Only new since this git ref."] = None,

@@ -4,15 +4,15 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Annotated, Any
 
-from scenewright.core.errors import Refused, bad_argument
+from scenewright.core.errors import Refused
 from scenewright.core.text import counted, some
 from scenewright.files.editing.transaction import Transaction
 from scenewright.files.index import file_references as ln
 from scenewright.files.index.place import Place
+from scenewright.files.index.scope import existing_path
 from scenewright.files.index.usage import Usage
 from scenewright.files.model.graph import Scene
 from scenewright.files.model.view import ProjectView
-from scenewright.files.store.asset_paths import asset_path
 from scenewright.files.store.facts import keep_time
 from scenewright.files.text.document import Unreadable
 
@@ -26,13 +26,7 @@ _HARMLESS = (None, "model", "not_found")
 
 def folder_or_file(view: ProjectView, given: str | None) -> str:
     """The path that a `path` option names; empty for the whole project."""
-    if given is None or given in (".", "./"):
-        return ""
-    path = given.rstrip("/") if given.startswith(ln.SETTINGS) else asset_path(view, given)
-    if view.is_folder(path) is None:
-        fix = "Name an asset or a folder, such as Assets/Prefabs."
-        raise bad_argument(f"There is no {path} in the project.", fix)
-    return path
+    return "" if given is None or given in (".", "./") else existing_path(given, view)
 
 
 def is_under(path: str, top: str) -> bool:

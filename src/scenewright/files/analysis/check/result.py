@@ -1,5 +1,6 @@
 """What `check` returns, and how it reads as text."""
 
+from scenewright.core.annotations import github_annotation
 from scenewright.core.errors import Failed, ScenewrightError
 from scenewright.core.results import Record, Result
 from scenewright.core.text import counted, some
@@ -37,13 +38,7 @@ class Fault(Place, kw_only=True):
             message += f" ({self.count} places)"
         if self.fix:
             message += f"\n{self.fix}"
-        file, title = _escaped(file, "%\r\n:,"), self.kind.replace("_", " ")
-        message = one_line(_escaped(message, "%\r\n"))
-        return f"::error file={file},line={self.line},title={title}::{message}"
-
-
-def _escaped(text: str, signs: str) -> str:
-    return text.translate({ord(sign): f"%{ord(sign):02X}" for sign in signs})
+        return one_line(github_annotation(file, self.line, self.kind.replace("_", " "), message))
 
 
 class Unchecked(Record):

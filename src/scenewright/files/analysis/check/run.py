@@ -36,7 +36,11 @@ def check(view: ProjectView, deadline: Deadline, options: CheckOptions) -> Check
         staged = staged_source(Repository(workspace.root, deadline), view.source.disk)
         view = ProjectView(workspace, staged)
     repository = Repository(workspace.root, deadline, view.source.unsaved)
-    revision = _revision(repository, since, view)
+    if options.staged and since == "HEAD":  # Before the first commit, everything is new.
+        revision = _revision(repository, None, view)
+        since = since if revision else None
+    else:
+        revision = _revision(repository, since, view)
     history = History(repository, revision, since is not None)
     now = Inspection(view, history, revision, deadline)
     top = folder_or_file(view, options.path)
