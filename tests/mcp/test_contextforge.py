@@ -91,7 +91,7 @@ def test_captures(serve, editor):
         )
         == 1
     )
-    assert editor.journal("capture scene_view")[0]["params"]["width"] == 32
+    assert editor.journal("capture scene_view")[0]["params"]["width"] == 64
     assert (
         len(
             server.call(
