@@ -139,12 +139,16 @@ def test_a_prefab_stands_for_its_component(stage):
 def test_a_batch_shapes_values_for_what_it_makes(stage, atomic):
     if atomic and "0.5" in str(stage.unity._editor_status().pipeline):
         pytest.skip("Pipeline 0.4 has no atomic batch")
+    scale = {"target": "$0.instanceId", "component": "Transform", "field": "m_LocalScale"}
     steps = [
         step("gameobject create", name="Extra"),
         step("component add", target="$0.instanceId", type="Mover"),
         step("component set_field", target="$1.instanceId", field="follow", value="$0.instanceId"),
         step("component set_field", target="$1.instanceId", field="lives", value=2),
+        step("component set_field", **scale, value={"y": 3}),
     ]
     stage.unity.batch(steps, atomic=atomic)
     (mover,) = stage.unity.inspect("/Extra", "Mover").components
     assert (place(mover.fields["follow"]), mover.fields["lives"]) == (("/Extra", "Transform"), 2)
+    scaled = stage.unity.query("component get_fields", scale | {"target": "/Extra"})
+    assert scaled["value"] == {"x": 1, "y": 3, "z": 1}

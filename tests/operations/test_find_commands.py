@@ -20,5 +20,5 @@ def test_what_policy_would_refuse_is_not_offered(editor):
         each.name
         for each in scenewright.connect(editor.project, read_only=True).find_commands().commands
     ]
-    assert {"gameobject find", "capture game_view", "check"} <= set(names)
+    assert {"gameobject find", "capture game_view", "diff"} <= set(names)
     assert "gameobject create" not in names

@@ -228,7 +228,9 @@ def _keyed(axes: str, value: Any) -> Any:
     return {"a": 1} | value if axes == "rgba" else value
 
 
-def _any(_parameter: Parameter, value: Any, _owner: str) -> Any:
+def _any(_parameter: Parameter, value: Any, owner: str) -> Any:
+    if isinstance(value, Word) and owner == "component set_field":
+        return value  # Its meaning depends on the field's type. See `typed_for`.
     if isinstance(value, list) and value and isinstance(value[0], Word):
         return _typed(value)
     if not isinstance(value, Word):

@@ -124,7 +124,7 @@ class LiveBackend:
     def execute(self, calls: Sequence[Call], deadline: Deadline, mode: Mode) -> list[Outcome]:
         if not any(map(is_compound, calls)):
             return self._execute(calls, deadline, mode)
-        expansion = Expansion(calls, self.catalog(deadline), atomic=mode.atomic)
+        expansion = Expansion(calls, self.catalog(deadline))
         return expansion.outcomes(self._execute(expansion.calls, deadline, mode))
 
     def _execute(self, calls: Sequence[Call], deadline: Deadline, mode: Mode) -> list[Outcome]:

@@ -126,10 +126,11 @@ class FieldGuard:
         kinds = self._kinds(call)
         if whole := self._sent_whole(call, kinds):
             return whole
-        values = {
-            path: self._best_guess(call, path, kinds[path], value)
-            for path, value in assignments(call).items()
-        }
+        values: dict[str, Any] = {}
+        for path, value in assignments(call).items():
+            values |= self._best_guess(call, path, kinds[path], value)
+        if call.command.name == _SET_FIELD and len(values) != 1:
+            raise Unsure("The axes left out cannot be read midway. Give one axis, or all.")
         return stepwise(_with_values(call, values), checks_fields=True)
 
     def _describe(self, call: Call) -> dict[str, Any]:
@@ -199,8 +200,8 @@ class FieldGuard:
         misread = needs_properties_command(kind, value, self._connection.dialect)
         return kind in (*_SCALARS, *AXES, "Bounds") and not misread
 
-    def _best_guess(self, call: Call, path: str, kind: str | None, given: Any) -> Any:
-        is_set_field = call.command.name == _SET_FIELD
+    def _best_guess(self, call: Call, path: str, kind: str | None, given: Any) -> dict[str, Any]:
+        """What to set, by field. Part of a vector is set axis by axis."""
         value = typed_for(given, is_text=kind == "String")
         try:
             value = shaped(path, kind, given) if kind else value
@@ -208,18 +209,15 @@ class FieldGuard:
         except Incomplete:
             is_partial = True
         if is_partial:
-            raise Unsure(f"The other axes of {path} cannot be read midway. Give them all.")
-        if (
-            kind
-            and is_set_field
-            and needs_properties_command(kind, value, self._connection.dialect)
-        ):
+            return {f"{path}.{axis}": part for axis, part in value.items()}
+        is_misread = needs_properties_command(kind or "", value, self._connection.dialect)
+        if is_misread and call.command.name == _SET_FIELD:
             raise Unsure(f"Unity would misread that value of {path}. Use `set_properties` for it.")
         if kind == REFERENCE:
-            return rewrite(value, self._targets.reference)
+            return {path: rewrite(value, self._targets.reference)}
         if kind in (None, ARRAY):
-            return rewrite(value, self._reference_if_plainly_one)
-        return _positional(call, kind, value)
+            return {path: rewrite(value, self._reference_if_plainly_one)}
+        return {path: _positional(call, kind, value)}
 
     def _reference_if_plainly_one(self, leaf: Any) -> Any:
         is_path = isinstance(leaf, str) and leaf.startswith("/")
@@ -258,5 +256,6 @@ def _positional(call: Call, kind: str | None, value: Any) -> Any:
 
 def _with_values(call: Call, values: dict[str, Any]) -> Call:
     if call.command.name == _SET_FIELD:
-        return structs.replace(call, args=call.args | {"value": values[call.args["field"]]})
+        ((field, value),) = values.items()
+        return structs.replace(call, args=call.args | {"field": field, "value": value})
     return structs.replace(call, args=call.args | {"properties": values})
