@@ -56,10 +56,12 @@ def check_after_an_edit(root, number):
 
 def figures(root):
     cost(root, sys.executable, "-m", "compileall", "-q", *package.__path__)
-    grep = median(lambda _: cost(root, "grep", "-rlF", guid(MATERIAL), "Assets")).seconds
 
-    def ratio(found):
-        return f"{found.seconds:.2f} s, ×{found.seconds / grep:.1f}, {found.megabytes:.0f} MB"
+    def grep():
+        return median(lambda _: cost(root, "grep", "-rlF", guid(MATERIAL), "Assets")).seconds
+
+    def ratio(found):  # grep runs again for each, since a machine's speed drifts.
+        return f"{found.seconds:.2f} s, ×{found.seconds / grep():.1f}, {found.megabytes:.0f} MB"
 
     def repeated(*arguments):
         return ratio(median(lambda _: scenewright(root, *arguments)))
@@ -69,11 +71,12 @@ def figures(root):
         return scenewright(root, "search", "--component", "Rigidbody", "--where", where)
 
     return {
-        "grep": f"{grep:.2f} s",
+        "grep": f"{grep():.2f} s",
         "The first `check`, with no index": ratio(scenewright(root, "check")),
         "`references` of a material": repeated("references", MATERIAL),
         "`search` for a script": repeated("search", "--component", "Script0x1"),
         "`search` by value, a new question each time": ratio(median(heavier_than)),
+        "`search` by value, the same question again": ratio(median(lambda _: heavier_than(0))),
         "`unused`": repeated("unused"),
         "`hierarchy` of a small scene": repeated("hierarchy", "--scene", SMALL_SCENE),
         "`check` after one edit": ratio(median(lambda number: check_after_an_edit(root, number))),

@@ -8,7 +8,8 @@ from scenewright.files.store.workspace import ProjectFiles, Workspace
 from scenewright.files.types.scripts import Scripts
 
 MAX_NESTING = 64
-_KEPT_OBJECTS = 5000
+_HELD_BYTES = 4 << 20  # Of text. Its parsed values take about ten times as much.
+_BYTES_PER_OBJECT = 100
 
 
 class ProjectView(ProjectFiles):
@@ -19,8 +20,8 @@ class ProjectView(ProjectFiles):
         self.scripts = Scripts(self)
         self.loaded_scenes: dict[str, Scene] = {}
         self._expanding: list[str] = []
-        self._released: dict[str, int] = {}
-        self._released_objects = 0
+        self._sizes: dict[str, int] = {}
+        self._held_bytes = self._dropped_bytes = 0
 
     def scene(self, path: str) -> Scene:
         """The objects of a scene, a prefab or another text asset, with instances expanded."""
@@ -40,23 +41,32 @@ class ProjectView(ProjectFiles):
                 self.loaded_scenes[path] = build_scene(self, self.file(path))
             finally:
                 self._expanding.pop()
+            self._weigh(self.loaded_scenes[path])
+        elif path in self._sizes:
+            self._sizes[path] = self._sizes.pop(path)  # It is now the last to be dropped.
         return self.loaded_scenes[path]
+
+    def _weigh(self, scene: Scene) -> None:
+        size = sum(len(each.text) for each in scene.file.documents.values())
+        size += _BYTES_PER_OBJECT * len(scene.objects)
+        self._held_bytes += size - self._sizes.get(scene.path, 0)
+        self._sizes[scene.path] = size
 
     def release(self, path: str) -> None:
         """Let go of a file that was only read, so that a pass never holds the whole project.
 
-        The prefabs that were used last stay, since other files are built from them.
+        The prefabs and assets that were loaded last stay, since other files refer to them.
         """
-        if not path.lower().endswith(".prefab"):
+        if path.lower().endswith(".unity") or path not in self.loaded_scenes:
             self._drop(path)
-        elif path in self.loaded_scenes and path not in self._released:
-            self._released[path] = len(self.loaded_scenes[path].objects)
-            self._released_objects += self._released[path]
-        while self._released_objects > _KEPT_OBJECTS:
-            oldest = next(iter(self._released))
-            self._released_objects -= self._released.pop(oldest)
-            self._drop(oldest)
+        while self._held_bytes > _HELD_BYTES and self._sizes:
+            self._drop(next(iter(self._sizes)))
 
     def _drop(self, path: str) -> None:
+        size = self._sizes.pop(path, 0)
+        self._held_bytes -= size
+        self._dropped_bytes += size
         self._files.pop(path, None)
         self.loaded_scenes.pop(path, None)
+        if self._dropped_bytes > _HELD_BYTES:  # A long pass would only crowd the cache.
+            self.workspace.parsed.discard(self.location(path), path)

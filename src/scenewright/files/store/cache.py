@@ -51,6 +51,11 @@ class FileCache:
         self._keep(key, entry)
         return cast(T, entry.value), entry.digest
 
+    def discard(self, location: str, key: Hashable) -> None:
+        with self._lock:
+            if former := self._entries.pop((location, key), None):
+                self._room += former.weight
+
     def _keep(self, key: Hashable, entry: Loaded) -> None:
         with self._lock:
             if former := self._entries.pop(key, None):

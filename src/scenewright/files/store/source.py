@@ -106,7 +106,7 @@ class DiskSource:
         if not os.path.isfile(file):
             return None
         try:
-            with open(file, "rb") as stream:
+            with open(file, "rb", buffering=0) as stream:
                 size = os.fstat(stream.fileno()).st_size
                 if size > _HEAD_BYTES and not whole_binary:
                     head = stream.read(_HEAD_BYTES)
@@ -116,7 +116,7 @@ class DiskSource:
                 if size > MAX_FILE_BYTES:
                     message = f"{path} is larger than 1 GiB."
                     raise Refused(message, fix="Open the Editor.", code="file_too_large")
-                return stream.read()
+                return stream.readall()
         except OSError as error:
             raise _unreadable(path, error) from None
 

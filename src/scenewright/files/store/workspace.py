@@ -13,8 +13,7 @@ from scenewright.files.store.cache import FileCache
 from scenewright.files.store.database import Database
 from scenewright.files.store.facts import Fact, FactIndex, Stamps
 from scenewright.files.store.guids import GuidIndex, folded, read_guid
-from scenewright.files.store.source import DiskSource, Source
-from scenewright.files.store.source import is_hidden as is_hidden
+from scenewright.files.store.source import DiskSource, Source, is_hidden
 from scenewright.files.text.document import UnityFile, Unreadable
 
 T = TypeVar("T")
@@ -28,8 +27,7 @@ class Workspace:
 
     def __init__(self, root: Path | str) -> None:
         self.root = Path(root).resolve()
-        # Parsed values take about ten times the room of their text.
-        self.parsed = FileCache(96 << 20, lambda data: 2000 + 10 * len(data))
+        self.parsed = FileCache(64 << 20, lambda data: 500 + len(data))
         self.derived = FileCache(64 << 20, lambda data: 500 + len(data) // 20)
         self.kept: dict[str, Any] = {}
         """The graph of a large scene, which one call leaves for the next."""
