@@ -106,6 +106,8 @@ def short_name(written: str) -> str:
 
 def split_generic(written: str) -> tuple[str, list[str]]:
     """A type's dotted name, and its last type arguments."""
+    if "<" not in written:
+        return written, []
     name, depth = "", 0
     arguments: list[str] = []
     for sign in written:

@@ -4,7 +4,6 @@ import json
 import posixpath
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from scenewright.core.catalog import did_you_mean
@@ -53,7 +52,7 @@ class Scripts:
 
     def _class_name(self, path: str) -> str:
         declared = self.main_class(path)
-        return declared.name if declared else PurePosixPath(path).stem
+        return declared.name if declared else file_stem(path)
 
     def outline(self, path: str) -> Outline:
         """What a script declares. One that is absent counts as not parsed."""
@@ -66,7 +65,7 @@ class Scripts:
         """The class that Unity binds to a script: the one named like it, else one with a base."""
         classes = [each for each in self.outline(path).types if each.kind == "class"]
         classes.sort(key=lambda each: (bool(each.outer), each.is_abstract))
-        named = (each for each in classes if each.name == PurePosixPath(path).stem)
+        named = (each for each in classes if each.name == file_stem(path))
         return next(named, None) or next((each for each in classes if each.base), None)
 
     @cached_property
@@ -95,7 +94,7 @@ class Scripts:
                 parts.setdefault(key, []).append(Part(path, declared))
         found: dict[str, list[ScriptType]] = {}
         for each in parts.values():
-            each.sort(key=lambda part: PurePosixPath(part.path).stem != part.declared.name)
+            each.sort(key=lambda part: file_stem(part.path) != part.declared.name)
             found.setdefault(each[0].declared.name, []).append(ScriptType(self, each))
         return found
 
@@ -104,9 +103,7 @@ class Scripts:
         """The names of types in scripts that are absent or do not parse, each with its script."""
         broken = [path for path in self.paths if not self.outline(path).is_parsed]
         return {
-            name: path
-            for path in broken
-            for name in (PurePosixPath(path).stem, *self.outline(path).unknown)
+            name: path for path in broken for name in (file_stem(path), *self.outline(path).unknown)
         }
 
     @cached_property
@@ -238,6 +235,10 @@ class Scripts:
         """The `ancestry` of a referenced script; empty if its source is not on disk."""
         found = self.type_of(script)
         return _declarations(found) if found else []
+
+
+def file_stem(path: str) -> str:
+    return path.rpartition("/")[2].removesuffix(".cs")
 
 
 def _declarations(whole: ScriptType) -> list[Declaration]:

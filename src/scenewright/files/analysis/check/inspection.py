@@ -13,19 +13,22 @@ from scenewright.files.analysis.check.history import History
 from scenewright.files.analysis.check.metas import check_metas
 from scenewright.files.analysis.check.missing_targets import Presence
 from scenewright.files.analysis.check.packages import LOCK
-from scenewright.files.analysis.check.stamps import ReportStamps
+from scenewright.files.analysis.check.stamps import report_stamps
 from scenewright.files.analysis.check.survey import Report, Survey
 from scenewright.files.analysis.code.changes import CodeChanges
 from scenewright.files.analysis.code.clips import Clips
+from scenewright.files.editing.refactor_scope import is_under
 from scenewright.files.index import file_references as ln
 from scenewright.files.index.place import Place
 from scenewright.files.index.usage import Usage
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store.git import Revision
+from scenewright.files.store.guids import META_GUIDS
 from scenewright.files.store.workspace import MANIFEST
 from scenewright.files.text.document import Unreadable
 
 _PROJECT_FILES = (MANIFEST, LOCK, f"{ln.SETTINGS}/ProjectVersion.txt")
+_ASSET_SUFFIXES, _READ_SUFFIXES = set(ln.TEXT_ASSETS), set(ln.READ_AT_REVISION)
 
 
 class Inspection:
@@ -48,17 +51,29 @@ class Inspection:
             self.findings.add(Finding("malformed_file", Place(MANIFEST, error.line), error.problem))
 
     @cached_property
-    def files(self) -> list[str]:
-        """Every file of the project's own folders and settings."""
-        folders = self.presence.folders.items()
-        found = [f"{folder}/{name}" for folder, its in folders for name in its if not its[name]]
-        settings = self.view.listing(ln.SETTINGS)
-        return found + [f"{ln.SETTINGS}/{name}" for name in settings if not settings[name]]
+    def _folders(self) -> dict[str, dict[str, bool]]:
+        return self.presence.folders | {ln.SETTINGS: self.view.listing(ln.SETTINGS)}
+
+    @cached_property
+    def _files(self) -> list[str]:
+        """The project's own files and settings, but for `.meta` files."""
+        return [
+            f"{folder}/{name}"
+            for folder, names in self._folders.items()
+            for name, is_folder in names.items()
+            if not (is_folder or name.endswith(".meta"))
+        ]
 
     @cached_property
     def assets(self) -> list[str]:
         """The files that are made of Unity objects."""
-        return sorted(path for path in self.files if path.lower().endswith(ln.TEXT_ASSETS))
+        return sorted(path for path in self._files if _suffix(path) in _ASSET_SUFFIXES)
+
+    def count_files(self, top: str) -> int:
+        """How many files under a path the check reads."""
+        paths = [path for path in self._files if _suffix(path) in _READ_SUFFIXES]
+        paths += self.view.facts(META_GUIDS)
+        return sum(is_under(path, top) for path in paths) if top else len(paths)
 
     @cached_property
     def changed(self) -> list[str]:
@@ -74,7 +89,7 @@ class Inspection:
         """Each asset's report, from the index where it still holds."""
         survey = Survey(self.presence, marks_new=marks_new)
         changed = self._revision.changed if self._revision else {}
-        stamps = ReportStamps(survey, self._usage, changed).of(self.assets, marks_new)
+        stamps = report_stamps(survey, self._usage, self.assets, changed, marks_new)
         return self.view.remember("check", Report, stamps, survey.report, self._deadline)
 
     def fresh_reports(self, paths: Collection[str]) -> dict[str, Report]:
@@ -119,6 +134,10 @@ class Inspection:
             paths = PathFaults(view, past, clips, findings)
             for path in ln.in_time(sorted(touched & animated.keys()), self._deadline):
                 paths.check(path)
+
+
+def _suffix(path: str) -> str:
+    return path[path.rfind(".") :].lower()
 
 
 def _assume_nothing_if_unreadable(view: ProjectView) -> Unreadable | None:

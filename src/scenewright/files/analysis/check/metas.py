@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from itertools import filterfalse
 
 from scenewright.files.analysis.check.findings import Finding, Findings
 from scenewright.files.analysis.check.missing_targets import IGNORED, Presence
@@ -21,12 +22,15 @@ def check_metas(presence: Presence, findings: Findings) -> None:
     _check_pairs(presence, findings)
     view = presence.view
     guids = view.facts(META_GUIDS)
-    for folder, names in presence.folders.items():
-        metas = [f"{folder}/{name}" for name in names if name.endswith(".meta") and not names[name]]
-        for meta in metas:
-            is_sound = _GUID.fullmatch(guids.get(meta, "")) or meta in view.unreadable
-            if not is_sound and _is_read(presence, meta):
-                _report_bad_guid(meta, view.read(meta) or b"", findings)
+    metas = [
+        f"{folder}/{name}"
+        for folder, names in presence.folders.items()
+        for name in names
+        if name.endswith(".meta") and not names[name]
+    ]
+    for meta in filterfalse(lambda each: _GUID.fullmatch(guids.get(each, "")), metas):
+        if _is_read(presence, meta) and meta not in view.unreadable:
+            _report_bad_guid(meta, view.read(meta) or b"", findings)
     for guid, claimants in view.guids.own.items():
         if len(claimants) > 1 and _GUID.fullmatch(guid):
             _report_duplicates(presence, guid, claimants, findings)

@@ -24,6 +24,7 @@ from scenewright.files.text.fields import FileRef
 from scenewright.files.types.scripts import SCRIPT_ID
 
 _BUILTIN = re.compile(r"0{16}[0-9a-f]0{15}")
+_HEADER = re.compile(rb"\n--- !u!\d+ &(-?\d{1,20})\r?\n")
 _MANY_SCRIPTS = 10
 _BAKED = ("m_LightingDataAsset", "m_LightmapSnapshot", "m_NavMeshData", "m_OcclusionCullingData")
 
@@ -81,7 +82,9 @@ class Presence:
         """Each asset or `.meta` that lacks its partner, with the partner's path."""
         found = {}
         for folder, names in self.folders.items():
-            lone = [name for name in names if _partner(name) not in names]
+            described = {name[:-5] for name in names if name.endswith(".meta")}
+            assets = {name for name in names if not name.endswith(".meta")}
+            lone = [*assets - described, *(f"{name}.meta" for name in described - assets)]
             spelt = set(map(folded, lone))
             for name in lone:
                 if folded(_partner(name)) not in spelt:
@@ -157,6 +160,8 @@ class Presence:
         """Only Unity's own formats write out every object. Importers make up the other ids."""
         if target.id == PREFAB_ASSET_ID or not path.lower().endswith((".prefab", *NATIVE_FILES)):
             return None
+        if path not in self.view.loaded_scenes and _has_header(self.view, path, target.id):
+            return None
         asset = readable(self.view, path)
         self.view.release(path)
         if asset is None or asset.get(target.id):
@@ -218,6 +223,15 @@ class Presence:
         if self.is_partial and not (is_prefab or is_script or target.type == NATIVE):
             return LEFT_OUT
         return Doubt(True, f"no asset of the project or its packages has the GUID {guid}", guid)
+
+
+def _has_header(view: ProjectView, path: str, id: int) -> bool:
+    """Whether a file has a document of this id, which is far quicker to tell than to load it."""
+    return id in (view.derive(path, _header_ids) or ())
+
+
+def _header_ids(path: str, data: bytes) -> frozenset[int]:
+    return frozenset(map(int, _HEADER.findall(data)))
 
 
 def is_well_known(guid: str) -> bool:

@@ -53,7 +53,6 @@ def check(view: ProjectView, deadline: Deadline, options: CheckOptions) -> Check
     shown = window(faults, options.offset, options.limit)
     reports = {path: reports[path] for path in reports if is_under(path, top)} if top else reports
     unread = [f"{path} ({each.unread})" for path, each in sorted(reports.items()) if each.unread]
-    read = (path for path in now.files if path.lower().endswith(ln.READ_AT_REVISION))
     annotations = (each.annotation(repository.from_top(view.location(each.file))) for each in shown)
     return CheckResult(
         total=len(faults),
@@ -62,7 +61,7 @@ def check(view: ProjectView, deadline: Deadline, options: CheckOptions) -> Check
         faults=shown,
         unchecked=_unchecked(now, reports, top),
         absent_packages=now.presence.absent.names,
-        files=sum(is_under(path, top) for path in read) - len(unread),
+        files=now.count_files(top) - len(unread),
         since=since,
         known=len(by_cause(found)) - len(faults),
         unread=unread,

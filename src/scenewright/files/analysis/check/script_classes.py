@@ -1,11 +1,11 @@
 """Whether a script still holds a class that Unity can make its components and assets from."""
 
 from functools import cached_property
-from pathlib import PurePosixPath
 
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store.settings import unity_version
 from scenewright.files.types.csharp_types import ScriptType
+from scenewright.files.types.scripts import file_stem
 
 _ANY_FILE_NAME = (2022, 1)
 """From this version on, a script's class need not be named like its file."""
@@ -32,7 +32,7 @@ class ScriptClasses:
         return self._problems[path, is_component]
 
     def _find(self, path: str, is_component: bool) -> str:
-        scripts, stem = self._view.scripts, PurePosixPath(path).stem
+        scripts, stem = self._view.scripts, file_stem(path)
         found = scripts.type_in(path)
         if found is None:
             classes = (each for each in scripts.outline(path).types if each.kind == "class")

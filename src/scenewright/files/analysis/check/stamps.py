@@ -11,65 +11,76 @@ from scenewright.files.store.settings import unity_version
 _Stamps = dict[str, int | None]
 
 
-class ReportStamps:
-    """A report depends on its file, on the assets that it names, and on the same of its prefabs."""
+def report_stamps(
+    survey: Survey, usage: Usage, paths: list[str], changed: Mapping[str, Former], marks_new: bool
+) -> _Stamps:
+    """A report depends on its file, on the assets that it names, and on the same of its prefabs.
 
-    def __init__(self, survey: Survey, usage: Usage, changed: Mapping[str, Former]) -> None:
-        """`changed` has the files that differ from the commit that the survey compares with."""
-        self._survey, self._usage, self._view = survey, usage, survey.view
-        self._changed = changed
-        self._files: _Stamps = {}
-        self._assets: _Stamps = {}
+    `changed` has the files that differ from the commit that the survey compares with.
+    """
+    view, presence, mentions = survey.view, survey.presence, usage.mentions
+    files = dict(zip(paths, view.index.stamps(paths), strict=True))
+    for location, former in changed.items():
+        path = view.index.path_of(location)
+        if path in files:
+            files[path] = _joined(files[path], _number(former.blob, marks_new))
+    built = usage.nesting.instances_of(usage.nesting.source_paths()) & files.keys()
+    prefabs = {path: sorted(usage.nesting.sources_of([path])) for path in built}
+    asset = _AssetStamps(survey, _with_prefabs(files, prefabs)).__getitem__
+    packages = view.packages, presence.absent.names, sorted(view.scripts.assemblies)
+    seed = _number(packages, presence.is_partial, unity_version(view))
+    stamps = {}
+    for path, stamp in files.items():
+        named = mentions[path].guids.split() if path in mentions else ()
+        stamps[path] = _joined(seed, stamp, *map(asset, named))
+    return _with_prefabs(stamps, prefabs)
 
-    def of(self, paths: list[str], marks_new: bool) -> _Stamps:
-        view, presence, mentions = self._view, self._survey.presence, self._usage.mentions
-        files = self._files = dict(zip(paths, view.index.stamps(paths), strict=True))
-        for location, former in self._changed.items():
-            path = view.index.path_of(location)
-            if path in files:
-                files[path] = _joined(files[path], _number(former.blob, marks_new))
-        self._add_prefabs(files)
-        packages = view.packages, presence.absent.names, sorted(view.scripts.assemblies)
-        seed = _number(packages, presence.is_partial, unity_version(view))
-        stamps = {}
-        for path, stamp in files.items():
-            named = mentions[path].guids.split() if path in mentions else ()
-            stamps[path] = _joined(seed, stamp, *map(self._asset, named))
-        self._add_prefabs(stamps)
-        return stamps
 
-    def _add_prefabs(self, stamps: _Stamps) -> None:
-        nesting, own = self._usage.nesting, dict(stamps)
-        for path in nesting.instances_of(nesting.source_paths()) & own.keys():
-            sources = sorted(nesting.sources_of([path]))
-            stamps[path] = _joined(own[path], *(own.get(source, 0) for source in sources))
+def _with_prefabs(own: _Stamps, prefabs: dict[str, list[str]]) -> _Stamps:
+    return own | {
+        path: _joined(own[path], *[own.get(source, 0) for source in sources])
+        for path, sources in prefabs.items()
+    }
 
-    def _asset(self, guid: str) -> int | None:
-        if guid not in self._assets:
-            self._assets[guid] = self._stamp_asset(guid)
-        return self._assets[guid]
 
-    def _stamp_asset(self, guid: str) -> int | None:
-        """Covers all that a file's report may say of one asset."""
-        view, presence = self._view, self._survey.presence
-        claimants = view.guids.own.get(guid)
+class _AssetStamps(dict[str, int | None]):
+    """For each GUID, a stamp that covers all that another file's report may say of its asset."""
+
+    def __init__(self, survey: Survey, files: _Stamps) -> None:
+        self._survey, self._view, self._presence = survey, survey.view, survey.presence
+        self._files, self._own = files, survey.view.guids.own
+
+    def __missing__(self, guid: str) -> int | None:
+        claimants = self._own.get(guid)
         if claimants is None:
-            deleted = presence.deleted_path(guid)
-            is_replaced = deleted and view.is_folder(deleted)
-            return _number(deleted, is_replaced, guid in presence.history.deletions)
-        path = claimants[0]
-        if path in self._files and len(claimants) == 1:
-            return _joined(self._files[path], _number(path))
-        lone = [meta in presence.ignored for meta in _metas(claimants) if meta in presence.unpaired]
+            stamp: int | None = self._of_unknown(guid)
+        elif len(claimants) > 1 or f"{claimants[0]}.meta" in self._presence.unpaired:
+            stamp = self._of_faulty(claimants)
+        else:
+            path = claimants[0]
+            stamp = _joined(self._of_file(path), zlib.crc32(path.encode(errors="replace")))
+        self[guid] = stamp
+        return stamp
+
+    def _of_unknown(self, guid: str) -> int:
+        deleted = self._presence.deleted_path(guid)
+        is_replaced = deleted and self._view.is_folder(deleted)
+        return _number(deleted, is_replaced, guid in self._presence.history.deletions)
+
+    def _of_faulty(self, claimants: list[str]) -> int:
+        """A GUID that several `.meta` files claim, or one whose asset is gone."""
+        metas, presence = [f"{path}.meta" for path in claimants], self._presence
+        lone = [(meta, meta in presence.ignored) for meta in metas if meta in presence.unpaired]
+        return _number(claimants, lone)
+
+    def _of_file(self, path: str) -> int | None:
         if path.endswith(".cs"):  # Most edits of a script leave the reports as they are.
-            main = view.scripts.main_class(path)
-            problems = [self._survey.classes.problem(path, each) for each in (True, False)]
-            return _number(claimants, lone, main and main.name, problems)
-        return _joined(*view.index.stamps(claimants), _number(claimants, lone))
-
-
-def _metas(paths: list[str]) -> list[str]:
-    return [f"{path}.meta" for path in paths]
+            main, classes = self._view.scripts.main_class(path), self._survey.classes
+            problems = classes.problem(path, True), classes.problem(path, False)
+            return _number(main and main.name, problems)
+        if path.lower().endswith((".shader", ".shadergraph")):
+            return next(self._view.index.stamps([path]))
+        return self._files.get(path, 0)
 
 
 def _number(*values: object) -> int:
