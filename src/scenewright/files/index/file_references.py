@@ -1,7 +1,7 @@
 """The references that a file holds, and the words for where they stand and what they point at."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from scenewright.core.deadline import Deadline
@@ -105,9 +105,9 @@ def in_time(paths: list[str], deadline: Deadline) -> Iterator[str]:
         yield path
 
 
-def links(scene: Scene) -> Iterator[FileReference]:
+def links(scene: Scene, documents: Iterable[Document] | None = None) -> Iterator[FileReference]:
     """Every reference that a file sets and Unity would follow. Of null ones, only a script's."""
-    for document in scene.file.documents.values():
+    for document in scene.file.documents.values() if documents is None else documents:
         if document.stripped:
             continue
         if document.class_id == PREFAB_INSTANCE:
