@@ -83,6 +83,19 @@ def test_a_running_editor_refuses_writes_even_when_forced(garage):
     assert forced.run("gameobject create", name="A")["hierarchyPath"] == "/A"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it locks as other systems do")
+def test_a_lock_file_that_is_held_refuses_writes_even_when_forced(garage):
+    import fcntl
+
+    put(garage, "Temp/UnityLockfile", "")
+    with (garage / "Temp/UnityLockfile").open("wb") as held:
+        fcntl.flock(held, fcntl.LOCK_EX)
+        with pytest.raises(Refused, match="A running process holds"):
+            scenewright.connect(garage, offline=True, scene=LEVEL, force=True).run(
+                "scene create", path="N"
+            )
+
+
 def test_a_file_changed_since_it_was_read_is_not_overwritten(garage, level, monkeypatch, unchanged):
     fsync = os.fsync
 

@@ -26,6 +26,12 @@ def require_no_editor(root: Path, *, force: bool) -> None:
             fix="Close it, or work through it with --edit-files in place of --offline.",
             code="editor_open",
         )
+    if _is_locked(root / LOCK_FILE):
+        raise Refused(
+            f"A running process holds {LOCK_FILE}, so an Editor has this project open.",
+            fix="Close that Editor.",
+            code="editor_open",
+        )
     # An Editor outside this container or WSL shows only its lock file.
     if os.path.lexists(root / LOCK_FILE) and not force:
         raise Refused(
@@ -73,6 +79,23 @@ def writer_lock(root: Path, deadline: Deadline) -> Iterator[None]:
                 code="locked",
             )
         yield
+
+
+def _is_locked(file: Path) -> bool:
+    """Whether another process has a lock on a file, which a crash does not leave behind."""
+    try:
+        with file.open("rb") as stream:
+            if sys.platform != "win32":
+                import fcntl
+
+                fcntl.flock(stream, fcntl.LOCK_SH | fcntl.LOCK_NB)
+                fcntl.flock(stream, fcntl.LOCK_UN)
+                fcntl.lockf(stream, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        # Windows refuses to open a file that is in use.
+        refusal = PermissionError if sys.platform == "win32" else BlockingIOError
+        return isinstance(error, refusal)
+    return False
 
 
 def _try_file_lock(path: Path, held: ExitStack) -> bool:

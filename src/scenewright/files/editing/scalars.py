@@ -50,14 +50,15 @@ class FieldValue(NamedTuple):
         if kind == "String":
             return self._text(stored, declared)
         if kind == "Enum":
-            return self._enum(enum_members(declared))
+            return stored if str(value) == stored else self._enum(enum_members(declared))
         looks_like_flag = declared is None and kind == "Integer" and stored in ("0", "1")
         if (kind == "Boolean" or looks_like_flag) and str(value).lower() in _BOOLEANS:
             return _BOOLEANS[str(value).lower()]
         if kind == "Boolean":
             raise self.refusal()
         if declared in INTEGERS or (kind == "Integer" and f.is_integer(str(value))):
-            return str(self.integer(INTEGERS.get(declared or "", _ANY_INTEGER)))
+            number = self.integer(INTEGERS.get(declared or "", _ANY_INTEGER))
+            return stored if stored == "-0" and not number else str(number)
         if declared == "double":
             return float_text(self.number(), double=True)
         return same_number(stored, float_text(self.number()))
