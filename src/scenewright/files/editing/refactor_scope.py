@@ -1,6 +1,6 @@
 """The files that a refactor covers. It refuses rather than pass over one that it cannot read."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -14,12 +14,12 @@ from scenewright.files.index.usage import Usage
 from scenewright.files.model.graph import Scene
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store.facts import keep_time
-from scenewright.files.text.document import Unreadable
+from scenewright.files.text.document import UnityFile, Unreadable
 
 PathOption = Annotated[str | None, "Change only this asset or folder."]
 
 _ANY_ASSET = (*ln.TEXT_ASSETS, ".meta")
-_PLACES = 50
+LISTED_PLACES = 50
 _HARMLESS = (None, "model", "not_found")
 """An instance of a model or of a lost prefab hides no use that could be saved."""
 
@@ -86,7 +86,7 @@ class RefactorScope:
         try:
             scene = self._transaction.scene(path)
         except Unreadable as error:
-            raise _unread(f"A file that might hold a use cannot be read: {error.message}") from None
+            raise _malformed(error) from None
         for instance in scene.instances.values():
             if instance.unexpanded not in _HARMLESS:
                 cause = f"{instance.source_path} ({instance.unexpanded})"
@@ -97,14 +97,24 @@ class RefactorScope:
         """As `scene`, but None for a file outside the scope that cannot be read."""
         return self.scene(path) if path in self else ln.readable(self._transaction, path)
 
+    def files(self, paths: Iterable[str]) -> Iterator[UnityFile]:
+        """The documents of each file of the scope. Refuses if one cannot be read."""
+        for path in self._in_time(paths):
+            try:
+                yield self._transaction.file(path)
+            except Unreadable as error:
+                raise _malformed(error) from None
+
     def scenes(self, paths: Iterable[str]) -> list[Scene]:
-        """The `scene` of each file, but for an `.asset` that cannot hold a script's object."""
+        """The `scene_if_needed` of each file."""
+        return list(filter(None, map(self.scene_if_needed, self._in_time(paths))))
+
+    def _in_time(self, paths: Iterable[str]) -> Iterator[str]:
+        """The paths, but for an `.asset` that cannot hold a script's object."""
         wanted = [path for path in paths if not self._is_foreign(path)]
-        found = []
         for done, path in enumerate(wanted):
             keep_time(self._transaction.deadline, "Reading the files", done, len(wanted))
-            found.append(self.scene_if_needed(path))
-        return list(filter(None, found))
+            yield path
 
     def _is_foreign(self, path: str) -> bool:
         """Terrain and baked data are binary in every project, and some settings are JSON."""
@@ -119,10 +129,10 @@ class RefactorScope:
         result = {
             "changed": len(places),
             "files": len({place.file for place in places}),
-            "places": [place.where for place in places[:_PLACES]],
+            "places": [place.where for place in places[:LISTED_PLACES]],
         }
-        if len(places) > _PLACES:
-            result["placesNotListed"] = len(places) - _PLACES
+        if len(places) > LISTED_PLACES:
+            result["placesNotListed"] = len(places) - LISTED_PLACES
         return result | {key: value for key, value in more.items() if value}
 
 
@@ -130,6 +140,10 @@ def _is_baked(path: str) -> bool:
     """Whether this is one of the assets that Unity bakes, which hold nothing of the user's."""
     name = path.rpartition("/")[2]
     return name.startswith(("LightingData", "LightmapSnapshot", "NavMesh", "OcclusionCullingData"))
+
+
+def _malformed(error: Unreadable) -> Refused:
+    return _unread(f"A file that might hold a use cannot be read: {error.message}")
 
 
 def _unread(problem: str) -> Refused:

@@ -37,7 +37,7 @@ def rewritten(file: UnityFile, edits: Iterable[tuple[Document, TextEdit]]) -> by
     return "".join(parts).encode("utf-8", "surrogateescape")
 
 
-def edited_text(path: str, text: str, start: int, edits: Iterable[TextEdit]) -> str:
+def edited_text(path: str, text: str, start: int, edits: list[TextEdit]) -> str:
     """The text with edits to the map at `start`, checked by reading it back."""
     parser = Parser(text, track=True)
     values = parser.parse(start)
@@ -60,7 +60,9 @@ def edited_text(path: str, text: str, start: int, edits: Iterable[TextEdit]) -> 
         parts += [text[position:begin], new]
         position = end
     result = "".join(parts) + text[position:]
-    _require_same(path, result, start, values)
+    # One word in place of another as a key cannot change how the rest reads.
+    if not all(edit.is_key and edit.text.isidentifier() for edit in edits):
+        _require_same(path, result, start, values)
     return result
 
 

@@ -6,6 +6,8 @@ from scenewright.files.analysis.code.clips import ANIMATION_CLIP
 from scenewright.files.analysis.code.saved_fields import FieldUse, field_uses
 from scenewright.files.analysis.renames.plan import RenamePlan, rehashed
 from scenewright.files.editing.text_edits import TextEdit
+from scenewright.files.index.place import Place
+from scenewright.files.model.graph import Scene
 from scenewright.files.text import fields as f
 from scenewright.files.types.csharp_types import ScriptField, ScriptType
 
@@ -20,13 +22,16 @@ def rename_field(plan: RenamePlan, given: ScriptType, old: str, new: str) -> Non
             "Rename it in the script first. To reuse the name, add the other field afterwards.",
         )
     # An auto-property is saved under the name of its hidden field.
-    for name in (old,) if old.startswith("<") else (old, _backing(old)):
-        for scene in plan.scope.scenes(plan.scope.holding(name)):
-            for use in field_uses(scene, field.owner, name):
-                if use.also_has(field.name):
-                    plan.leave(use.place, f"it has a value for {field.name} too, which Unity reads")
-                else:
-                    _move(plan, use, field.name)
+    names = (old, _backing(old))
+    for file in plan.scope.files(plan.scope.holding(old)):
+        # A file's objects are needed only to name the places, and to tell what overrides are for.
+        needs_objects = plan.is_listing or file.first("PrefabInstance") or file.first("Prefab")
+        scene = plan.scope.scene(file.path) if needs_objects else Scene(plan.transaction, file)
+        for use in (use for name in names for use in field_uses(scene, field.owner, name)):
+            if use.also_has(field.name):
+                plan.leave(use.place, f"it has a value for {field.name} too, which Unity reads")
+            else:
+                _move(plan, use, field.name)
 
 
 def _backing(name: str) -> str:
@@ -46,7 +51,7 @@ def _new_field(given: ScriptType, name: str) -> ScriptField:
 
 def _move(plan: RenamePlan, use: FieldUse, name: str) -> None:
     document = use.document
-    plan.places.append(use.place)
+    plan.places.append(use.place if plan.is_listing else Place(document.path, document.line))
     if use.part is None:
         plan.edit(document, TextEdit(use.keys, name, is_key=True))
         return

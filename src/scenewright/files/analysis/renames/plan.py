@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from scenewright.files.editing.refactor_scope import RefactorScope
+from scenewright.files.editing.refactor_scope import LISTED_PLACES, RefactorScope
 from scenewright.files.editing.text_edits import TextEdit, edited_text, rewritten
 from scenewright.files.editing.transaction import Transaction
 from scenewright.files.index.place import Place
@@ -29,6 +29,11 @@ class RenamePlan:
         self._edits: dict[str, list[tuple[Document, TextEdit]]] = {}
         self._meta_edits: dict[str, list[TextEdit]] = {}
 
+    @property
+    def is_listing(self) -> bool:
+        """Whether the next place is one that the answer lists."""
+        return len(self.places) < LISTED_PLACES
+
     def edit(self, document: Document, *edits: TextEdit) -> None:
         self._edits.setdefault(document.path, []).extend((document, each) for each in edits)
 
@@ -46,6 +51,8 @@ class RenamePlan:
             text = (transaction.read(path) or b"").decode("utf-8", "surrogateescape")
             edited = edited_text(path, text, int(text.startswith("\ufeff")), edits)
             contents[path] = edited.encode("utf-8", "surrogateescape")
+        for path in transaction.loaded_scenes.keys() - transaction.editors.keys():
+            del transaction.loaded_scenes[path]  # Or each write would look through all of them.
         for path, data in contents.items():
             transaction.write(path, data)
 
