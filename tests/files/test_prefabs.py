@@ -248,6 +248,8 @@ def test_an_override_inside_a_model_is_traced_or_refused(garage, is_named):
     if not is_named:
         with pytest.raises(Refused, match="inside a model"):
             town.run("prefab unpack", instance="Park")
+        town.run("prefab apply_overrides", instance="Park")
+        assert overridden(instances(garage / "Assets/Town.unity")[0]) == {"m_IsActive"}
         return
     town.run("prefab unpack", instance="Park")
     (tree,) = instances(garage / "Assets/Town.unity")

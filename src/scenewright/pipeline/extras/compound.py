@@ -60,7 +60,7 @@ def _nests_compound(call: Call) -> bool:
 class Expansion:
     """A list of calls, with each compound one replaced by its parts."""
 
-    def __init__(self, calls: Sequence[Call], catalog: Catalog, *, atomic: bool = False) -> None:
+    def __init__(self, calls: Sequence[Call], catalog: Catalog) -> None:
         self.calls: list[Call] = []
         self._catalog = catalog
         self._spans: list[tuple[list[int], int, int]] = []

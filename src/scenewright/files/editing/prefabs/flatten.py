@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from scenewright.files.editing.file_editor import needs_editor
 from scenewright.files.editing.instances import by_target, with_lists
 from scenewright.files.editing.prefabs.baking import bake
-from scenewright.files.editing.prefabs.models import ModelParts
+from scenewright.files.editing.prefabs.models import ModelParts, untraced_part
 from scenewright.files.editing.prefabs.rewrite import Documents, like, point, repoint, stub
 from scenewright.files.editing.prefabs.sibling_order import ORDER, set_order
 from scenewright.files.editing.prefabs.sources import prefab_of
@@ -56,9 +55,12 @@ class Flattening:
         """For each of `documents` that comes from the prefab, its id there."""
         self.untraced: list[dict[str, Any]] = []
         """Overrides that were left out because their target may be any model's part, or gone."""
+        self.untraced_stubs: set[int] = set()
+        """Stubs that were left out for the same reason. Overrides that point at one were, too."""
         self._ids: dict[int, int] = {}
         self._stubs: dict[int, Document] = {}
         self._copy_additions()
+        self._set_aside_untraced()
         self._copy_prefab()
         self._merge_into_nested()
         for node in root.walk():
@@ -87,6 +89,23 @@ class Flattening:
                 self.documents[id] = like(document, id, clone(document.fields))
         for id in self.former.keys() & self._scene.aliases.keys():
             self._ids.setdefault(self._scene.aliases[id], id)
+
+    def _set_aside_untraced(self) -> None:
+        self.untraced_stubs = {each.id for id, each in self._stubs.items() if self._is_untraced(id)}
+        for target, overrides in self._overrides.items():
+            for path, entry in list(overrides.items()):
+                value = f.ref(entry.get("objectReference"))
+                is_to_untraced = not value.guid and value.id in self.untraced_stubs
+                if is_to_untraced or self._is_untraced(target):
+                    self.untraced.append(overrides.pop(path))
+        for each in self.documents.values():
+            links = (each.fields.get("m_Father"), each.fields.get("m_GameObject"))
+            above = f.lookup(each.fields, ("m_Modification", "m_TransformParent"))
+            if any(f.ref(link).id in self.untraced_stubs for link in (*links, above)):
+                raise untraced_part(self._prefab.path, "adds to")
+
+    def _is_untraced(self, id: int) -> bool:
+        return self._instance.hides(id) and self._nested_target(id) is None
 
     def _copy_prefab(self) -> None:
         originals = self._prefab.file.documents
@@ -139,25 +158,20 @@ class Flattening:
         return None if self._prefab.is_complete else self._parts.trace(self._prefab, id)
 
     def _kept_target(self, id: int) -> tuple[Instance, int] | None:
-        """As `_nested_target`, but refuses where the object cannot be traced."""
+        """As `_nested_target`, but None if the nested instance is removed."""
         found = self._nested_target(id)
-        if found is None and self._instance.hides(id):
-            raise needs_editor(
-                f"The instance of {self._prefab.path} names the object {id}, which is inside a "
-                "model or is gone, and the files do not tell which."
-            )
         return found if found and self._new_id(found[0].document.id) else None
 
     def _merge_into_nested(self) -> None:
         for id, overrides in self._overrides.items():
-            found = self._nested_target(id)
-            if found is None and self._instance.hides(id):
-                self.untraced += overrides.values()
-            elif found and overrides and self._new_id(found[0].document.id):
+            if overrides and (found := self._kept_target(id)):
                 self._add_overrides(*found, overrides)
         for key in REMOVALS:
-            for entry in f.items(self._instance.modification.get(key)):
-                if f.ref(entry).id and (found := self._kept_target(f.ref(entry).id)):
+            removed = (f.ref(entry).id for entry in f.items(self._instance.modification.get(key)))
+            for id in filter(None, removed):
+                if self._is_untraced(id):
+                    raise untraced_part(self._prefab.path, "removes")
+                if found := self._kept_target(id):
                     self._add_removal(*found, key)
         for id, document in self._stubs.items():
             is_removed = self._prefab.get(id) is not None and not self._has(id)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from scenewright.core.errors import Refused
 from scenewright.files.editing.file_editor import needs_editor
 from scenewright.files.editing.instances import PrefabRoot
 from scenewright.files.index.usage import Usage
@@ -89,6 +90,13 @@ class ModelParts:
     @cached_property
     def _usage(self) -> Usage:
         return Usage(self._view)
+
+
+def untraced_part(prefab: str, verb: str) -> Refused:
+    return needs_editor(
+        f"This instance of {prefab} {verb} an object that is inside a model or is gone, "
+        "and the files do not tell which."
+    )
 
 
 def _is_whole(instance: Instance) -> bool:

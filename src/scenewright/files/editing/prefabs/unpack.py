@@ -1,9 +1,8 @@
 """Cutting an instance's link to its prefab."""
 
-from scenewright.files.editing.file_editor import needs_editor
 from scenewright.files.editing.hierarchy import transform_of
 from scenewright.files.editing.prefabs.flatten import Flattening
-from scenewright.files.editing.prefabs.models import ModelParts
+from scenewright.files.editing.prefabs.models import ModelParts, untraced_part
 from scenewright.files.editing.prefabs.rewrite import Documents, FileRewrite, like
 from scenewright.files.editing.prefabs.sibling_order import ORDER, write_order
 from scenewright.files.editing.transaction import Transaction
@@ -48,11 +47,8 @@ def _unpack_once(transaction: Transaction, roots: list[GameObject], parts: Model
     for root in roots:
         assert root.instance
         flat = Flattening(root, parts, numbered=editor.numbers_siblings)
-        if flat.untraced:
-            raise needs_editor(
-                f"{root.path} overrides {flat.untraced[0].get('propertyPath')} of an object that "
-                "is inside a model or is gone, and the files do not tell which."
-            )
+        if flat.untraced or flat.untraced_stubs:
+            raise untraced_part(root.instance.source_path or "", "overrides or refers to")
         moved[root.instance.document.id] = _place(flat, root, numbered=editor.numbers_siblings)
         former |= flat.former
         documents |= flat.documents
