@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from functools import lru_cache
 
 from tests.files import oracle
 
@@ -14,12 +15,13 @@ _NEW_NAMES = {
     "m_ParentPrefab": "m_SourcePrefab",
 }
 _BLOCK = re.compile(rb"<{7} .*\n((?:.*\n)*?)={7}\r?\n((?:.*\n)*?)>{7} .*\n")
+_load = lru_cache(maxsize=5000)(oracle.load)
 
 
 def read(data):
     """Each document's values by id. A stripped one has the key `stripped`."""
     stripped = {int(id) for id in re.findall(rb"&(-?\d+) stripped", data)}
-    found = {id: oracle.load(text) for id, text in oracle.texts(data).items()}
+    found = {id: dict(_load(text)) for id, text in oracle.texts(data).items()}
     for id in stripped:
         found[id]["stripped"] = "1"
     return {id: {_NEW_NAMES.get(key, key): each[key] for key in each} for id, each in found.items()}

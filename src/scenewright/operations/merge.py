@@ -38,6 +38,7 @@ def merge(
     from scenewright.files.analysis.merge.choices import Three
     from scenewright.files.analysis.merge.run import MergeRun, settlement_of
 
+    ctx.choose_again()  # In a batch, it sees earlier steps' edits, and later steps see its own.
     run = MergeRun(settlement_of(take or [], prefer), ctx.target.output_path)
     stopped = None
     if base and ours and theirs:
