@@ -153,3 +153,16 @@ def test_pytest_launches_one_editor_and_saves_nothing(closed, tmp_path):
     )
     assert (reports.failures, len(closed.starts), closed.survivors) == ({}, 1, [])
     assert (closed.root / "Assets/Scenes/Main.unity").read_bytes() == scene
+
+
+@pytest.mark.parametrize(
+    ("work", "rule"), [("compile", "script recompile"), ("test", "run_tests"), ("test", "test run")]
+)
+def test_a_denied_command_is_not_run_headless(closed, work, rule):
+    assert (closed.cli(work, "--launch", "--deny", rule).code, closed.starts) == (2, [])
+
+
+def test_a_failed_run_leaves_no_lock_and_claims_no_saved_files(closed):
+    closed.plan(failure="compile")
+    assert "saved files" not in closed.cli("compile", "--launch").out
+    assert closed.cli("run", "gameobject", "create", "--edit-files").code == 0

@@ -201,3 +201,9 @@ def test_objects_in_the_world_are_clicked_through_the_camera(play):
         *[("position", 720, 320), ("leftButton", 1), ("position", 360, 160)],
         *[("position", 0, 0), ("leftButton", 0)],
     ]
+
+
+def test_a_path_that_git_bash_rewrote_is_read_as_typed(play):
+    _, game = play(panel("Menu", button("Play")))
+    (match,) = game.locate("C:/Program Files/Git/Menu/Play").matches
+    assert match.path == "/Menu/Play"

@@ -143,3 +143,9 @@ def test_a_name_does_not_make_a_command_a_read(start_editor):
     with pytest.raises(scenewright.OutcomeUnknown):
         scenewright.connect(editor.project).run("set_quest_status")
     assert len(editor.journal("set_quest_status")) == 1
+
+
+def test_a_command_of_ours_is_denied_with_those_that_it_stands_for(stage):
+    assert codes(stage, "ui create", {"kind": "text"}, deny=["component add"]) == {"denied"}
+    copy = {"target": "/Level", "name": "Copy"}
+    assert codes(stage, "gameobject duplicate", copy, deny=["gameobject create"]) == {"denied"}

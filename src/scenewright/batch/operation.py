@@ -59,15 +59,7 @@ def batch_execute(
     guard_deletes = fail_fast is None and not (atomic or dry_run)
     mode = Mode(bool(fail_fast), atomic, dry_run, guard_deletes)
     runner = StepRunner(ctx, steps, mode)
-    # Before the first step, so that all steps see one backend and its ids.
-    if (
-        ctx.options.launch
-        and not ctx.live
-        and (step := runner.first_need_of_editor())
-        and ctx.can_launch()
-    ):
-        ctx.launch(f"The batch's {step}")
-        runner.queue.forget_catalog()
+    runner.launch_if_needed()
     with ctx.exclusive("batch"):
         reports = runner.run()
         stop = runner.stopped_at

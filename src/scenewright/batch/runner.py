@@ -15,7 +15,7 @@ from scenewright.batch.report import PLANNED, StepReport, label
 from scenewright.batch.steps import LateItems, Step
 from scenewright.core.backend import Mode, Outcome, Status, delete_skipped
 from scenewright.core.binding import takes_keys
-from scenewright.core.catalog import Effect, did_you_mean
+from scenewright.core.catalog import Command, Effect, did_you_mean
 from scenewright.core.command_table import known_commands
 from scenewright.core.errors import Failed, Refused, ScenewrightError, Unreachable
 from scenewright.core.locator import Locator
@@ -47,16 +47,28 @@ class StepRunner:
         self._holds_deletes: Step | None = None
         """The first step that failed and was no delete."""
 
-    def first_need_of_editor(self) -> str | None:
-        """The first step that the files cannot serve, unless the batch opens Unity itself."""
-        for step in self.steps:
+    def launch_if_needed(self) -> None:
+        """With --launch, start Unity before the steps to come, so that they share its ids."""
+        ctx = self.ctx
+        step = self._first_need_of_editor() if ctx.options.launch and not ctx.live else None
+        if step and ctx.can_launch():
+            ctx.launch(f"The batch's {step}")
+            self.queue.forget_catalog()
+
+    def _first_need_of_editor(self) -> str | None:
+        """The next step that the files cannot serve, unless the batch opens Unity itself."""
+        for step in self.steps[self.position :]:
             name = str(step.params.get("command")) if step.tool in ("run", "query") else step.tool
             if name in ("open", "close"):
                 return None
             command = self.queue.catalog.find(name)
-            writes = name in TOOLS or (command is not None and command.effect is not Effect.READ)
+            writes = name in TOOLS or _writes_in_editors(command)
             is_editors_own = command is None and name in known_commands() and name not in MODULES
-            if is_editors_own or (writes and not self.ctx.options.edit_files):
+            if (
+                is_editors_own
+                or _needs_editor(name)
+                or (writes and not self.ctx.options.edit_files)
+            ):
                 return label(step)
         return None
 
@@ -163,6 +175,8 @@ class StepRunner:
     def plan_step(self, step: Step, plan: Plan) -> None:
         """Turn a step into calls, or run it now if it is an operation."""
         name, params = step.tool, step.params
+        if self.position and self.steps[self.position - 1].tool == "close":
+            self.launch_if_needed()
         plan.deletes = self._deletes(name, params)
         if plan.deletes:
             self._require_no_failure(plan)
@@ -215,6 +229,8 @@ class StepRunner:
             return False
         if name in TOOLS:
             return is_delete(params)
+        if name == "close" or is_quit(name):
+            return bool(params.get("discard"))
         if name == "run":
             name = str(params.get("command"))
         command = self.queue.catalog.find(name)
@@ -407,3 +423,14 @@ class StepRunner:
 def _unwrapped(result: dict[str, Any]) -> Any:
     """`run` and `query` give the command's own result, fused or not."""
     return result["result"] if result.keys() == {"command", "result"} else result
+
+
+def _writes_in_editors(command: Command | None) -> bool:
+    """Whether it is a write that an Editor has too. Those for the files alone have no row."""
+    return bool(command and command.traits.name and command.effect is not Effect.READ)
+
+
+def _needs_editor(name: str) -> bool:
+    """Whether it is an operation that no headless run can serve. Some check their input first."""
+    asks_later = name in ("eval", "capture", "playtest")
+    return asks_later or (name in MODULES and get_operation(name).needs_editor)

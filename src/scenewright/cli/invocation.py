@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import signal
+import sys
 import threading
 from collections.abc import Mapping
 from functools import cached_property
@@ -61,6 +62,9 @@ class Invocation:
         if engine.options.launch and threading.current_thread() is threading.main_thread():
             # A CI job that is cancelled must not leave Unity running.
             signal.signal(signal.SIGTERM, signal.default_int_handler)
+            # Nor must a terminal that is closed, except under nohup.
+            if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+                signal.signal(signal.SIGHUP, signal.default_int_handler)
         self._started = True
         outcome: list[Reply | ScenewrightError] = []
 

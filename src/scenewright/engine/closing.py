@@ -5,6 +5,8 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from scenewright.core.backend import Call
+from scenewright.core.binding import bind
 from scenewright.core.errors import Failed, OutcomeUnknown, Refused, ScenewrightError, Unreachable
 from scenewright.host.discovery import editor_process
 from scenewright.host.launch import remove_stale_lock
@@ -106,7 +108,10 @@ def _ask_to_quit(ctx: Context, *, save: bool, discard: bool) -> None:
         if "editor quit" in ctx.catalog:
             ctx.call("editor quit", {"save": save or None, "discard": discard or None})
         else:
-            ctx.call("script eval", {"code": _EXIT if discard else _SAVE_ASSETS + _EXIT})
+            # This code is ours and stands for `editor quit`, so rules about eval do not apply.
+            evaluate = ctx.resolve("script eval")
+            code = _EXIT if discard else _SAVE_ASSETS + _EXIT
+            ctx.execute([Call(evaluate, bind(evaluate, {"code": code}))])[0].unwrap()
 
 
 def _end_unasked(ctx: Context, pid: int, *, save: bool, consent: bool) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from scenewright.core.catalog import Effect
+from scenewright.core.catalog import Command, Effect
 from scenewright.core.deadline import Deadline, Progress
 from scenewright.core.errors import MISSHAPEN, Failed, Refused, ScenewrightError, unreadable
 from scenewright.core.operation import DEFAULT_TIMEOUT
@@ -98,6 +98,7 @@ class Engine:
     def close(self, *, save: bool = True) -> list[str]:
         """End the Editors that `launch` started, after saving their scenes. Returns those saved."""
         saved = []
+        save = save and self.options.policy.offers(Command("scene save"), granted=True)
         for state in self._projects.with_launched_editors():
             from scenewright.engine.closing import end_launched
 

@@ -40,6 +40,8 @@ def start_unity(
 ) -> UnityProcess:
     """Start Unity on the project, once this call's edits to the files are saved."""
     ctx.choose_again()
+    if ctx.target.absence_note in ctx.notes:  # It is Unity that answers this call after all.
+        ctx.notes.remove(ctx.target.absence_note)
     if install.version != unity_version(ctx.root):  # `install_for` had the caller's consent.
         arguments = [*arguments, "-skipUpgradeDialogs"]
     ctx.deadline.report(f"Starting Unity {install.version or ''}".strip())
@@ -147,7 +149,7 @@ def _await_ready(ctx: Context, unity: UnityProcess, *, serves: bool) -> None:
     raise OutcomeUnknown(
         f"Unity (pid {unity.pid}) was not ready {deadline.ending}, and is still starting. "
         f"Last seen: {unity.facts.phase}.",
-        fix=unity.with_log("`open` again waits on, and `close` ends it."),
+        fix=unity.with_log("`open` again waits on, and `close` with discard ends it."),
         code="cancelled" if deadline.cancelled else "timeout",
     )
 

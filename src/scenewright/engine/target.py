@@ -42,6 +42,8 @@ class CallTarget:
     ) -> None:
         self.chosen_state: ProjectState | None = None
         self.chosen_backend: Backend | None = None
+        self.absence_note = ""
+        """What the call was told about there being no Editor."""
         self._options = options
         self._projects = projects
         self._deadline = deadline
@@ -95,6 +97,9 @@ class CallTarget:
     def require_writable(self, call: Call, *, live: bool) -> None:
         """Refuse a write that this call may not make to this project."""
         name, traits = call.command.name, call.command.traits
+        if not (live or traits.name or self._options.offline or self._options.edit_files):
+            message = f"'{name}' edits the project's files."  # No Editor has such a command.
+            raise Refused(message, fix="Pass --edit-files to allow that.", code="needs_offline")
         if not live:
             return self.require_files_writable(f"'{name}'")
         edits_open_scene = traits.edits_scene and not names_asset(call.args.get("target"))
@@ -178,7 +183,8 @@ class CallTarget:
         reconnector = self.state.reconnector
         pid = reconnector.editor_pid(deadline)
         if pid is None:
-            self._note(reconnector.absence_note())
+            self.absence_note = reconnector.absence_note()
+            self._note(self.absence_note)
             return None
         self._obstacle = reconnector.obstacle(deadline)
         if self._obstacle:

@@ -27,7 +27,7 @@ _MARKS = {
         r"'com\.unity\.editor\.headless' was not found|Found 0 entitlement groups"
         r"|No ULF license found|Machine identification is invalid"
     ),
-    "already_open": r"another Unity instance is running|Multiple Unity instances cannot open",
+    "already_open": r"^(It looks like another Unity instance|Multiple Unity instances cannot open)",
     "compile_failed": r"^Scripts have compiler errors|Scripts had compilation errors",
     "packages": r"An error occurred while resolving packages",
     "safe_mode": r"Safe Mode: Only loading a subset of assemblies",
@@ -38,11 +38,12 @@ _MARKS = {
     "tests_ended": r"^Test run completed\. Exiting with code",
     "quit": r"^(Batchmode quit successfully invoked|Exiting batchmode successfully)",
     "aborted": r"^Aborting batchmode",
-    "crashed": r"^(Crash!!!|Caught fatal signal)",
+    "crashed": r"^(Crash!!!$|Caught fatal signal - signo)",
     "loaded": r"^\[Project\] Loading completed",
     "no_server": r"Failed to start Pipeline Server",
 }
 _MARK = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _MARKS.items()))
+_ONLY_AT_START = ("already_open", "no_licence")
 _PHASES = {
     "[Package Manager]": "Resolving packages",
     "[ScriptCompilation]": "Compiling scripts",
@@ -88,6 +89,8 @@ class LogFacts:
             self._errors.clear()
             self.marks.pop("safe_mode", None)
         elif (mark := _MARK.search(line)) and mark.lastgroup:
+            if "loaded" in self.marks and mark.lastgroup in _ONLY_AT_START:
+                return  # The project's own code is logging.
             self.marks.setdefault(mark.lastgroup, line.strip()[:500])
             self._in_package_error = mark.lastgroup == "packages"
         begun = (phase for start, phase in _PHASES.items() if line.startswith(start))

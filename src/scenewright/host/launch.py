@@ -61,6 +61,7 @@ class UnityProcess:
         # Some failures are told only on stdout. A pipe would be held open by Unity's children.
         output = self.log.with_suffix(".out")
         self._tails = [_Tail(output), _Tail(self.log)]
+        self._was_locked = os.path.lexists(root / LOCK_FILE)
         self._process = _start_detached(install.executable, self._words, root, output)
         self._reaper = threading.Thread(target=self._process.wait, daemon=True)
         self._reaper.start()
@@ -97,9 +98,8 @@ class UnityProcess:
         elif self.running:
             subprocess.run(["taskkill", "/F", "/T", "/PID", str(self.pid)], capture_output=True)
         self._reaper.join(_END_PATIENCE)
-        if "already_open" not in self.facts.marks and (
-            was_running or "crashed" in self.facts.marks
-        ):
+        owns_lock = was_running or "crashed" in self.facts.marks or not self._was_locked
+        if owns_lock and "already_open" not in self.facts.marks:
             remove_stale_lock(self.root)
 
     def start_failure(self) -> ScenewrightError | None:

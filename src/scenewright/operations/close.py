@@ -28,7 +28,7 @@ class Closed(Result):
         return f"The Editor (pid {self.pid}) has ended.{saved}"
 
 
-@operation(Effect.DESTRUCTIVE, tool=True)
+@operation(Effect.DESTRUCTIVE, tool=True, shows=(_QUIT.name,))
 def close(
     ctx: Context,
     save: Annotated[bool, "Save changes first."] = False,

@@ -10,7 +10,7 @@ from msgspec import Struct
 from scenewright.core.binding import bind
 from scenewright.core.catalog import Command, Parameter
 from scenewright.core.errors import Failed, Refused, bad_argument
-from scenewright.core.locator import Locator
+from scenewright.core.locator import Locator, undo_git_bash
 from scenewright.core.objects import locator_of
 from scenewright.core.results import dumps
 from scenewright.core.screen import STANDARD_CONTROLS, Element, Screen, shown_text
@@ -46,6 +46,8 @@ class ScreenLocator(Struct, frozen=True):
     @staticmethod
     def read(given: Any) -> ScreenLocator:
         """From a name, a path or an object of keys. Raises Refused for anything else."""
+        if isinstance(given, str):
+            given = undo_git_bash(given)
         if not isinstance(given, dict):
             if not (given and locator_of(given)):
                 fix = f'{_FORMS} For a name that looks like an id, write {{"name": "7"}}.'

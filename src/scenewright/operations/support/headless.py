@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from scenewright.core.catalog import Command
 from scenewright.core.errors import ScenewrightError
 from scenewright.engine.context import Context
 from scenewright.operations.support.compile_errors import CompileError
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     from scenewright.host.launch import UnityProcess
 
 _NOT_COMPILING = ("compile_failed", "safe_mode")
+_COMMANDS = {"compile": "script recompile", "test": "test run", "build": "build run"}
+"""What does each kind of work in an Editor. A rule against it holds for a headless run too."""
 
 
 def run_headless(
@@ -23,10 +26,17 @@ def run_headless(
     from scenewright.host.headless import run_to_end
     from scenewright.host.launch import new_log
 
+    command = Command(_COMMANDS[work])
+    ctx.options.policy.check_command(command, command.effect, {}, granted=ctx.granted)
     install = install_for(ctx)
     with ctx.uncounted(), ctx.exclusive(work, always=True):
         unity = start_unity(ctx, install, log or new_log(ctx.root, work), arguments)
-        run_to_end(unity, f"The {work} run", ctx.deadline)
+        run_to_end(
+            unity,
+            f"The {work} run",
+            ctx.deadline,
+            quits_after_build="-executeMethod" not in arguments,
+        )
     ctx.note(f"Unity {install.version} ran headless. Its log is {unity.log}.")
     return unity
 

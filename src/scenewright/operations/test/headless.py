@@ -33,9 +33,15 @@ def run_tests_headless(
         flags = ["-runTests", "-testPlatform", MODE_NAMES[mode], "-testResults", str(results)]
         unity = run_headless(ctx, "test", [*flags, *selection], log)
         status = read_report(results)
-        if status is None and "No tests were executed" not in unity.facts.marks.get(
-            "tests_ended", ""
-        ):
+        ending = unity.facts.marks.get("tests_ended", "")
+        # Once tests have run, a line that looks like a compile error may be their own output.
+        ran_tests = bool(status and status["results"])
+        if "compilation errors" in ending or (unity.facts.errors and not ran_tests):
+            report.compile_errors = compile_errors_of(unity, unity.compile_failure())
+            return
+        if "(RunError)" in ending:
+            status = (status or {}) | {"status": "error", "message": ending}
+        if status is None and "No tests were executed" not in ending:
             failure = unity.early_exit("it had written a test report")
             report.compile_errors = compile_errors_of(unity, failure)
             return
