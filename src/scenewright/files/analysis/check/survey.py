@@ -10,6 +10,7 @@ from scenewright.files.analysis.check.dead_data import DeadData
 from scenewright.files.analysis.check.findings import KINDS, Finding, Findings, Skipped
 from scenewright.files.analysis.check.missing_targets import IN_PACKAGE, Presence, is_well_known
 from scenewright.files.analysis.check.script_classes import ScriptClasses
+from scenewright.files.analysis.check.skimming import Skimmer
 from scenewright.files.analysis.check.uses_of_code import UsesOfCode, uses_of_code
 from scenewright.files.analysis.code.saved_fields import SavedProperty
 from scenewright.files.index import file_references as ln
@@ -44,6 +45,7 @@ class Survey:
         """With `marks_new`, unresolved references that the past lacks are counted apart."""
         self.presence, self.view = presence, presence.view
         self.classes = ScriptClasses(self.view)
+        self._skimmer = Skimmer(presence)
         self._past = presence.past if marks_new else None
         self._findings = Findings()
 
@@ -54,7 +56,7 @@ class Survey:
             scene = self.view.scene(path)
             self._check_structure(scene)
             dead = DeadData(scene)
-            for link in ln.links(scene):
+            for link in self._skimmer.links(scene):
                 self._check_link(link, dead)
             report.code = uses_of_code(scene, dead)
         except Refused as error:
@@ -115,7 +117,7 @@ class Survey:
                 self._findings.skip(reason, ln.place(scene, instance.document.line, instance.root))
 
     def _check_owner(self, component: Component, document: Document) -> None:
-        scene, owner = component.scene, f.ref(document.fields.get("m_GameObject")).id
+        scene, owner = component.scene, f.ref(document.peek("m_GameObject")).id
         if scene.get(owner) is not component.owner and owner not in scene.hidden:
             is_link = component.class_id in TRANSFORMS
             kind = "broken_parent_link" if is_link else "broken_reference"
@@ -126,8 +128,8 @@ class Survey:
 
     def _check_link(self, link: ln.FileReference, dead: DeadData) -> None:
         document, target = link.document, link.target
-        identifier = f.text(document.fields.get("m_EditorClassIdentifier"))
         is_script = link.field == "m_Script"
+        identifier = f.text(document.peek("m_EditorClassIdentifier")) if is_script else ""
         if is_script and not target.id:
             self._check_null_script(link, identifier)
             return
@@ -144,7 +146,9 @@ class Survey:
             # With its .meta left, putting the file back mends it. Losing that too is a new fault.
             has_meta = target.guid in self.view.guids.own
             identity = f"{document.id} {_INDEX.sub('', link.field)} {target[:2]} {has_meta}"
-            finding = Finding(kind, link.place, doubt.reason, identity, doubt.cause)
+            is_only_one = target.guid and document.text.count(target.guid) == 1
+            place = _near(link) if is_only_one else link.place
+            finding = Finding(kind, place, doubt.reason, identity, doubt.cause)
             if link.holder and not is_script:
                 finding.saved = SavedProperty.of(link.holder, link.field)
             self._findings.add(finding)
