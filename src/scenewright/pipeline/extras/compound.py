@@ -154,8 +154,10 @@ def _without_added(call: Call, lookups: list[int]) -> Call:
 
 def _joined(lookups: list[Outcome], parts: Sequence[Outcome]) -> Outcome:
     main, last = parts[0], parts[-1]
-    if failed := next((each for each in lookups if each.status is Status.FAILED), None):
-        return failed
+    for each in lookups:
+        if each.status is Status.FAILED and each.error:
+            message = f"The parent cannot be used, so nothing was made. {each.error.message}"
+            return Outcome.of(each.error.reworded(message=message))
     failed = next((each for each in parts if each.error), None)
     if failed is None or failed.error is None:
         note = " ".join(filter(None, (each.note for each in parts)))
