@@ -93,7 +93,7 @@ def quality(name, tool, merges, workers=1):
         f"{name}: clean, of the {totals[True]} that git leaves in conflict": clean[True],
         f"{name}: clean, of the {totals[False]} that git merges": clean[False],
         f"{name}: clean but with new damage": verdicts["broken"],
-        f"{name}: clean but lacking a change": verdicts["lossy"],
+        f"{name}: clean but lacking a change (a list is one value)": verdicts["lossy"],
     }
 
 

@@ -1,6 +1,7 @@
 """Other kinds of file, bytes that must stay, and input that cannot be merged."""
 
 import json
+import re
 import tarfile
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 import scenewright
 from tests.cli_runner import cli
 from tests.conftest import SHARED
+from tests.mcp.client import connect
 from tests.merge import judge
 from tests.merge.scenes import HEAD, SCRIPT, level
 from tests.projects import empty_project
@@ -191,3 +193,14 @@ def test_real_merges_lose_nothing_and_break_nothing(merge):
         versions = (each["base"], each["ours"], each["theirs"])
         merged = merge(*versions)
         assert judge.verdict(versions, merged.data, clean=merged.code == 0) == "sound"
+
+
+def test_an_agent_settles_a_conflict_over_mcp(project):
+    files = {name: str(project / "Assets" / name) for name in ("base", "ours", "theirs")}
+    with connect(project=project) as agent:
+        told = agent.call("run", command="merge", params=files)
+        assert told.failed
+        choice = re.search(r"(c\w+) /Boss > Turret.speed: was 9, ours 8, theirs 12", told.text)[1]
+        settled = agent.call("run", command="merge", params=files | {"take": [f"{choice}=theirs"]})
+    assert not settled.failed
+    assert (project / "Assets/ours").read_bytes() == (project / "Assets/theirs").read_bytes()

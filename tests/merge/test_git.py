@@ -206,3 +206,18 @@ def test_the_hook_stops_a_commit_that_breaks_a_scene_and_keeps_the_teams_own(rep
     repo.cli("setup", "git", "--undo")
     assert repo.read(hook) == own
     assert not (repo.root / ".gitattributes").exists()
+
+
+def test_a_conflict_between_two_merge_bases_is_not_settled_unseen(repo):
+    """Git then hands over an ancestor that has markers of its own."""
+    repo.cli("setup", "git")
+    repo.diverge(SLOW, FAST)
+    repo.git("tag", "slow")
+    for branch, other in (("main", "side"), ("side", "slow")):
+        repo.git("switch", branch)
+        repo.git("merge", "--strategy", "ours", other)
+    repo.commit({SCENE: level().change(12, speed=12).add(60, "B")})
+    repo.git("switch", "main")
+    assert "ours 8, theirs 12" in repo.git("merge", "side", code=1)
+    assert repo.cli("merge", "--prefer", "ours").code == 0
+    assert repo.read() == level().change(12, speed=8).add(60, "B").text()

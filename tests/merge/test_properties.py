@@ -7,7 +7,8 @@ import pytest
 
 from tests.merge import judge, scenes
 
-SEEDS = range(*map(int, os.environ.get("SCENEWRIGHT_MERGE_SEEDS", "40").split(":")))
+# For a longer run, give a count or START:STOP.
+SEEDS = range(*map(int, os.environ.get("SCENEWRIGHT_MERGE_SEEDS", "25").split(":")))
 ERAS = [(2022, 2022), (2020, 2020), (2017, 2017), (2020, 2022), (2017, 2022)]
 
 

@@ -220,6 +220,7 @@ def test_a_prefab_that_both_sides_made_anew_keeps_one_root(merge):
         (".5", "0.5", True),
         ("0.001", "0.0011", False),
         ("1.1", "1.10", False),
+        ("37.7749291234", "37.7749391234", False),
         ("100000000", "100000001", False),
     ],
 )

@@ -38,6 +38,7 @@ class Deletes:
         self.converted: dict[int, Side] = {}
         """Documents that are taken whole from one side, as their owner is that side's."""
         self._deletions: dict[int, Deletion] = {}
+        self._references: dict[Document, set[tuple[f.Keys, int]]] = {}
         deletions = [each for side in SIDES for each in _deletions(versions, side)]
         for deletion in deletions:
             for id in deletion.members:
@@ -104,8 +105,9 @@ class Deletes:
     def _is_new_reference(self, id: int, keys: f.Keys, target: int) -> bool:
         """False for a reference that the deleting side itself left dangling."""
         own = self._versions.documents.of(self._deletions[target].side).get(id)
-        found = links.references(own) if own else ()
-        return not any(each == target and _names(at) == _names(keys) for at, each in found)
+        if own and own not in self._references:
+            self._references[own] = {(_names(at), each) for at, each in links.references(own)}
+        return not own or (_names(keys), target) not in self._references[own]
 
     def _contest_edits(self, deletion: Deletion) -> None:
         for id in deletion.members:
@@ -181,8 +183,9 @@ def _is_gone(id: int, documents: Three[Documents], side: Side) -> bool:
     return own is None or links.form_of(own) != links.form_of(before) == links.form_of(other)
 
 
-def _names(keys: f.Keys) -> list[str]:
-    return [key for key in keys if isinstance(key, str)]
+def _names(keys: f.Keys) -> f.Keys:
+    """The keys without list indexes, which shift."""
+    return tuple(key for key in keys if isinstance(key, str))
 
 
 def _deletions(versions: Versions, side: Side) -> Iterator[Deletion]:

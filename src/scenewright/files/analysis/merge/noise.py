@@ -30,8 +30,10 @@ _ADDED_BY_UNITY = COUNTERS | {
 }
 _TEXTS = frozenset({"m_Name", "m_Text", "m_text", "name", "text", "guid"})
 # As Unity writes a float: a text such as `1.10` or `007` is none.
-_FLOAT = re.compile(r"-?(?:(?:0|[1-9]\d*)(?:\.\d*[1-9])?|\.\d*[1-9])(?:[eE][-+]?\d{1,3})?")
+_FLOAT = re.compile(r"-?(?:(?:0|[1-9]\d*)(?:\.\d*[1-9])?|\.\d*[1-9])(?:[eE][-+]\d{1,3})?")
 _RELATIVE = 1e-6
+_RELATIVE_IN_DOUBLE = 1e-12
+_FLOAT_DIGITS = 9
 _IN_VECTOR = 1e-5
 _IN_PIXELS = 5e-4
 _PIXEL_FIELDS = ("m_AnchoredPosition", "m_SizeDelta")
@@ -123,4 +125,11 @@ def _is_rounded(one: str, other: str, margin: float) -> bool:
         return False
     if one.lstrip("-").isdigit() and other.lstrip("-").isdigit():
         return {one, other} == {"0", "-0"}
-    return math.isclose(float(one), float(other), rel_tol=_RELATIVE, abs_tol=margin)
+    is_double = max(_digits(one), _digits(other)) > _FLOAT_DIGITS
+    relative = _RELATIVE_IN_DOUBLE if is_double else _RELATIVE
+    return math.isclose(float(one), float(other), rel_tol=relative, abs_tol=margin)
+
+
+def _digits(number: str) -> int:
+    """How many significant digits a number is written with."""
+    return len(number.lower().partition("e")[0].replace(".", "").strip("-0"))

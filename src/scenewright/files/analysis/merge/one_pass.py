@@ -98,7 +98,7 @@ class MergePass:
 
     def _break_cycles(self, merged: dict[int, Document]) -> None:
         for cycle in links.cycles(merged):
-            if any(cycle in links.cycles(each) for each in self._versions.documents):
+            if cycle in self._versions.cycles:
                 continue
             first = min(cycle)
             parents = self._versions.get(first).map(

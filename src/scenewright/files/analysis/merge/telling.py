@@ -5,7 +5,7 @@ from typing import Any
 
 from scenewright.files.analysis.diff.compare import shown
 from scenewright.files.analysis.merge import links, overrides
-from scenewright.files.analysis.merge.choices import Dispute, Three
+from scenewright.files.analysis.merge.choices import Dispute, Side, Three
 from scenewright.files.analysis.merge.markers import common_length
 from scenewright.files.analysis.merge.naming import Assets, Label, Names
 from scenewright.files.analysis.merge.one_file import MergedFile, Settlement
@@ -18,6 +18,7 @@ from scenewright.files.text.document import Document
 from scenewright.files.text.fields import FileRef
 
 _LONGEST_VALUE = 160
+_OWNERS = ("m_Father", "m_TransformParent", "m_GameObject")
 
 
 def conflicts(
@@ -85,22 +86,26 @@ class _Teller:
 
     def _deletion(self, conflict: Conflict, dispute: Dispute) -> Three[str | None]:
         assert dispute.cause, "a delete is contested by something"
-        id, keys = dispute.cause
-        document = self._versions.documents.of("ours" if dispute.values.ours else "theirs").get(id)
-        label, field = self._place(id, _named_override(document, keys))
+        keeper: Side = "ours" if dispute.values.ours else "theirs"
+        verb, conflict.detail = self._objection(keeper, *dispute.cause)
+        return Three[str | None]("there", "deleted", "deleted").replacing(keeper, verb)
+
+    def _objection(self, keeper: Side, id: int, keys: f.Keys) -> tuple[str, str]:
+        """What the side that kept a deleted object did with it, and where."""
+        documents = self._versions.get(id)
+        before, after = documents.base, documents.of(keeper)
+        label, field = self._place(id, _named_override(after, keys))
         member = ".".join(filter(None, (label.component, field)))
         place = " > ".join(filter(None, (label.object, member)))
-        kept = "edited"
-        if id not in self._versions.documents.base and document:
-            is_part = keys[-1:] in ((), ("m_Father",), ("m_TransformParent",), ("m_GameObject",))
-            kept = "added to" if is_part or document.stripped else "used"
-            if is_part:
-                place = str(label.object if links.is_node(document) else label)
-        elif document and links.local_id(f.lookup(document.fields, keys)):
-            kept = "used"
-        conflict.detail = f"at {place}"
-        ours, theirs = (kept if exists else "deleted" for exists in dispute.values[1:])
-        return Three("there", ours, theirs)
+        old, new = (f.lookup(each.fields, keys) if each else None for each in (before, after))
+        if before is None and after and (after.stripped or not keys or keys[-1] in _OWNERS):
+            return "added to", f"the addition is {label.object if links.is_node(after) else label}"
+        if links.local_id(new) and keys[-1] not in _OWNERS:
+            return "used", f"at {place}"
+        if keys and old is not None and new is not None:
+            _, old, new = self._values(Three(None, old, new))
+            return "edited", f"at {place}: {old} -> {new}"
+        return "edited", f"at {place}"
 
     def _item(self, item: Any) -> Any:
         """A child by its own name, and a component by its class."""

@@ -118,6 +118,11 @@ class Versions:
         """The ids that each side deleted, without stubs that merely lost their use."""
         return self.documents.map(self._deleted_from)
 
+    @cached_property
+    def cycles(self) -> set[frozenset[int]]:
+        """The parent cycles that some version already has."""
+        return {cycle for each in self.documents for cycle in links.cycles(each)}
+
     def _deleted_from(self, documents: Documents) -> set[int]:
         base = self.documents.base
         ids = base.keys() - documents.keys()
