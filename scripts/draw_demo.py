@@ -1,4 +1,4 @@
-"""Run `scenewright demo` in a pseudo-terminal and draw what it printed as docs/demo.svg. Not for Windows."""
+"""Draw what `scenewright demo` prints in a terminal as docs/demo.svg. Not for Windows."""
 
 import os
 import re
@@ -48,13 +48,16 @@ def draw(printed: list[str]) -> str:
         for index, colour in enumerate(("#ff5f57", "#febc2e", "#28c840"))
     ]
     rows = [
-        f'<text x="{MARGIN}" y="{TITLE_BAR + number * LINE}" fill="{colour}" xml:space="preserve">{escape(text)}</text>'
+        f'<text x="{MARGIN}" y="{TITLE_BAR + number * LINE}" '
+        f'fill="{colour}" xml:space="preserve">{escape(text)}</text>'
         for number, (text, colour) in enumerate(lines, start=1)
         if text
     ]
     opening = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
-        f'font-family="{FONT}" font-size="14" role="img" aria-label="A terminal that runs scenewright demo">'
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" '
+        f'height="{height}" viewBox="0 0 {width} {height}" '
+        f'font-family="{FONT}" font-size="14" role="img" '
+        'aria-label="A terminal that runs scenewright demo">'
     )
     return "\n".join(
         [

@@ -60,6 +60,12 @@ class CallTarget:
                 self.chosen_state.untold.append(note)
         return self.chosen_state
 
+    def has_project(self) -> bool:
+        try:
+            return self.state is not None
+        except Unreachable:
+            return False
+
     def backend(self, deadline: Deadline) -> Backend:
         """The Editor if one is open and can be asked, and otherwise the files."""
         if self.chosen_backend is None:

@@ -128,6 +128,8 @@ def _is_operation(ctx: Context, name: str, params: dict[str, Any], reads_only: b
     builtin = known_commands().get(name)
     if reads_only and named.effect is Effect.READ and not builtin:
         return True
+    if not ctx.target.has_project():  # Then there is no command, and `merge` needs none.
+        return True
     namesake = ctx.catalog.find(name) if ctx.live else None
     return means_operation(named, namesake, params, usually=False)
 
