@@ -8,6 +8,7 @@ from tests.files.analysis.shop import (
     CALL,
     CAR,
     CLIP,
+    CONTROLLER,
     DOCK,
     MOVES,
     SHIP,
@@ -204,3 +205,40 @@ def test_an_object_that_an_instance_renames_or_that_is_deleted_breaks_its_curves
 def test_a_listener_with_no_target_is_passed_over(shop):
     shop.append(DOCK, node(400, "Idle", 402), behaviour(402, 400, *listener(NULL, "Gone")))
     assert shop.faults() == []
+
+
+def test_an_older_unity_is_told_to_rename_the_file_with_the_class(shop):
+    shop.write("ProjectSettings/ProjectVersion.txt", "m_EditorVersion: 2021.3.1f1\n")
+    shop.edit(CAR, "class Car", "class Lorry")
+    shop.mend(shop.the_fault())
+    assert shop.faults() == []
+
+
+def test_another_class_of_the_script_does_not_stand_in_for_a_deleted_one(shop):
+    horn = "class Horn : MonoBehaviour { void Play() {} }"
+    shop.write(CAR, "class Tune : IComparable {}" + shop.read(CAR).replace("Car", "Van") + horn)
+    shop.commit()
+    assert shop.faults() == []
+    shop.write(CAR, horn)
+    assert shop.faults() == [("missing_class", DOCK, "/Car")]
+
+
+def test_the_event_of_a_clip_that_only_code_plays_follows_its_last_receiver(shop):
+    shop.edit(SHIP, ref(CONTROLLER, 9100000, 2), NULL)
+    shop.commit()
+    shop.edit(BOAT, "Splash(", "Spray(")
+    assert shop.faults() == [("missing_method", CLIP, "Row")]
+    shop.mend(shop.the_fault())
+    assert "functionName: Spray" in shop.read(CLIP)
+
+
+def test_moving_the_animator_breaks_the_paths(saved):
+    saved.edit(SHIP, f"  - component: {local(14)}\n", "")
+    saved.edit(
+        SHIP, f"- component: {local(22)}", f"- component: {local(22)}\n  - component: {local(14)}"
+    )
+    saved.edit(
+        SHIP, f"Animator:\n  m_GameObject: {local(10)}", f"Animator:\n  m_GameObject: {local(20)}"
+    )
+    fixes = [each["fix"] for each in saved.json("check")["faults"]]
+    assert any("--from Mast/Flag --to Flag" in fix for fix in fixes)

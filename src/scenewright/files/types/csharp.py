@@ -96,12 +96,6 @@ class Declaration(Struct, omit_defaults=True):
     def is_single(self) -> bool:
         return "DisallowMultipleComponent" in self.attributes
 
-    @property
-    def fields(self) -> dict[str, str]:
-        """The type of each field that is marked to be saved by value, as written."""
-        saved = (each for each in self.variables if not (each.unsaved or each.by_reference))
-        return {each.name: each.type for each in saved}
-
 
 class Outline(Struct, omit_defaults=True):
     """What one C# file declares."""

@@ -31,7 +31,7 @@ UNKNOWN = Computed.UNKNOWN
 Names = Callable[[str], Any]
 """Gives the value of a dotted name, or UNKNOWN."""
 
-_MEMBERS = {
+VECTOR_MEMBERS = {
     "Vector2": "xy",
     "Vector2Int": "xy",
     "Vector3": "xyz",
@@ -186,7 +186,7 @@ def _named(name: str, names: Names) -> Any:
     if name in _CONSTANTS:
         return _CONSTANTS[name]
     kind, _, member = name.partition(".")
-    return dict(zip(_MEMBERS[kind], _VECTORS[member], strict=False))
+    return dict(zip(VECTOR_MEMBERS[kind], _VECTORS[member], strict=False))
 
 
 def _items(node: "Node", declared: str, names: Names) -> list[Any]:
@@ -207,12 +207,12 @@ def _created(node: "Node", declared: str, names: Names) -> Any:
     if kind == "List" and not arguments:
         return _items(braces, declared, names) if braces else []
     members: dict[str, Any] = {}
-    if kind in _MEMBERS:
-        members = dict.fromkeys(_MEMBERS[kind], 0)
+    if kind in VECTOR_MEMBERS:
+        members = dict.fromkeys(VECTOR_MEMBERS[kind], 0)
     if kind == "Color" and arguments:
         members["a"] = 1
     for index, argument in enumerate(arguments):
-        name = field_text(argument, "name") or _MEMBERS[kind][index]
+        name = field_text(argument, "name") or VECTOR_MEMBERS[kind][index]
         if name not in members:
             raise ValueError(name)
         members[name] = float(_value(operands(argument)[-1], "", names))

@@ -159,7 +159,7 @@ class ScriptType:
             (written, found)
             for written, found in self._bases
             if written in firsts and self.kind in ("class", "record")
-            if (found.kind != "interface" if found else not _INTERFACE.match(short_name(written)))
+            if (found.kind != "interface" if found else not looks_like_interface(written))
         ]
 
     @cached_property
@@ -283,6 +283,11 @@ class ScriptType:
         if found and found.variable.is_constant and found.variable.initializer:
             return found.owner.evaluate(found.variable)
         return owner.members.get(member, UNKNOWN)
+
+
+def looks_like_interface(written: str) -> bool:
+    """Of a type from outside the project, only the name can tell."""
+    return bool(_INTERFACE.match(short_name(written)))
 
 
 def field_named(fields: dict[str, ScriptField], name: str) -> ScriptField | None:

@@ -15,7 +15,7 @@ from scenewright.files.text import fields as f
 from scenewright.files.text.fields import FileRef
 from scenewright.files.types.csharp import Declaration, Outline, dotted, outline
 from scenewright.files.types.csharp_syntax import short_name, split_generic
-from scenewright.files.types.csharp_types import Part, ScriptType
+from scenewright.files.types.csharp_types import Part, ScriptType, looks_like_interface
 
 if TYPE_CHECKING:
     from scenewright.files.store.workspace import ProjectFiles
@@ -64,7 +64,7 @@ class Scripts:
     def main_class(self, path: str) -> Declaration | None:
         """The class that Unity binds to a script: the one named like it, else one with a base."""
         classes = [each for each in self.outline(path).types if each.kind == "class"]
-        classes.sort(key=lambda each: (bool(each.outer), each.is_abstract))
+        classes.sort(key=_unlikeliness)
         named = (each for each in classes if each.name == file_stem(path))
         return next(named, None) or next((each for each in classes if each.base), None)
 
@@ -219,30 +219,16 @@ class Scripts:
         """Whether an assembly is compiled from the project's own scripts."""
         return assembly.startswith(DEFAULT_ASSEMBLY) or assembly in self.assemblies
 
-    def declared(self, name: str) -> list[Declaration]:
-        """The parts of the project's one type of this name; none if it has none, or several."""
-        found = self.types.get(name.rpartition(".")[2], [])
-        return [part.declared for part in found[0].parts] if len(found) == 1 else []
-
-    def ancestry(self, declared: Declaration) -> list[Declaration]:
-        """A type's partial declarations, then those of each base class in the project."""
-        for each in self.types.get(declared.name, []):
-            if any(part.declared is declared for part in each.parts):
-                return _declarations(each)
-        return [declared]
-
-    def of(self, script: FileRef) -> list[Declaration]:
-        """The `ancestry` of a referenced script; empty if its source is not on disk."""
-        found = self.type_of(script)
-        return _declarations(found) if found else []
-
 
 def file_stem(path: str) -> str:
     return path.rpartition("/")[2].removesuffix(".cs")
 
 
-def _declarations(whole: ScriptType) -> list[Declaration]:
-    return [part.declared for each in whole.lineage for part in each.parts]
+def _unlikeliness(declared: Declaration) -> tuple[bool, ...]:
+    """Orders a script's classes by how likely each is to be its component or asset."""
+    is_helper = declared.base == "UnityEvent" or looks_like_interface(declared.base)
+    is_object = declared.base in ("MonoBehaviour", "ScriptableObject")
+    return bool(declared.outer), declared.is_abstract, is_helper, not is_object
 
 
 def _enclosing(name: str) -> Iterator[str]:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from scenewright.core.errors import Refused
-from scenewright.files.analysis.check.code_faults import UNKNOWN_CODE, CodeFaults, refactor
-from scenewright.files.analysis.check.findings import Finding, Findings
+from scenewright.files.analysis.check.code_faults import UNKNOWN_CODE, CodeFaults
+from scenewright.files.analysis.check.findings import Finding, Findings, command_line
 from scenewright.files.analysis.check.uses_of_code import PlayerUse
 from scenewright.files.analysis.code.changes import CodeChanges
 from scenewright.files.analysis.code.clips import ANIMATION_CLIP, Clip, Clips, Event, bound_paths
@@ -18,6 +18,7 @@ from scenewright.files.analysis.code.players import (
     players,
 )
 from scenewright.files.index import file_references as ln
+from scenewright.files.index.place import Place
 from scenewright.files.model.graph import GameObject
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store.facts import Fact, suffixes
@@ -51,16 +52,28 @@ class EventFaults:
             motion = clips[clip]
             for event in {each.method: each for each in reversed(motion.events)}.values():
                 is_required = event.needs_receiver and not motion.is_several
-                self._check_event(clip, event, players_of_clip, is_required)
+                if players_of_clip:
+                    self._check_event(clip, event, players_of_clip, is_required)
+                else:
+                    self._check_unplayed(clip, event, motion.name)
+
+    def _check_unplayed(self, clip: Clip, event: Event, name: str) -> None:
+        """Code may play a clip. Its event is broken once no class is left that receives it."""
+        changed = self._changes.former_scripts() if self._changes else []
+        lost = next((script for script in changed if self._lost(script, event.method)), None)
+        types = (each for namesakes in self._view.scripts.types.values() for each in namesakes)
+        if lost and not any(each.outside_base and receives(each, event.method) for each in types):
+            place = Place(clip.path, event.line, name or None, field="functionName")
+            self._report(clip, event, place, lost)
 
     def _check_event(self, clip: Clip, event: Event, uses: list[PlayerUse], required: bool) -> None:
         type_of, name = self._view.scripts.type_of, event.method
         deaf = [use for use in uses if not any(receives(type_of(s), name) for s in use.scripts)]
         lost = [(use, script) for use in deaf for script in use.scripts if self._lost(script, name)]
         for use, script in lost:
-            self._report(clip, event, use, script)
+            self._report(clip, event, use.place, script)
         # One object that receives it is enough, since objects often share a controller.
-        if lost or not required or not uses or len(deaf) < len(uses):
+        if lost or not required or len(deaf) < len(uses):
             return
         scripts = [script for use in uses for script in use.scripts]
         types = list(map(type_of, scripts))
@@ -71,7 +84,7 @@ class EventFaults:
         for use in uses:
             having = (s for s in use.scripts if (found := type_of(s)) and found.methods(name))
             only = use.scripts[0] if len(use.scripts) == 1 else None
-            self._report(clip, event, use, next(having, only))
+            self._report(clip, event, use.place, next(having, only))
 
     def _lost(self, script: FileRef, method: str) -> bool:
         """Whether a script received an event before the code changed."""
@@ -85,7 +98,7 @@ class EventFaults:
         names = {name for added in self._view.facts(_ADDED_CLASSES).values() for name in added}
         return [each for name in names for each in self._view.scripts.find(name)]
 
-    def _report(self, clip: Clip, event: Event, use: PlayerUse, script: FileRef | None) -> None:
+    def _report(self, clip: Clip, event: Event, place: Place, script: FileRef | None) -> None:
         name, owner = event.method, self._view.scripts.type_of(script) if script else None
         message = f"an event of {clip.path}:{event.line} calls {name}, "
         fix = "Give the object a script with that method, or remove the event."
@@ -101,7 +114,7 @@ class EventFaults:
         else:
             message += "which no script of the object has"
         identity = f"{self._view.guid(clip.path.removesuffix('.meta'))} {name}"
-        self._findings.add(Finding("missing_method", use.place, message, identity, cause, fix))
+        self._findings.add(Finding("missing_method", place, message, identity, cause, fix))
 
 
 class PathFaults:
@@ -117,8 +130,14 @@ class PathFaults:
         former_path = self._past.guids.path(self._view.guid(path) or "") or path
         try:
             former = self._past.scene(former_path)
-            for player in players(self._view.scene(path)):
-                before = former.get(player.node.id)
+            playing, earlier = players(self._view.scene(path)), players(former)
+            ids = {each.node.id for each in playing}
+            # An Animator that was moved to another object changes every path.
+            left = {each.sources[0]: each.node for each in earlier if each.node.id not in ids}
+            stayed = {each.node.id for each in earlier}
+            for player in playing:
+                moved_from = None if player.node.id in stayed else left.get(player.sources[0])
+                before = moved_from or former.get(player.node.id)
                 if isinstance(before, GameObject):
                     self._compare(player, paths_below(before))
         except Refused:
@@ -151,7 +170,7 @@ class PathFaults:
         message = f"{clip.path} animates {old}, which "
         if new:
             message += f"is now {new}"
-            fix = refactor("rebind_animation", {"from": old, "to": new})
+            fix = command_line("refactor rebind_animation", {"from": old, "to": new})
         else:
             message += "is no longer below this object"
             fix = "Restore the object, remove its curves, or use `refactor rebind_animation`."

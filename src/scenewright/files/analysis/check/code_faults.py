@@ -1,14 +1,13 @@
 """Checks listeners, managed references and saved fields against the code."""
 
-import shlex
 from collections.abc import Iterable
 
 from scenewright.core.errors import Refused
-from scenewright.files.analysis.check.findings import Finding, Findings
+from scenewright.files.analysis.check.findings import Finding, Findings, command_line
 from scenewright.files.analysis.check.missing_targets import Presence
 from scenewright.files.analysis.check.uses_of_code import ClassUse, ListenerUse
 from scenewright.files.analysis.code.changes import CodeChanges, RenamedField
-from scenewright.files.analysis.code.listeners import Call
+from scenewright.files.analysis.code.listeners import ListenerCall
 from scenewright.files.analysis.code.saved_fields import field_uses
 from scenewright.files.analysis.code.type_names import TypeName, qualified
 from scenewright.files.editing.refactor_scope import files_holding
@@ -26,14 +25,6 @@ _UNITY_METHODS = {
 """What a listener can call on any MonoBehaviour."""
 
 
-def refactor(name: str, options: dict[str, str]) -> str:
-    """The command line of a refactor."""
-    words = ["scenewright", "run", "refactor", name]
-    for option, value in options.items():
-        words += [f"--{option}={value}"] if value.startswith("-") else [f"--{option}", value]
-    return shlex.join([*words, "--offline"])
-
-
 def class_option(scripts: Scripts, found: ScriptType) -> str:
     """A name by which a command finds this class and no other."""
     return found.full_name if scripts.find(found.full_name) == [found] else found.path
@@ -47,7 +38,7 @@ class CodeFaults:
         self._view, self._scripts = presence.view, presence.view.scripts
 
     def check_listeners(self, uses: Iterable[ListenerUse]) -> None:
-        by_call: dict[Call, list[ListenerUse]] = {}
+        by_call: dict[ListenerCall, list[ListenerUse]] = {}
         for use in uses:
             by_call.setdefault(use.call, []).append(use)
         for call, same in by_call.items():
@@ -64,7 +55,7 @@ class CodeFaults:
                     finding = Finding("missing_method", use.place, message, identity, message, fix)
                     self._findings.add(finding)
 
-    def _call_problem(self, call: Call, script: FileRef) -> tuple[str, str] | None:
+    def _call_problem(self, call: ListenerCall, script: FileRef) -> tuple[str, str] | None:
         """The message and the fix, which are empty if the call works. None if it cannot be told."""
         scripts, name = self._scripts, call.method
         owner = scripts.type_of(script)
@@ -96,7 +87,7 @@ class CodeFaults:
         new = self._changes.renamed_method(script, name) if self._changes else None
         owner = owner.declaring(new or "") or owner
         options = {"class": class_option(self._scripts, owner), "from": name, "to": new or NEW_NAME}
-        return refactor("rename_method", options)
+        return command_line("refactor rename_method", options)
 
     def check_classes(self, uses: Iterable[ClassUse]) -> None:
         gone: dict[TypeName, bool] = {}
@@ -132,7 +123,7 @@ class CodeFaults:
         if new and new.assembly != name.assembly:
             old += f", {name.assembly}"
         target = class_option(self._scripts, new) if new else NEW_NAME
-        return refactor("rename_class", {"from": old, "to": target})
+        return command_line("refactor rename_class", {"from": old, "to": target})
 
     def check_fields(self, paths: list[str]) -> None:
         """Find the values that are saved under a field's former name."""
@@ -153,7 +144,7 @@ class CodeFaults:
             "so its saved values will be lost"
         )
         options = {"class": class_option(self._scripts, owner), "from": old, "to": new}
-        fix = refactor("rename_field", options)
+        fix = command_line("refactor rename_field", options)
         for use in field_uses(self._view.scene(path), owner, old):
             if not use.also_has(new):
                 self._findings.add(Finding("lost_field", use.place, message, fix, fix, fix))

@@ -1,11 +1,12 @@
 """Collects what a check finds, and groups it by cause."""
 
+import shlex
 from collections.abc import Iterable
 
 from msgspec import Struct, structs
 
 from scenewright.files.analysis.check.result import Fault, Unchecked
-from scenewright.files.analysis.code.saved_fields import SavedProperty
+from scenewright.files.analysis.code.saved_fields import ScriptProperty
 from scenewright.files.index.place import Place
 
 KINDS = (
@@ -42,7 +43,7 @@ class Finding(Struct, array_like=True, gc=False):
     cause: str = ""
     """The same for all the findings that one change would mend."""
     fix: str = ""
-    saved: SavedProperty | None = None
+    saved: ScriptProperty | None = None
     """Set if it counts only for as long as the code reads this property."""
 
 
@@ -71,6 +72,14 @@ class Findings:
         group.count += 1
         if len(group.examples) < EXAMPLES:
             group.examples.append(place)
+
+
+def command_line(command: str, options: dict[str, str]) -> str:
+    """A file command as it is typed in a shell."""
+    words = ["scenewright", "run", *command.split()]
+    for option, value in options.items():
+        words += [f"--{option}={value}"] if value.startswith("-") else [f"--{option}", value]
+    return shlex.join([*words, "--offline"])
 
 
 def by_cause(findings: Iterable[Finding]) -> list[Fault]:

@@ -11,7 +11,7 @@ from scenewright.files.store.guids import read_guid
 _SOON = 5
 
 
-class Deletion(NamedTuple):
+class DeletedAsset(NamedTuple):
     """Where an asset was, and the last commit that had it."""
 
     location: str
@@ -37,9 +37,9 @@ class History:
         return self.repository.changed_since(self.repository.commit("HEAD"))
 
     @cached_property
-    def deletions(self) -> dict[str, Deletion]:
+    def deletions(self) -> dict[str, DeletedAsset]:
         """The asset that each GUID once belonged to, if its `.meta` has since changed or gone."""
-        found: dict[str, Deletion] = {}
+        found: dict[str, DeletedAsset] = {}
         try:
             earlier = self._revision.changed.values() if self._revision else ()
             found |= self._read([*earlier, *self._uncommitted])
@@ -48,13 +48,13 @@ class History:
             self.problem = error
         return found
 
-    def _read(self, formers: Iterable[Former]) -> dict[str, Deletion]:
+    def _read(self, formers: Iterable[Former]) -> dict[str, DeletedAsset]:
         metas = [each for each in formers if each.blob and each.location.endswith(".meta")]
         data = self.repository.read({each.blob or "" for each in metas}, fetch=False)
-        found: dict[str, Deletion] = {}
+        found: dict[str, DeletedAsset] = {}
         for each in metas:
             if guid := read_guid(each.location, data.get(each.blob or "", b"")):
-                found.setdefault(guid, Deletion(each.location[:-5], each.commit))
+                found.setdefault(guid, DeletedAsset(each.location[:-5], each.commit))
         return found
 
     def soon_after(self, commit: str) -> str | None:

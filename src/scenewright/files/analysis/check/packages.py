@@ -5,7 +5,7 @@ import posixpath
 import re
 from functools import cached_property
 
-from scenewright.files.analysis.check.history import Deletion, History, submodules
+from scenewright.files.analysis.check.history import DeletedAsset, History, submodules
 from scenewright.files.model.assets import NATIVE
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store.workspace import MANIFEST
@@ -86,7 +86,7 @@ class AbsentPackages:
         from_top = self._history.repository.from_top(path)
         return any(from_top.startswith(f"{submodule}/") for submodule in self._submodules)
 
-    def may_have_taken(self, deletion: Deletion) -> bool:
+    def may_have_taken(self, deletion: DeletedAsset) -> bool:
         """Whether a deleted asset may have moved, with its GUID, into something that is absent."""
         if not (self._packages or self._submodules):
             return False

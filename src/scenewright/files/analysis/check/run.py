@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from scenewright.core.deadline import Deadline
 from scenewright.files.analysis.check.findings import Finding, by_cause, by_reason
 from scenewright.files.analysis.check.history import History
-from scenewright.files.analysis.check.inspection import Inspection
+from scenewright.files.analysis.check.project_check import ProjectCheck
 from scenewright.files.analysis.check.result import CheckResult, Unchecked
 from scenewright.files.analysis.check.staged import staged_source
 from scenewright.files.analysis.check.survey import Report
@@ -42,13 +42,13 @@ def check(view: ProjectView, deadline: Deadline, options: CheckOptions) -> Check
     else:
         revision = _revision(repository, since, view)
     history = History(repository, revision, since is not None)
-    now = Inspection(view, history, revision, deadline)
+    now = ProjectCheck(view, history, revision, deadline)
     top = folder_or_file(view, options.path)
     reports = now.reports(marks_new=since is not None)
     found = [each for each in now.run(reports) if is_under(each.place.file, top)]
     new = found
     if since is not None and now.past and found:
-        new = _new_findings(found, now, Inspection(now.past, history, None, deadline), reports)
+        new = _new_findings(found, now, ProjectCheck(now.past, history, None, deadline), reports)
     faults = by_cause(new)
     shown = window(faults, options.offset, options.limit)
     reports = {path: reports[path] for path in reports if is_under(path, top)} if top else reports
@@ -82,7 +82,7 @@ def _revision(repository: Repository, since: str | None, view: ProjectView) -> R
         return None
 
 
-def _unchecked(now: Inspection, reports: dict[str, Report], top: str) -> list[Unchecked]:
+def _unchecked(now: ProjectCheck, reports: dict[str, Report], top: str) -> list[Unchecked]:
     skipped = [each for path in sorted(reports) for each in reports[path].skipped]
     skipped += [each for each in now.findings.skipped.values() if is_under(each.file, top)]
     groups = by_reason(skipped)
@@ -99,7 +99,7 @@ def _lasting_name(view: ProjectView, path: str) -> str:
 
 
 def _new_findings(
-    found: list[Finding], now: Inspection, before: Inspection, reports: dict[str, Report]
+    found: list[Finding], now: ProjectCheck, before: ProjectCheck, reports: dict[str, Report]
 ) -> list[Finding]:
     """Only the files that changed, or that have a fault now, are read as they were."""
     files = {each.place.file for each in found}

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from scenewright.files.analysis.check.findings import command_line
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store.settings import unity_version
 from scenewright.files.types.csharp_types import ScriptType
@@ -15,8 +16,8 @@ _NO_COMPONENTS = ("ScriptableObject", "StateMachineBehaviour", "Editor", "Editor
 class ScriptClasses:
     """The classes that Unity binds to a project's scripts."""
 
-    def __init__(self, view: ProjectView) -> None:
-        self._view = view
+    def __init__(self, view: ProjectView, past: ProjectView | None) -> None:
+        self._view, self._past = view, past
         self._problems: dict[tuple[str, bool], str] = {}
 
     @cached_property
@@ -41,8 +42,25 @@ class ScriptClasses:
             return f"{path} no longer holds a MonoBehaviour or a ScriptableObject"
         if found.name != stem and self._needs_file_name:
             return f"{path} holds {found.name}, and this version of Unity needs a class {stem}"
+        if found.name != stem and (former := self._replaced(path, found.name)):
+            return f"{path} no longer holds {former}, so its objects would become {found.name}"
         reason = _unfitness(found, is_component)
         return reason and f"{found.name} in {path} {reason}"
+
+    def _replaced(self, path: str, name: str) -> str | None:
+        """The class that a script had, if it is gone and one that stood beside it is left."""
+        former = self._past.scripts.main_class(path) if self._past else None
+        if self._past is None or former is None or former.name == name:
+            return None
+        stood_beside = any(each.name == name for each in self._past.scripts.outline(path).types)
+        is_gone = all(each.name != former.name for each in self._view.scripts.outline(path).types)
+        return former.name if stood_beside and is_gone else None
+
+    def fix(self, path: str) -> str:
+        found = self._view.scripts.main_class(path)
+        if found and found.name != file_stem(path) and self._needs_file_name:
+            return command_line("asset rename", {"asset": path, "new-name": found.name})
+        return "Give the script its class back, or remove what uses it."
 
 
 def _unfitness(found: ScriptType, is_component: bool) -> str:

@@ -12,7 +12,7 @@ from scenewright.files.analysis.check.missing_targets import IN_PACKAGE, Presenc
 from scenewright.files.analysis.check.script_classes import ScriptClasses
 from scenewright.files.analysis.check.skimming import Skimmer
 from scenewright.files.analysis.check.uses_of_code import UsesOfCode, uses_of_code
-from scenewright.files.analysis.code.saved_fields import SavedProperty
+from scenewright.files.analysis.code.saved_fields import ScriptProperty
 from scenewright.files.index import file_references as ln
 from scenewright.files.index.mentions import read_mentions
 from scenewright.files.index.place import Place
@@ -44,7 +44,7 @@ class Survey:
     def __init__(self, presence: Presence, *, marks_new: bool = False) -> None:
         """With `marks_new`, unresolved references that the past lacks are counted apart."""
         self.presence, self.view = presence, presence.view
-        self.classes = ScriptClasses(self.view)
+        self.classes = ScriptClasses(self.view, presence.past)
         self._skimmer = Skimmer(presence)
         self._past = presence.past if marks_new else None
         self._findings = Findings()
@@ -150,7 +150,7 @@ class Survey:
             place = _near(link) if is_only_one else link.place
             finding = Finding(kind, place, doubt.reason, identity, doubt.cause)
             if link.holder and not is_script:
-                finding.saved = SavedProperty.of(link.holder, link.field)
+                finding.saved = ScriptProperty.of(link.holder, link.field)
             self._findings.add(finding)
 
     def _check_null_script(self, link: ln.FileReference, identifier: str) -> None:
@@ -167,7 +167,7 @@ class Survey:
             return
         problem = self.classes.problem(path, isinstance(link.holder, Component))
         if problem and not dead.holds(link):
-            fix = "Give the script its class back, named like the file."
+            fix = self.classes.fix(path)
             identity = str(link.document.id)
             self._findings.add(
                 Finding("missing_class", link.place, problem, identity, problem, fix)

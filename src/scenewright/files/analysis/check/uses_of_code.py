@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from scenewright.files.analysis.check.dead_data import DeadData
-from scenewright.files.analysis.code.listeners import Call, listeners
+from scenewright.files.analysis.code.listeners import ListenerCall, listeners
 from scenewright.files.analysis.code.players import players
-from scenewright.files.analysis.code.saved_fields import SavedProperty
+from scenewright.files.analysis.code.saved_fields import ScriptProperty
 from scenewright.files.analysis.code.type_names import TypeName, type_uses
 from scenewright.files.index import file_references as ln
 from scenewright.files.index.place import Place
@@ -19,7 +19,7 @@ from scenewright.files.text.fields import FileRef, Keys
 
 class ListenerUse(Struct, array_like=True, gc=False):
     place: Place
-    call: Call
+    call: ListenerCall
 
 
 class ClassUse(Struct, array_like=True, gc=False):
@@ -27,7 +27,7 @@ class ClassUse(Struct, array_like=True, gc=False):
 
     place: Place
     type: TypeName
-    saved: SavedProperty | None
+    saved: ScriptProperty | None
 
 
 class PlayerUse(Struct, array_like=True, gc=False):
@@ -66,7 +66,7 @@ def _managed_classes(scene: Scene, dead: DeadData) -> Iterator[ClassUse]:
             holder, field = _holder(scene, document, use.keys)
             if holder and not dead.is_leftover(holder):
                 place = ln.place(scene, document.line_of(use.keys), holder, field)
-                yield ClassUse(place, use.type, SavedProperty.of(holder, field) if field else None)
+                yield ClassUse(place, use.type, ScriptProperty.of(holder, field) if field else None)
 
 
 def _holder(scene: Scene, document: Document, keys: Keys) -> tuple[Object | None, str | None]:

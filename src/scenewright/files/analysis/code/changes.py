@@ -22,7 +22,7 @@ class RenamedField(NamedTuple):
     new: str
 
 
-class _Member(NamedTuple):
+class _Named(NamedTuple):
     """A field, a method or a class, with what could show it to be the same after a rename."""
 
     name: str
@@ -36,6 +36,15 @@ class CodeChanges:
     def __init__(self, now: ProjectView, past: ProjectView, changed: Collection[str]) -> None:
         self._now, self._past = now, past
         self._scripts = sorted(path for path in changed if path.endswith(".cs"))
+
+    @property
+    def has_changed(self) -> bool:
+        return bool(self._scripts)
+
+    def former_scripts(self) -> list[FileRef]:
+        """The scripts that have changed."""
+        guids = filter(None, map(self._past.guid, self._scripts))
+        return [FileRef(SCRIPT_ID, guid) for guid in guids]
 
     def past_type(self, script: FileRef) -> ScriptType | None:
         """A script's class as it was; None if no code has changed."""
@@ -61,7 +70,7 @@ class CodeChanges:
         path = self._now.guids.path(guid) or former.path
         before, after = self._past.scripts.outline(former.path), scripts.outline(path)
         pairs = _pair(
-            *([_Member(each.full_name, each.kind) for each in its.types] for its in (before, after))
+            *([_Named(each.full_name, each.kind) for each in its.types] for its in (before, after))
         )
         found_by_name = scripts.find(pairs.get(former.full_name, ""))
         return next((each for each in found_by_name if each.path == path), None)
@@ -91,20 +100,20 @@ class CodeChanges:
         """The method of a script's class that took the place of one which it had."""
         types = self.past_type(script), self._now.scripts.type_of(script)
         before, after = (
-            [_Member(each.name, each.parameters) for each in its.methods()] if its else []
+            [_Named(each.name, each.parameters) for each in its.methods()] if its else []
             for its in types
         )
         return _pair(before, after).get(name)
 
 
-def _fields(fields: dict[str, ScriptField], earlier: Collection[str] = ()) -> list[_Member]:
+def _fields(fields: dict[str, ScriptField], earlier: Collection[str] = ()) -> list[_Named]:
     """Each field, under the name that it had among the `earlier` ones if it declares that."""
     members = []
     for field in fields.values():
         names = (each for each in field.variable.former_names if each in earlier)
         name = field.name if field.name in earlier else next(names, field.name)
         shape = keyword(field.item_type), field.item_type != field.type
-        members.append(_Member(name, shape, field.variable.initializer))
+        members.append(_Named(name, shape, field.variable.initializer))
     return members
 
 
@@ -115,7 +124,7 @@ def _likeness(old: str, new: str) -> float:
     return max(ratio, _ALIKE) if len(short) > 2 and short in long else ratio
 
 
-def _pair(before: list[_Member], after: list[_Member]) -> dict[str, str]:
+def _pair(before: list[_Named], after: list[_Named]) -> dict[str, str]:
     """The new name of each member that is gone while a like one came.
 
     Any two of these signs make a rename: the same type, the same place among the members that
@@ -140,7 +149,7 @@ def _pair(before: list[_Member], after: list[_Member]) -> dict[str, str]:
     return pairs
 
 
-def _places(members: list[_Member], kept: set[str]) -> Iterator[tuple[_Member, tuple[str, int]]]:
+def _places(members: list[_Named], kept: set[str]) -> Iterator[tuple[_Named, tuple[str, int]]]:
     """The members that are not kept, each with the kept one before it and how far on it is."""
     last, distance = "", 0
     for member in members:

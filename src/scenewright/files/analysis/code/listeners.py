@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from scenewright.files.analysis.code.saved_fields import SavedProperty, field_at
+from scenewright.files.analysis.code.saved_fields import ScriptProperty, field_at
 from scenewright.files.analysis.code.type_names import qualified
 from scenewright.files.index import file_references as ln
 from scenewright.files.index.place import Place
@@ -37,7 +37,7 @@ _KEYWORDS = {"Boolean": "bool", "Int32": "int", "Single": "float", "String": "st
 _KEYWORDS |= {"Double": "double", "Int64": "long", "Byte": "byte", "UInt32": "uint"}
 
 
-class Call(NamedTuple):
+class ListenerCall(NamedTuple):
     """What a listener calls, in a form that holds no scene."""
 
     method: str
@@ -46,7 +46,7 @@ class Call(NamedTuple):
     """The script of a target in the same file, or else the reference to the target."""
     is_local: bool
     argument_type: str
-    event: SavedProperty
+    event: ScriptProperty
 
     def receiver(self, view: ProjectView) -> FileRef:
         """The script of the target. Null if it is no script's object, or cannot be seen."""
@@ -110,7 +110,7 @@ def _may_take(parameter: str, argument: str) -> bool:
     return taken == given or not {taken, given} & set(_KEYWORDS.values())
 
 
-class Listener(NamedTuple):
+class SavedListener(NamedTuple):
     """One listener of an event, with overrides applied. `keys` are those of its property path."""
 
     holder: Object
@@ -138,7 +138,7 @@ class Listener(NamedTuple):
         return bool(f.ref(self.values.get("m_Target")).id)
 
     @property
-    def call(self) -> Call:
+    def call(self) -> ListenerCall:
         values = self.values
         target = f.ref(values.get("m_Target"))
         is_local = not target.guid
@@ -147,8 +147,8 @@ class Listener(NamedTuple):
             target = found.script if found else FileRef()
         argument = f.lookup(values, ("m_Arguments", "m_ObjectArgumentAssemblyTypeName"))
         mode = f.integer(values.get("m_Mode"), -1)
-        event = SavedProperty.of(self.holder, f.join_path(self.keys[:-3]))
-        return Call(self.method, mode, target, is_local, f.text(argument), event)
+        event = ScriptProperty.of(self.holder, f.join_path(self.keys[:-3]))
+        return ListenerCall(self.method, mode, target, is_local, f.text(argument), event)
 
     @property
     def place(self) -> Place:
@@ -159,7 +159,7 @@ class Listener(NamedTuple):
         return ln.place(holder.scene, line, holder, f.join_path(self.method_keys))
 
 
-def listeners(scene: Scene) -> Iterator[Listener]:
+def listeners(scene: Scene) -> Iterator[SavedListener]:
     """The listeners that a file sets: those of its own objects, and those that it overrides."""
     for holder in scene.objects.values():
         if holder.class_id != MONO_BEHAVIOUR:
@@ -167,9 +167,9 @@ def listeners(scene: Scene) -> Iterator[Listener]:
         if holder.document and "m_MethodName" in holder.document.text:
             for keys, _ in f.walk(holder.fields):
                 if keys[-3:-1] == _CALLS:
-                    yield Listener(holder, f.property_keys(holder.fields, keys))
+                    yield SavedListener(holder, f.property_keys(holder.fields, keys))
         calls = filter(None, map(_OVERRIDDEN_CALL.match, holder.overrides))
         for path in dict.fromkeys(each[0] for each in calls):
-            listener = Listener(holder, f.split_path(path))
+            listener = SavedListener(holder, f.split_path(path))
             if listener.values:
                 yield listener

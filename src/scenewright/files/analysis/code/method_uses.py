@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from scenewright.files.analysis.code.clips import Clip, Clips
-from scenewright.files.analysis.code.listeners import Listener
+from scenewright.files.analysis.code.listeners import SavedListener
 from scenewright.files.analysis.code.players import players_of, takes_event
 from scenewright.files.analysis.code.type_names import qualified
 from scenewright.files.index.place import Place
@@ -32,7 +32,7 @@ class EventUse(NamedTuple):
         return "no" if self.others else "unknown"
 
 
-def target_type(listener: Listener) -> ScriptType | None:
+def target_type(listener: SavedListener) -> ScriptType | None:
     """The class of a listener's target, or the one that it names if it has no target."""
     view = listener.holder.scene.view
     if listener.has_target:

@@ -100,7 +100,7 @@ def field_at(scripts: Scripts, script: FileRef, path: str) -> ScriptField | None
     return field_named(last.fields, last.name)
 
 
-class SavedProperty(NamedTuple):
+class ScriptProperty(NamedTuple):
     """A property of a script's object, which the script may no longer have."""
 
     script: FileRef
@@ -109,7 +109,7 @@ class SavedProperty(NamedTuple):
     """The prefab itself has no such field, so it is known to exist only if the code shows it."""
 
     @classmethod
-    def of(cls, holder: Object, path: str) -> "SavedProperty":
+    def of(cls, holder: Object, path: str) -> "ScriptProperty":
         base = holder.base if holder.instance else None
         is_absent = base is not None and path.partition(".")[0] not in base.fields
         return cls(holder.script, path, is_absent and not f.MANAGED_KEY.match(path))

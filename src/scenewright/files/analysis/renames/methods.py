@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from scenewright.core.catalog import did_you_mean
 from scenewright.core.errors import Refused, bad_argument
-from scenewright.files.analysis.code.listeners import Listener, listeners
+from scenewright.files.analysis.code.listeners import SavedListener, listeners
 from scenewright.files.analysis.code.method_uses import (
     EventUse,
     event_uses,
@@ -26,7 +26,7 @@ from scenewright.files.types.csharp_types import ScriptType
 class _Wish(NamedTuple):
     """The name that a listener must have afterwards; None if it has no target that could tell."""
 
-    listener: Listener
+    listener: SavedListener
     method: str | None
 
 
@@ -76,13 +76,13 @@ class _MethodRename:
                 overrides += [each for each in wishes if each.method]
         return overrides
 
-    def _listeners(self) -> Iterator[Listener]:
+    def _listeners(self) -> Iterator[SavedListener]:
         holding = self._scope.holding(self._old)
         paths = sorted({*holding, *self._scope.usage.instances_of(holding)})
         for scene in self._scope.scenes(paths):
             yield from (each for each in listeners(scene) if each.method == self._old)
 
-    def _wanted(self, listener: Listener) -> str | None:
+    def _wanted(self, listener: SavedListener) -> str | None:
         found, call, scripts = target_type(listener), listener.call, self._view.scripts
         if found is None:
             return self._old if listener.has_target else None
@@ -102,7 +102,7 @@ class _MethodRename:
         wishes.sort(key=lambda each: len(nesting.sources_of([each.listener.holder.scene.path])))
         for former, method in wishes:
             scene = self._view.scene(former.holder.scene.path)
-            listener = Listener(scene.objects[former.holder.id], former.keys)
+            listener = SavedListener(scene.objects[former.holder.id], former.keys)
             if listener.method == method or (scene.path not in self._scope and method == self._new):
                 continue
             if scene.path not in self._scope:
@@ -152,7 +152,7 @@ class _MethodRename:
                 yield TextEdit(keys, self._new)
 
 
-def _source(listener: Listener, method: str) -> tuple[Document, Keys] | None:
+def _source(listener: SavedListener, method: str) -> tuple[Document, Keys] | None:
     """Where a listener's method is written: in an override, or in the object's own document."""
     holder: Object | None = listener.holder
     path = f.join_path(listener.method_keys)

@@ -31,7 +31,7 @@ _PROJECT_FILES = (MANIFEST, LOCK, f"{ln.SETTINGS}/ProjectVersion.txt")
 _ASSET_SUFFIXES, _READ_SUFFIXES = set(ln.TEXT_ASSETS), set(ln.READ_AT_REVISION)
 
 
-class Inspection:
+class ProjectCheck:
     """One look at the project. A `revision` lets it see what was renamed or deleted since."""
 
     def __init__(
@@ -124,7 +124,7 @@ class Inspection:
         code.check_classes(use for each in uses.values() for use in each.classes)
         code.check_fields(self.assets)
         animated = {path: each.players for path, each in uses.items() if each.players}
-        if not animated:
+        if not (animated or (changes and changes.has_changed)):
             return
         clips = Clips(view, self._deadline)
         playing = (use for each in animated.values() for use in each)
