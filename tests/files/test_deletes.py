@@ -3,9 +3,9 @@
 import pytest
 
 import scenewright
-from scenewright.core.errors import Refused
+from scenewright.core.errors import Failed, Refused
 from tests.files import oracle
-from tests.files.handmade import LEVEL, put
+from tests.files.handmade import ICON, LEVEL, put
 from tests.files.test_editing import set_field, step
 
 
@@ -123,3 +123,28 @@ def test_an_open_editor_is_held_to_the_saved_files(editor):
         game.run("asset delete", asset="Assets/Notes.txt", confirm=True)
     game.run("asset delete", asset="Assets/Notes.txt", confirm=True, break_references=True)
     assert not (editor.project / "Assets/Notes.txt").exists()
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        step(
+            "component set_field",
+            target="/Red Car",
+            component="Engine",
+            field="badge",
+            value="Assets/Icon.png",
+        ),
+        step("asset write_text", path="List.json", contents=f'["{ICON}"]'),
+        step("asset write_text", path="Look.uss", contents='a { background: url("Icon.png"); }'),
+    ],
+)
+def test_a_use_that_the_same_batch_made_counts(level, use):
+    with pytest.raises(Failed, match="is used in 1 place"):
+        level.batch([use, step("asset delete", asset="Icon.png", confirm=True)])
+
+
+def test_a_user_that_the_same_batch_moved_counts(level):
+    move = step("asset move", asset="Car.prefab", destination="Van.prefab")
+    with pytest.raises(Failed, match=r"Assets/Van\.prefab"):
+        level.batch([move, step("asset delete", asset="Wheel.prefab", confirm=True)])

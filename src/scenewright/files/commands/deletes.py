@@ -50,7 +50,9 @@ def delete_asset(
 ) -> Any:
     """Delete an asset or a whole folder that no other file uses."""
     path = existing_asset(transaction, asset)
-    _allow(transaction, asset_breakage(transaction, path, transaction.deadline), break_references)
+    if transaction.may_be_used(path):
+        breakage = asset_breakage(transaction, path, transaction.deadline)
+        _allow(transaction, breakage, break_references)
     if not confirm:
         message = f"Deleting {path} cannot be undone."
         raise Refused(message, fix="Pass confirm=true.", code="needs_confirmation")

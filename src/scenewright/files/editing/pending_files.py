@@ -19,7 +19,7 @@ from scenewright.files.store.cache import digest
 from scenewright.files.store.guids import folded, read_guid
 from scenewright.files.store.source import DiskSource
 from scenewright.files.store.workspace import Workspace
-from scenewright.files.text.document import UnityFile
+from scenewright.files.text.document import Document, UnityFile
 from scenewright.files.types.scripts import Scripts
 
 T = TypeVar("T")
@@ -44,6 +44,7 @@ class PendingFiles(ProjectView):
         self.edits = 0
         """Grows with every change."""
         self._pending_bytes = 0
+        self._replaced: dict[str, dict[int, Document]] = {}
 
     def read(self, path: str) -> bytes | None:
         return self.pending[path] if path in self.pending else super().read(path)
@@ -58,10 +59,20 @@ class PendingFiles(ProjectView):
 
     def _load(self, path: str) -> tuple[UnityFile, bytes]:
         if path in self.pending:
-            return UnityFile.parse(path, self.pending[path]), b""
+            return self._parse_pending(path), b""
         file, found = super()._load(path)
         self.seen.setdefault(self.origin(path) or path, found)
         return file.draft(), found
+
+    def _parse_pending(self, path: str) -> UnityFile:
+        """A file that was written over keeps the parsed values of its unchanged documents."""
+        file, former = UnityFile.parse(path, self.pending[path]), self._replaced.pop(path, {})
+        for id, document in file.documents.items():
+            same = former.get(id)
+            if same and not same.is_edited and same.text == document.text:
+                same.accept(same.text, document.line)
+                file.documents[id] = same
+        return file
 
     def origin(self, path: str) -> str | None:
         """Where the file that is now at `path` lies on disk, if it can be there at all."""
@@ -88,6 +99,8 @@ class PendingFiles(ProjectView):
         if origin and origin not in self.seen:
             on_disk = self.source.disk.read(origin)
             self.seen[origin] = None if on_disk is None else digest(on_disk)
+        if path in self._files:
+            self._replaced[path] = self._files[path].documents
         self._leave(path)
         self.pending[path] = data
         self._arrive(path, is_folder=False)

@@ -7,6 +7,8 @@ from scenewright.core.deadline import Deadline
 from scenewright.files.editing.file_editor import FileEditor, needs_editor
 from scenewright.files.editing.kept import LARGE, KeptScene, built_from, is_wholly_read
 from scenewright.files.editing.pending_files import PendingFiles
+from scenewright.files.index.mentions import SHADER_CODE, UI_TOOLKIT
+from scenewright.files.index.usage import Usage
 from scenewright.files.model.graph import Scene
 from scenewright.files.model.resolve import FileResolver
 from scenewright.files.model.view import ProjectView
@@ -18,6 +20,8 @@ from scenewright.files.store.cache import digest
 from scenewright.files.store.source import EditedSource
 from scenewright.files.store.workspace import Workspace
 from scenewright.files.text.document import Document, UnityFile
+
+_NAMING_PATHS = (*UI_TOOLKIT, *SHADER_CODE)
 
 
 class Transaction(PendingFiles):
@@ -71,6 +75,27 @@ class Transaction(PendingFiles):
         """The project as it would be after a save. Reading it cannot disturb the edits."""
         written = {self.location(path): data for path, data in self.flush().items()}
         return ProjectView(self.workspace, EditedSource(self.source, written, {}))
+
+    def may_be_used(self, path: str) -> bool:
+        """False if no file can use this asset. Unlike `Usage`, it does not write out the edits."""
+        guid, saved = self.guid(path), self._saved_usage
+        if not guid or self.is_folder(path) or saved.unread:
+            return True
+        origins = self.source.origins
+        if any(
+            each not in origins or each in origins.values() for each in saved.files_naming([guid])
+        ):
+            return True
+        word, own = guid.encode(), (path, self.meta_of(path))
+        for other, data in self.pending.items():
+            if (word in data and other not in own) or other.endswith(_NAMING_PATHS):
+                return True
+        documents = (each for other in self.edited for each in self.file(other).documents.values())
+        return any(guid in repr(each.fields) for each in documents if each.is_edited)
+
+    @cached_property
+    def _saved_usage(self) -> Usage:
+        return Usage(ProjectView(self.workspace, self.source.disk), self.deadline)
 
     # Editing documents
 
