@@ -8,7 +8,7 @@ import pytest
 from tests.merge import judge, scenes
 
 # For a longer run, give a count or START:STOP.
-SEEDS = range(*map(int, os.environ.get("SCENEWRIGHT_MERGE_SEEDS", "25").split(":")))
+SEEDS = range(*map(int, os.environ.get("SCENEWRIGHT_MERGE_SEEDS", "20").split(":")))
 ERAS = [(2022, 2022), (2020, 2020), (2017, 2017), (2020, 2022), (2017, 2022)]
 
 

@@ -252,6 +252,30 @@ def test_an_edit_follows_a_field_that_a_newer_unity_renamed(merge):
     assert merged.text == scene(m_LinearDamping=5).text()
 
 
+def test_an_addition_to_an_old_prefab_survives_its_upgrade(merge):
+    def prefab(scene):
+        text = scene.text().partition("m_Fog: 0\n")[2]
+        if scene.era > 2017:
+            return HEAD + text
+        header = "--- !u!1001 &100100000\nPrefab:\n  m_RootGameObject: {fileID: 10}\n"
+        text = text.replace(
+            "m_PrefabInternal: {fileID: 0}", "m_PrefabInternal: {fileID: 100100000}"
+        )
+        return f"{HEAD}{header}  m_IsPrefabParent: 1\n{text}"
+
+    old, new = (Scene(era).add(10, "Root") for era in (2017, 2020))
+    merged = merge(prefab(old), prefab(new), prefab(old.add(20, "Child", 10)))
+    assert (merged.code, names(merged, 11)) == (0, ["Child"])
+
+
+def test_two_places_for_an_object_that_was_added_to_an_instance_conflict(merge):
+    base = level().add(50, "Lid", 40)
+    ours, theirs = (replaced(base, "insertIndex: -1", f"insertIndex: {at}") for at in (0, 1))
+    assert merge(base, ours, theirs).conflicts == [
+        ("value", "/Crate/Lid", "insertIndex", "-1", "0", "1")
+    ]
+
+
 def managed(**records):
     """A script with a list of managed references, given as `r1="Sword 5"`."""
     uses = "".join(f"\n  - rid: {key[1:]}" for key in records)

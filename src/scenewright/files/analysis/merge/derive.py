@@ -46,7 +46,8 @@ class Derivation:
         listers = [side for side in SIDES if lists.of(side) is not None]
         kept = {}
         for key in items.ours | items.theirs:
-            item = self._member(key[0], Three(*(each.get(key) for each in items)), listers)
+            versions = Three(*(each.get(key) for each in items))
+            item = self._member(key[0], versions, listers)
             if item is not None:
                 kept[key] = item
         order = items.map(list)
@@ -82,6 +83,9 @@ class Derivation:
             agreeing = [side for side in listers if place and places.of(side) == place]
             if len(agreeing) < 2:
                 return items.of(agreeing[0]) if agreeing else None
+        indexes = items.map(lambda each: f.mapping(each).get("insertIndex"))
+        if indexes.diverged and None not in indexes[1:]:
+            return items.of(self._choices.decide(Dispute("value", id, ("insertIndex",), indexes)))
         if items.diverged and None not in items[1:]:
             return min(items[1:], key=repr)
         return items.changed

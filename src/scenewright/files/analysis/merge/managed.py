@@ -53,7 +53,8 @@ def _records_in_use(merged: dict[str, Any], fields: Values) -> list[Any]:
     known = _records(fields.theirs) | _records(fields.ours) | _records(merged)
     unused = {rid for each in fields for rid in _records(each).keys() - set(_used_ids(each))}
     pending = _used_ids({name: each for name, each in merged.items() if name != f.MANAGED[0]})
-    needed = unused & _records(merged).keys()
+    pending += unused & _records(merged).keys()
+    needed = set()
     while pending:
         rid = pending.pop()
         if rid in known and rid not in needed:

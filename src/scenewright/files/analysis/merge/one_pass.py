@@ -1,7 +1,7 @@
 """One pass over a file: every document merged, with each conflict decided for one side."""
 
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Collection, Container
 from typing import Any
 
 from scenewright.files.analysis.merge import links, rivals
@@ -130,7 +130,7 @@ class MergePass:
         if links.parent_of(ours) != links.parent_of(theirs):
             self._forced[id].setdefault(links.PARENT_FIELDS[ours.kind], side)
 
-    def _repoint(self, merged: dict[int, Document], gone: dict[int, Any]) -> None:
+    def _repoint(self, merged: dict[int, Document], gone: Collection[int]) -> None:
         """Give each reference to a dropped document its replacement, or the winner's value."""
         for id, document in list(merged.items()) if gone else ():
             if links.targets(document).isdisjoint(gone):

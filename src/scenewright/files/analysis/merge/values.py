@@ -5,11 +5,7 @@ from typing import Any
 
 from scenewright.files.analysis.merge import links, overrides
 from scenewright.files.analysis.merge.choices import SIDES, Choices, Dispute, Side, Three, opposite
-from scenewright.files.analysis.merge.keyed_lists import (
-    KeyedList,
-    has_fixed_slots,
-    keyed_list,
-)
+from scenewright.files.analysis.merge.keyed_lists import KeyedList, has_fixed_slots, keyed_list
 from scenewright.files.analysis.merge.noise import COUNTERS, first_edit, is_group, is_resaved, same
 from scenewright.files.analysis.merge.order import merge_order, numbered, shared_order
 from scenewright.files.analysis.merge.overrides import EULER_HINT, OVERRIDES, ROOT_ORDER, ROTATION
@@ -93,6 +89,7 @@ class FieldMerge:
             return _placeholder(values)
         if values.ours == values.theirs:
             return values.ours
+        # Overrides are always merged one by one, as a conflict elsewhere may have decided some.
         is_entered = self._kind in links.INSTANCES and keys == OVERRIDES[: len(keys)]
         if self._has_base and not values.diverged and not is_entered:
             return values.changed
@@ -188,22 +185,20 @@ class FieldMerge:
             return max(values[1:], key=lambda each: f.integer(each, -1))
         if same(values.ours, values.theirs, key):
             return min(values[1:], key=repr)
-        native = self._kind != "MonoBehaviour"
         for side in SIDES:
-            own, other = values.of(side), values.of(opposite(side))
-            if is_resaved(own, other, key):
-                return other
-            if (
-                not self._has_base
-                and own is None
-                and not first_edit(own, other, keys, native=native)
-            ):
-                return other
+            if self._only_gained_fields(keys, values.of(opposite(side)), values.of(side)):
+                return values.of(side)
         edited = [each for each in values[1:] if not is_resaved(values.base, each, key)]
         if self._has_base and len(edited) < 2:
             return min(edited or values[1:], key=repr)
         winner = self._side_that_points_at_deleted(values)
         return values.of(winner or self._choices.decide(Dispute("value", self._id, keys, values)))
+
+    def _only_gained_fields(self, keys: f.Keys, older: Any, newer: Any) -> bool:
+        """Whether one side's value is the other's, as a newer Unity saves it."""
+        if older is None and not self._has_base:
+            return not first_edit(None, newer, keys, native=self._kind != "MonoBehaviour")
+        return is_resaved(older, newer, keys[-1])
 
     def _side_that_points_at_deleted(self, values: Values) -> Side | None:
         """If the sides differ only by references to what one deleted, that is the conflict."""
