@@ -28,6 +28,8 @@ class _Named(NamedTuple):
     name: str
     shape: object
     value: str | None = None
+    form: str = ""
+    """How a field's value is saved. One that changes its form has not merely been renamed."""
 
 
 class CodeChanges:
@@ -113,8 +115,17 @@ def _fields(fields: dict[str, ScriptField], earlier: Collection[str] = ()) -> li
         names = (each for each in field.variable.former_names if each in earlier)
         name = field.name if field.name in earlier else next(names, field.name)
         shape = keyword(field.item_type), field.item_type != field.type
-        members.append(_Named(name, shape, field.variable.initializer))
+        members.append(_Named(name, shape, field.variable.initializer, _form(field)))
     return members
+
+
+def _form(field: ScriptField) -> str:
+    inner, name = field.script_type, keyword(field.item_type)
+    if name in ("int", "long", "float", "double") or (inner and inner.kind == "enum"):
+        return "number"
+    if inner:
+        return "" if inner.outside_base else "members"
+    return name if name in ("bool", "string") else ""
 
 
 def _likeness(old: str, new: str) -> float:
@@ -138,7 +149,7 @@ def _pair(before: list[_Named], after: list[_Named]) -> dict[str, str]:
             has_value = old.value == new.value and len(old.value or "") >= _TELLING_LENGTH
             is_in_place = old_place[0] == new_place[0]
             count = (old.shape == new.shape) + is_in_place + (likeness >= _ALIKE or has_value)
-            if count >= 2:
+            if count >= 2 and old.form == new.form:
                 distance = abs(old_place[1] - new_place[1])
                 rank = -count, -max(likeness, _ALIKE - 0.01), not has_value, distance
                 signs.append((rank, old.name, new.name))

@@ -19,9 +19,10 @@ ANIMATION_CLIP, _CONTROLLER, _OVERRIDE_CONTROLLER, AVATAR_MASK = 74, 91, 221, 31
 MODEL_METAS = tuple(f"{suffix}.meta" for suffix in MODELS)
 _FILES = (".anim", ".controller", ".overridecontroller", ".playable", ".mask", ".asset")
 _KINDS = re.compile(rb"\n(?:AnimationClip|BlendTree):|\n  m_Tracks:")
+_REFERENCE = re.compile(r"\{fileID: (-?[1-9]\d{0,19})(?:,\s+guid: (\w+))?")
 _LINK = re.compile(
-    r" m_(?:Motion|Mask|AvatarMask|Controller|OverrideClip|Asset|Clip|InfiniteClip|AnimClip): "
-    r"\{fileID: (-?[1-9]\d{0,19})(?:,\s+guid: (\w+))?"
+    r" m_(?:Motion|AvatarMask|Controller|OverrideClip|Asset|Clip|InfiniteClip|AnimClip): "
+    + _REFERENCE.pattern
 )
 _EVENT = re.compile(r"\n( +)functionName: +\S")
 
@@ -81,8 +82,8 @@ def _events(text: str, line: int) -> list[Event]:
     return events
 
 
-def _links(text: str) -> list[tuple[int, str]]:
-    return [(int(id), guid.lower()) for id, guid in dict.fromkeys(_LINK.findall(text))]
+def _links(pattern: re.Pattern[str], text: str) -> list[tuple[int, str]]:
+    return [(int(id), guid.lower()) for id, guid in dict.fromkeys(pattern.findall(text))]
 
 
 def _motion(file: UnityFile, document: Document) -> Motion:
@@ -91,9 +92,9 @@ def _motion(file: UnityFile, document: Document) -> Motion:
         motion.name = f.text(document.peek("m_Name"))
         motion.events = _events(document.text, document.line)
     elif document.class_id == _CONTROLLER:
-        motion.links = _links("".join(each.text for each in file.documents.values()))
+        motion.links = _links(_REFERENCE, "".join(each.text for each in file.documents.values()))
     else:
-        motion.links = _links(document.text)
+        motion.links = _links(_LINK, document.text)
     if document.class_id == _OVERRIDE_CONTROLLER:
         pairs = map(f.mapping, f.items(document.fields.get("m_Clips")))
         overridden = (each for each in pairs if f.ref(each.get("m_OverrideClip")).id)
