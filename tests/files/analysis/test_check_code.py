@@ -107,6 +107,7 @@ def test_since_leaves_out_a_method_that_was_already_missing(shop):
     [
         (1, "void Play(int times = 1)", False),
         (1, "bool Play()", False),
+        (1, "void Play<T>()", False),
         (3, "void Play(System.Int32 times)", True),
         (3, "void Play(float times)", False),
         (0, "void Play()", True),

@@ -38,13 +38,14 @@ class Variable(Struct, omit_defaults=True):
 
 
 class Method(Struct, omit_defaults=True):
-    """A method, or a property's setter under the name that listeners give it (`set_Name`)."""
+    """A method that is not generic, or a property's setter as listeners name it (`set_Name`)."""
 
     name: str
     parameters: list[str]
     line: int
     returns: str = "void"
     is_public: bool = False
+    """Whether the Inspector offers it. A listener that is already saved needs only to fit."""
     is_static: bool = False
     is_override: bool = False
 
@@ -216,7 +217,7 @@ def _add_member(owner: Declaration, node: "Node") -> None:
             owner.variables.append(_variable(node, each, field_text(each, "name"), kind))
     elif node.type == "property_declaration":
         _add_property(owner, node)
-    elif node.type == "method_declaration":
+    elif node.type == "method_declaration" and not child(node, "type_parameter_list"):
         returns = field_text(node, "returns") or field_text(node, "type")
         owner.methods.append(_method(node, field_text(node, "name"), _parameters(node), returns))
     elif node.type == "constructor_declaration" and "static" not in _modifiers(node):
@@ -251,8 +252,11 @@ def _add_property(owner: Declaration, node: "Node") -> None:
     name, kind = field_text(node, "name"), field_text(node, "type")
     owner.properties[name] = kind
     accessors = list(children(node.child_by_field_name("accessors"), "accessor_declaration"))
-    if any(each.type == "set" for accessor in accessors for each in accessor.children):
-        owner.methods.append(_method(node, f"set_{name}", [kind], "void"))
+    for accessor in accessors:
+        if any(each.type == "set" for each in accessor.children):
+            setter = _method(node, f"set_{name}", [kind], "void")
+            setter.is_public &= not _modifiers(accessor)
+            owner.methods.append(setter)
     lists = children(node, "attribute_list")
     if any(syntax.compact(each).startswith("[field:") for each in lists):
         owner.variables.append(_variable(node, node, f"<{name}>k__BackingField", kind))
