@@ -11,7 +11,7 @@ from scenewright.files.analysis.results import SAVED
 from scenewright.files.analysis.search.result import SearchResult
 
 
-@operation(Effect.READ, tool=True, timeout=600, shows=("component get_fields",))
+@operation(Effect.READ, tool=True, timeout=600, shows=("component get_fields", "gameobject find"))
 def search(
     ctx: Context,
     name: Annotated[str | None, "Glob."] = None,

@@ -1,5 +1,7 @@
 """A project's scenes, prefabs and scripts, as one call sees them."""
 
+import gc
+
 from scenewright.core.errors import Refused
 from scenewright.files.model.graph import Scene
 from scenewright.files.model.prefabs import build_scene
@@ -8,7 +10,11 @@ from scenewright.files.store.workspace import ProjectFiles, Workspace
 from scenewright.files.types.scripts import Scripts
 
 MAX_NESTING = 64
-_HELD_BYTES = 4 << 20  # Of text. Its parsed values take about ten times as much.
+# These count bytes of text. Parsed values take some fifteen times as much.
+_HELD_BYTES = 2 << 20
+_GARBAGE_BYTES = 4 << 20
+_CACHED_BYTES = 8 << 20
+_LEAST_CACHED_BYTES = 50_000
 _BYTES_PER_OBJECT = 100
 
 
@@ -21,7 +27,8 @@ class ProjectView(ProjectFiles):
         self.loaded_scenes: dict[str, Scene] = {}
         self._expanding: list[str] = []
         self._sizes: dict[str, int] = {}
-        self._held_bytes = self._dropped_bytes = 0
+        self._held_bytes = self._garbage_bytes = 0
+        self._room_in_cache = _CACHED_BYTES
 
     def scene(self, path: str) -> Scene:
         """The objects of a scene, a prefab or another text asset, with instances expanded."""
@@ -55,18 +62,24 @@ class ProjectView(ProjectFiles):
     def release(self, path: str) -> None:
         """Let go of a file that was only read, so that a pass never holds the whole project.
 
-        The prefabs and assets that were loaded last stay, since other files refer to them.
+        The prefabs and assets that were used last by other files stay.
         """
-        if path.lower().endswith(".unity") or path not in self.loaded_scenes:
+        if not (path.lower().endswith(".prefab") and path in self.loaded_scenes):
             self._drop(path)
         while self._held_bytes > _HELD_BYTES and self._sizes:
             self._drop(next(iter(self._sizes)))
+        if self._garbage_bytes > _GARBAGE_BYTES:
+            # A scene graph is full of cycles, which Python seldom looks for among old objects.
+            self._garbage_bytes = 0
+            gc.collect()
 
     def _drop(self, path: str) -> None:
         size = self._sizes.pop(path, 0)
         self._held_bytes -= size
-        self._dropped_bytes += size
         self._files.pop(path, None)
-        self.loaded_scenes.pop(path, None)
-        if self._dropped_bytes > _HELD_BYTES:  # A long pass would only crowd the cache.
+        scene = self.loaded_scenes.pop(path, None)
+        self._room_in_cache -= max(size, _LEAST_CACHED_BYTES)
+        if self._room_in_cache < 0:  # A long pass would only crowd the cache.
             self.workspace.parsed.discard(self.location(path), path)
+            if scene and scene.roots:
+                self._garbage_bytes += size
