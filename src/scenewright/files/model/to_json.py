@@ -7,8 +7,7 @@ from typing import Any
 
 from scenewright.files.model.assets import follow, identity
 from scenewright.files.model.graph import Object
-from scenewright.files.model.saved_forms import INTEGERS, item_type
-from scenewright.files.model.saved_forms import packed_width as packed_width
+from scenewright.files.model.saved_forms import INTEGERS, item_type, packed_width
 from scenewright.files.model.schema import Schema
 from scenewright.files.text import fields as f
 from scenewright.files.text.fields import Keys
