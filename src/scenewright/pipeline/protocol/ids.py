@@ -41,7 +41,7 @@ class Sighting(NamedTuple):
 
     def updated(self, newer: Sighting) -> Sighting:
         """The newer sighting of the same object, with what only this one knew."""
-        if newer.path is None:
+        if newer == self or newer.path is None:
             return self
         has_twin = newer.has_twin or (self.has_twin and self.path == newer.path)
         return newer._replace(global_id=newer.global_id or self.global_id, has_twin=has_twin)

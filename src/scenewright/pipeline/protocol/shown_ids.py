@@ -32,6 +32,8 @@ class ShownIds:
         self._store = store
         self._pid = pid
         self._stamp = load_stamp
+        self._last: tuple[list[Sighting], list[LiveId]] = ([], [])
+        """What was marked last. A large tree is often read again unchanged."""
 
     def epoch(self) -> str:
         """A value that changes whenever Unity's numbers may have come to name other objects."""
@@ -55,7 +57,10 @@ class ShownIds:
         if not holders:
             return
         seen = sightings(holders, self._pid)
-        shown = self._store.transact(lambda record: self._show(record, seen))
+        seen_last, shown = self._last
+        if seen != seen_last or shown[0].epoch != self.epoch():
+            shown = self._store.transact(lambda record: self._show(record, seen))
+            self._last = (seen, shown)
         for (node, _), each in zip(holders, shown, strict=True):
             node["instanceId"] = each
 
@@ -72,7 +77,7 @@ class ShownIds:
 
     def _show(self, record: sqlite3.Connection, seen: list[Sighting]) -> list[LiveId]:
         record.execute("BEGIN IMMEDIATE")
-        epoch = self._epoch(record)
+        epoch, today = self._epoch(record), _today()
         earlier: dict[str, list[LiveId]] = defaultdict(list)
         for each in _select(record, "number", list({each.number for each in seen})):
             earlier[each.seen.number].append(each)
@@ -80,7 +85,7 @@ class ShownIds:
         shown, changed = [], []
         for sighting in seen:
             known = earlier[sighting.number]
-            same = _same_object(known, sighting, epoch)
+            same = _same_object(known, sighting, epoch) if known else None
             if same:
                 current = LiveId.of(same, epoch, same.seen.updated(sighting))
             elif known:
@@ -89,7 +94,7 @@ class ShownIds:
             else:
                 current = LiveId.of(sighting.number, epoch, sighting)
             if not same or (same.epoch, same.seen) != (epoch, current.seen):
-                changed.append((str(current), epoch, _today(), *current.seen))
+                changed.append((str(current), epoch, today, *current.seen))
                 known.insert(0, current)
             shown.append(current)
         if changed:
