@@ -131,6 +131,14 @@ def test_a_file_that_might_hold_a_use_must_be_readable_or_outside_the_path(shop,
     assert shop.refactor("rename_field", *arguments).json["result"]["files"] == 1
 
 
+@pytest.mark.parametrize("asset", [BOAT, SHIP])
+def test_a_meta_in_conflict_would_hide_uses(shop, asset):
+    meta = shop.root / f"{asset}.meta"
+    meta.write_text(f"<<<<<<< ours\nguid: {'1' * 32}\n=======\n{meta.read_text()}>>>>>>> theirs\n")
+    done = rename(shop, *RENAMES[0])
+    assert (done.code, done.json["error"]["code"]) == (2, "merge_conflict")
+
+
 def test_a_dry_run_shows_the_diff_and_writes_nothing(shop):
     before = shop.read(SHIP)
     diff = rename(shop, *RENAMES[0], "--dry-run").json["result"]["diff"]

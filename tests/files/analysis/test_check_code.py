@@ -70,11 +70,23 @@ def test_a_rename_is_one_fault_and_its_fix_mends_it(saved, path, old, new, kind,
         (BOAT, "void Play() {}", "void Begin() { this does not parse"),
         (MOVES, "public class Sail", '[MovedFrom(true, null, null, "Sail")] class Jib'),
         (BOAT, "class Boat", "partial class Boat"),
+        (
+            BOAT,
+            "public float speed",
+            'const string Old = "speed"; [FormerlySerializedAs(Old)] public float knots',
+        ),
     ],
 )
 def test_a_harmless_edit_is_no_fault(saved, path, old, new):
     saved.edit(path, old, new)
     assert saved.faults() == []
+
+
+def test_the_path_of_a_script_shows_what_it_broke(saved):
+    saved.edit(BOAT, "public float speed = 2.5f;", "")
+    saved.edit(BOAT, "public void Splash", "public float pace = 2.5f; public void Spray")
+    assert [kind for kind, *_ in saved.faults("--path", BOAT)] == ["lost_field", "missing_method"]
+    assert saved.faults("--path", CAR) == []
 
 
 def test_a_rename_that_was_committed_is_found_since_a_ref(saved):
@@ -115,6 +127,8 @@ def test_since_leaves_out_a_method_that_was_already_missing(shop):
         (2, "void Play(Sea.Boat boat)", True),
         (2, "void Play(Car car)", False),
         (2, "void Play(string name)", False),
+        (2, "void Play(GameObject thing)", False),
+        (5, "void Play(string? name)", True),
     ],
 )
 def test_a_method_must_fit_its_listener(shop, mode, method, fits):
@@ -122,6 +136,13 @@ def test_a_method_must_fit_its_listener(shop, mode, method, fits):
     shop.edit(DOCK, "m_Mode: 1", f"m_Mode: {mode}")
     shop.edit(DOCK, "UnityEngine.Object, UnityEngine", "Yacht, Assembly-CSharp")
     assert shop.faults() == ([] if fits else [("missing_method", DOCK, "/Car")])
+
+
+def test_a_generic_base_class_takes_its_type_argument(shop):
+    shop.add("Assets/Code/Channel.cs", "class Channel<T> : MonoBehaviour { void Play(T it) {} }")
+    shop.write(CAR, "public class Car : Channel<int> {}")
+    shop.edit(DOCK, "m_Mode: 1", "m_Mode: 3")
+    assert shop.faults() == []
 
 
 def test_a_listener_that_nothing_calls_is_no_fault(shop):

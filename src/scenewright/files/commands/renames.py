@@ -9,6 +9,8 @@ from scenewright.files.analysis.renames.plan import RenamePlan
 from scenewright.files.commands.registry import command
 from scenewright.files.editing.refactor_scope import PathOption, folder_or_file
 from scenewright.files.editing.transaction import Transaction
+from scenewright.files.store.asset_paths import require_sound_meta
+from scenewright.files.types.csharp_types import ScriptType
 
 _Class = Annotated[str, "The class, by its short or full name or its script's path."]
 _Old = Annotated[str, "The name that the assets still have."]
@@ -35,13 +37,20 @@ def _plan(
     return RenamePlan(transaction, path, holders)
 
 
+def _class(transaction: Transaction, name: str) -> ScriptType:
+    """Objects find their class by a script's GUID, which a conflict in its `.meta` would hide."""
+    for path in transaction.paths(".cs"):
+        require_sound_meta(transaction, path)
+    return transaction.scripts.one(name)
+
+
 @command("refactor rename_field", Effect.WRITE)
 def rename_field(
     transaction: Transaction, class_: _Class, from_: _Old, to: _New, path: PathOption = None
 ) -> Any:
     """Move a field's saved values to its new name: in objects, overrides, presets and clips."""
     plan = _plan(transaction, from_, to, path)
-    fields.rename_field(plan, transaction.scripts.one(class_), from_, to)
+    fields.rename_field(plan, _class(transaction, class_), from_, to)
     plan.apply()
     return plan.result()
 
@@ -52,7 +61,7 @@ def rename_method(
 ) -> Any:
     """Point the listeners and animation events of a method, or a property, at its new name."""
     plan = _plan(transaction, from_, to, path)
-    methods.rename_method(plan, transaction.scripts.one(class_), from_, to)
+    methods.rename_method(plan, _class(transaction, class_), from_, to)
     return plan.result()
 
 

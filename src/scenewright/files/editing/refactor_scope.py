@@ -13,6 +13,7 @@ from scenewright.files.index.scope import existing_path
 from scenewright.files.index.usage import Usage
 from scenewright.files.model.graph import Scene
 from scenewright.files.model.view import ProjectView
+from scenewright.files.store.asset_paths import require_sound_meta
 from scenewright.files.store.facts import keep_time
 from scenewright.files.text.document import UnityFile, Unreadable
 
@@ -50,6 +51,7 @@ class RefactorScope:
         """`holders` are the suffixes of the files that can hold a use."""
         self._transaction, self._holders = transaction, holders
         self._top = folder_or_file(transaction, path)
+        self._are_prefabs_settled = False
         # Uses are found and changed in the text, which must hold the edits of earlier steps.
         for edited in list(transaction.edited):
             transaction.write(edited, transaction.read(edited) or b"")
@@ -88,10 +90,19 @@ class RefactorScope:
         except Unreadable as error:
             raise _malformed(error) from None
         for instance in scene.instances.values():
+            if instance.unexpanded == "not_found":
+                self._require_settled_prefabs()
             if instance.unexpanded not in _HARMLESS:
                 cause = f"{instance.source_path} ({instance.unexpanded})"
                 raise _unread(f"{path} is built from {cause}, which cannot be read.")
         return scene
+
+    def _require_settled_prefabs(self) -> None:
+        """A prefab only seems lost while its `.meta` is in conflict."""
+        if not self._are_prefabs_settled:
+            for path in self._transaction.paths(".prefab"):
+                require_sound_meta(self._transaction, path)
+            self._are_prefabs_settled = True
 
     def scene_if_needed(self, path: str) -> Scene | None:
         """As `scene`, but None for a file outside the scope that cannot be read."""

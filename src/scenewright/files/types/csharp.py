@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 MAX_SCRIPT_BYTES = 8 << 20
+UNKNOWN_NAME = "?"
+"""Stands for a former name that another class's constant gives."""
 _MAX_INITIALIZER = 4000
 _KINDS = ("class", "struct", "enum", "interface", "record", "delegate")
 _TYPES = {f"{kind}_declaration": kind for kind in _KINDS}
@@ -160,8 +162,19 @@ def _arguments(attributes: _Attributes, name: str) -> list["Node"]:
 
 
 def _string(argument: "Node") -> str | None:
-    value = value_of(operands(argument)[-1])
+    value = value_of(operands(argument)[-1], names=lambda name: _constant(argument, name))
     return value if isinstance(value, str) else None
+
+
+def _constant(place: "Node", name: str) -> Any:
+    """The value of a `const` that a class around a node declares."""
+    around: Node | None = place
+    while around := around and around.parent:
+        for member in children(around, "field_declaration"):
+            for each in children(child(member, "variable_declaration"), "variable_declarator"):
+                if field_text(each, "name") == name and (given := syntax.assigned(each)):
+                    return value_of(given)
+    return UNKNOWN
 
 
 def _modifiers(node: "Node") -> list[str]:
@@ -242,7 +255,7 @@ def _variable(member: "Node", declarator: "Node", name: str, kind: str) -> Varia
         line=_line(declarator),
         unsaved=reasons[0] if reasons else "",
         by_reference="SerializeReference" in marks,
-        former_names=[each or "?" for each in former],
+        former_names=[each or UNKNOWN_NAME for each in former],
         initializer=initializer[:_MAX_INITIALIZER] or None,
         is_constant="const" in modifiers or {"static", "readonly"} <= set(modifiers),
     )

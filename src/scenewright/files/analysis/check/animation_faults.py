@@ -114,7 +114,17 @@ class EventFaults:
         else:
             message += "which no script of the object has"
         identity = f"{self._view.guid(clip.path.removesuffix('.meta'))} {name}"
-        self._findings.add(Finding("missing_method", place, message, identity, cause, fix))
+        self._findings.add(
+            Finding(
+                "missing_method",
+                place,
+                message,
+                identity,
+                cause,
+                fix,
+                owner.path if owner else clip.path,
+            )
+        )
 
 
 class PathFaults:
@@ -177,7 +187,7 @@ class PathFaults:
         place = ln.place(node.scene, node.line, node)
         identity = f"{clip} {old}"
         self._findings.add(
-            Finding("broken_animation", place, message, identity, f"{old}>{new}", fix)
+            Finding("broken_animation", place, message, identity, f"{old}>{new}", fix, clip.path)
         )
 
 

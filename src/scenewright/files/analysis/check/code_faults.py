@@ -52,7 +52,15 @@ class CodeFaults:
                 elif problem[0]:
                     message, fix = problem
                     identity = f"{call.event.path} {call.method} {script.guid}"
-                    finding = Finding("missing_method", use.place, message, identity, message, fix)
+                    finding = Finding(
+                        "missing_method",
+                        use.place,
+                        message,
+                        identity,
+                        message,
+                        fix,
+                        self._view.guids.path(script.guid) or "",
+                    )
                     self._findings.add(finding)
 
     def _call_problem(self, call: ListenerCall, script: FileRef) -> tuple[str, str] | None:
@@ -147,4 +155,6 @@ class CodeFaults:
         fix = command_line("refactor rename_field", options)
         for use in field_uses(self._view.scene(path), owner, old):
             if not use.also_has(new):
-                self._findings.add(Finding("lost_field", use.place, message, fix, fix, fix))
+                self._findings.add(
+                    Finding("lost_field", use.place, message, fix, fix, fix, owner.path)
+                )

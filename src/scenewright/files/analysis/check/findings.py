@@ -43,6 +43,8 @@ class Finding(Struct, array_like=True, gc=False):
     cause: str = ""
     """The same for all the findings that one change would mend."""
     fix: str = ""
+    source: str = ""
+    """The script or the clip that it comes from."""
     saved: ScriptProperty | None = None
     """Set if it counts only for as long as the code reads this property."""
 

@@ -45,7 +45,7 @@ def check(view: ProjectView, deadline: Deadline, options: CheckOptions) -> Check
     now = ProjectCheck(view, history, revision, deadline)
     top = folder_or_file(view, options.path)
     reports = now.reports(marks_new=since is not None)
-    found = [each for each in now.run(reports) if is_under(each.place.file, top)]
+    found = [each for each in now.run(reports) if _concerns(each, top)]
     new = found
     if since is not None and now.past and found:
         new = _new_findings(found, now, ProjectCheck(now.past, history, None, deadline), reports)
@@ -69,6 +69,10 @@ def check(view: ProjectView, deadline: Deadline, options: CheckOptions) -> Check
         compared_with=revision.commit if revision else None,
         annotations=list(annotations) if options.github else None,
     )
+
+
+def _concerns(finding: Finding, top: str) -> bool:
+    return is_under(finding.place.file, top) or is_under(finding.source, top)
 
 
 def _revision(repository: Repository, since: str | None, view: ProjectView) -> Revision | None:

@@ -170,7 +170,7 @@ class Survey:
             fix = self.classes.fix(path)
             identity = str(link.document.id)
             self._findings.add(
-                Finding("missing_class", link.place, problem, identity, problem, fix)
+                Finding("missing_class", link.place, problem, identity, problem, fix, path)
             )
 
     def _is_new(self, link: ln.FileReference) -> bool:

@@ -1,5 +1,6 @@
 """What was renamed in the code between an earlier state of the project and now."""
 
+import re
 from collections.abc import Collection, Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -8,12 +9,13 @@ from scenewright.files.analysis.code.listeners import keyword
 from scenewright.files.analysis.code.type_names import TypeName
 from scenewright.files.model.view import ProjectView
 from scenewright.files.text.fields import FileRef
+from scenewright.files.types.csharp import UNKNOWN_NAME
 from scenewright.files.types.csharp_types import ScriptField, ScriptType
 from scenewright.files.types.scripts import SCRIPT_ID
 
 _ALIKE = 0.6
-_TELLING_LENGTH = 3
-"""An initialiser such as `0` or `1f` is too common to tell a field by."""
+_COMMON_VALUE = re.compile(r'[01](\.0*)?[fF]?|true|false|null|""|new.*\(\)|\w+\.(zero|one|white)|')
+"""An initialiser that is too common to tell a field by."""
 
 
 class RenamedField(NamedTuple):
@@ -94,6 +96,8 @@ class CodeChanges:
                 new = kept.name if kept else pairs.get(name)
                 if new is None or field.owner is not former:
                     continue
+                if UNKNOWN_NAME in now.fields[new].variable.former_names:
+                    continue
                 for old in (name, *field.variable.former_names):
                     if now.field(old) is None:
                         yield RenamedField(now.fields[new].owner, old, new)
@@ -146,7 +150,7 @@ def _pair(before: list[_Named], after: list[_Named]) -> dict[str, str]:
     for old, old_place in _places(before, kept):
         for new, new_place in _places(after, kept):
             likeness = _likeness(old.name, new.name)
-            has_value = old.value == new.value and len(old.value or "") >= _TELLING_LENGTH
+            has_value = old.value == new.value and not _COMMON_VALUE.fullmatch(old.value or "")
             is_in_place = old_place[0] == new_place[0]
             count = (old.shape == new.shape) + is_in_place + (likeness >= _ALIKE or has_value)
             if count >= 2 and old.form == new.form:

@@ -94,13 +94,29 @@ class ListenerCall(NamedTuple):
                 return False
             if given and taken:
                 return given.is_a(taken)
-        return all(map(_may_take, method.parameters, passed))
+            if _is_unrelated(keyword(method.parameters[0]), short_name(passed[0]), owner):
+                return False
+        pairs = zip(method.parameters, passed, strict=True)
+        return all(_is_open(taken, owner) or _may_take(taken, given) for taken, given in pairs)
 
 
 def keyword(written: str) -> str:
     """A type's short name, as the C# keyword if it has one."""
     name = short_name(written) + ("[]" if written.endswith(">[]") else "")
+    name = "string" if name in ("string?", "String?") else name
     return _KEYWORDS.get(name, name)
+
+
+def _is_open(parameter: str, owner: ScriptType) -> bool:
+    """Whether a parameter's type is a generic base class's `T`, which may stand for anything."""
+    return any(parameter.rstrip("?") in each.type_parameters for each in owner.lineage)
+
+
+def _is_unrelated(taken: str, given: str, owner: ScriptType) -> bool:
+    """Nothing extends GameObject, and it extends only Object."""
+    names = {taken.rstrip("?"), given}
+    is_unsure = names & {"Object", "object"} or _is_open(taken, owner)
+    return "GameObject" in names and len(names) > 1 and not is_unsure
 
 
 def _may_take(parameter: str, argument: str) -> bool:
