@@ -204,3 +204,9 @@ def test_an_agent_settles_a_conflict_over_mcp(project):
         settled = agent.call("run", command="merge", params=files | {"take": [f"{choice}=theirs"]})
     assert not settled.failed
     assert (project / "Assets/ours").read_bytes() == (project / "Assets/theirs").read_bytes()
+
+
+def test_only_a_meta_files_own_time_stamp_is_no_edit(merge):
+    metas = [f"fileFormatVersion: 2\ntimeCreated: {time}\n" for time in (1, 3, 2)]
+    assert merge(*metas).text == metas[1]
+    assert merge(*(level().change(12, timeCreated=time) for time in (1, 3, 2))).code == 1

@@ -164,6 +164,17 @@ def test_removing_a_prefabs_component_conflicts_with_overriding_it(merge):
     assert merge(level(), ours, theirs, "--prefer", "theirs").text == theirs.text()
 
 
+@pytest.mark.parametrize(
+    "theirs", [level().change(40, overrides={(3, "speed"): 5}), level().add(50, "Hat", 40)]
+)
+def test_replacing_an_instances_prefab_conflicts_with_building_on_the_old_one(merge, theirs):
+    guid = source(3).split("guid: ")[1][:32]
+    ours = level().text().replace(guid, "e" * 32)
+    assert [each[0] for each in merge(level(), ours, theirs).conflicts] == ["value"]
+    assert merge(level(), ours, theirs, "--prefer", "ours").text == ours
+    assert merge(level(), ours, theirs, "--prefer", "theirs").text == theirs.text()
+
+
 def test_two_stubs_for_one_object_become_one(merge):
     theirs = level().change(32, target=40).text().replace("&41 ", "&77 ").replace(": 41}", ": 77}")
     merged = merge(level(), level().change(12, target=40), theirs)

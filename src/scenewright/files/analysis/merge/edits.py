@@ -62,11 +62,7 @@ def _edited_instance(before: Document, after: Document) -> f.Keys | None:
         return links.PARENT_FIELDS[after.kind]
     if links.removed_sources(before) != links.removed_sources(after):
         return links.REMOVALS[0]
-    old, new = (
-        f.ref(each.fields.get("m_SourcePrefab") or each.fields.get("m_ParentPrefab")).guid
-        for each in (before, after)
-    )
-    if old != new:
+    if f.ref(links.prefab_of(before)).guid != f.ref(links.prefab_of(after)).guid:
         return ("m_SourcePrefab",)
     return next(((*OVERRIDES, *key) for key in edited_overrides(before, after)), None)
 

@@ -110,6 +110,10 @@ def source_of(stub: Document) -> Any:
     return stub.fields.get("m_CorrespondingSourceObject") or stub.fields.get("m_PrefabParentObject")
 
 
+def prefab_of(instance: Document) -> Any:
+    return instance.fields.get("m_SourcePrefab") or instance.fields.get("m_ParentPrefab")
+
+
 def stubs(documents: Documents) -> dict[tuple[int, str], list[int]]:
     """The stripped documents, by instance and by the object of its prefab that they stand for."""
     found: dict[tuple[int, str], list[int]] = {}

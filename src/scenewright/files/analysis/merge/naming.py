@@ -106,9 +106,8 @@ class Names:
         return "/" + "/".join(reversed(names)) if names else None
 
     def _instance_name(self, instance: Document) -> str:
-        fields = instance.fields
-        source = f.ref(fields.get("m_SourcePrefab") or fields.get("m_ParentPrefab"))
-        for entry in overrides.overrides_of(fields):
+        source = f.ref(links.prefab_of(instance))
+        for entry in overrides.overrides_of(instance.fields):
             if overrides.path_of(entry) == "m_Name" and self._may_be_root(
                 f.ref(entry.get("target"))
             ):

@@ -7,7 +7,7 @@ from typing import Any
 from scenewright.files.text import fields as f
 from scenewright.files.text.parser import Flow
 
-COUNTERS = frozenset({"serializedVersion", "timeCreated"})
+COUNTERS = frozenset({"serializedVersion"})
 """Numbers that only Unity raises. The higher one stands."""
 
 RENAMED = {

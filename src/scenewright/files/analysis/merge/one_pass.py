@@ -61,6 +61,8 @@ class MergePass:
         for side, loser, stubs in rivals.twin_instances(self._versions, self._choices):
             self._deletes.dropped[loser] = side
             self._deletes.converted |= dict.fromkeys(stubs, side)
+        for side, instance in rivals.replaced_prefabs(self._versions, self._choices):
+            self._take_instance(instance, side)
         for side, loser, twin in rivals.twin_components(self._versions, self._choices):
             self._deletes.dropped[loser] = side
             self._replacements[loser] = twin
@@ -72,6 +74,20 @@ class MergePass:
             fate.update({id: removal.side for id in removal.stubs if id not in own})
             if not removal.stands:
                 self._undone_removals.append(removal)
+
+    def _take_instance(self, instance: int, side: Side) -> None:
+        """Take an instance and its stripped documents whole from one side."""
+        self._deletes.converted[instance] = side
+        for id in self._versions.order:
+            own, other = (self._versions.get(id).of(each) for each in (side, opposite(side)))
+            if instance not in (links.form_of(each) for each in (own, other) if each):
+                continue
+            if own and other:
+                self._deletes.converted[id] = side
+            elif other:
+                self._deletes.dropped[id] = side
+            elif id in self._versions.documents.base:
+                self._deletes.restored[id] = opposite(side)
 
     def _document(self, id: int) -> Document:
         versions = self._versions.get(id)

@@ -52,6 +52,34 @@ def twin_instances(versions: Versions, choices: Choices) -> Iterator[tuple[Side,
         yield side, ids.of(opposite(side)), shared
 
 
+def replaced_prefabs(versions: Versions, choices: Choices) -> Iterator[tuple[Side, int]]:
+    """Where a side replaced a prefab that the other built on: who won, and the instance."""
+    for id, base in versions.documents.base.items():
+        instances = versions.get(id)
+        if base.kind not in links.INSTANCES or not (instances.ours and instances.theirs):
+            continue
+        prefabs = instances.map(lambda each: each and links.prefab_of(each))
+        guids = prefabs.map(lambda each: f.ref(each).guid)
+        keepers = [side for side in SIDES if guids.of(side) == guids.base]
+        if guids.ours != guids.theirs and all(_builds_on(versions, id, side) for side in keepers):
+            yield choices.decide(Dispute("value", id, ("m_SourcePrefab",), prefabs)), id
+
+
+def _builds_on(versions: Versions, id: int, side: Side) -> bool:
+    """Whether a side changed an instance in a way that names an object of its prefab."""
+    before, after = versions.documents.base[id], versions.documents.of(side)[id]
+    new_stubs = versions.stubs.of(side).keys() - versions.stubs.base.keys()
+    return bool(
+        edited_overrides(before, after)
+        or links.removed_sources(after) - links.removed_sources(before)
+        or any(instance == id for instance, _ in new_stubs)
+        or any(
+            set(links.listed(after, keys)) - set(links.listed(before, keys))
+            for keys in (links.ADDED_OBJECTS, links.ADDED_COMPONENTS)
+        )
+    )
+
+
 def rival_roots(merged: links.Documents, versions: Versions) -> Three[int] | None:
     """Each version's root, if the merged prefab has two, as when a side made it anew."""
     roots = versions.siblings.map(lambda siblings: siblings.get(0, []))

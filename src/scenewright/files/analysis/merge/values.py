@@ -9,7 +9,7 @@ from scenewright.files.analysis.merge.keyed_lists import KeyedList, has_fixed_sl
 from scenewright.files.analysis.merge.noise import COUNTERS, first_edit, is_group, is_resaved, same
 from scenewright.files.analysis.merge.order import merge_order, numbered, shared_order
 from scenewright.files.analysis.merge.overrides import EULER_HINT, OVERRIDES, ROOT_ORDER, ROTATION
-from scenewright.files.analysis.merge.versions import Versions, damage
+from scenewright.files.analysis.merge.versions import META, Versions, damage
 from scenewright.files.text import fields as f
 from scenewright.files.text.parser import Flow
 
@@ -181,7 +181,7 @@ class FieldMerge:
     def _whole(self, keys: f.Keys, values: Values) -> Any:
         """One value that the sides have differently."""
         key = keys[-1]
-        if key in COUNTERS:
+        if key in COUNTERS or (self._kind, key) == (META, "timeCreated"):
             return max(values[1:], key=lambda each: f.integer(each, -1))
         if same(values.ours, values.theirs, key):
             return min(values[1:], key=repr)
