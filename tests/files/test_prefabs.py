@@ -278,3 +278,19 @@ def test_a_refusal_changes_nothing(garage, level, command, params, words):
     with pytest.raises(Refused, match=words):
         level.run(f"prefab {command}", **params)
     assert oracle.changed(garage, before) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "params"),
+    [
+        ("prefab create", {"source": "Plain", "path": "Assets/Car.prefab"}),
+        ("prefab create_variant", {"base": "Assets/Wheel.prefab", "path": "Assets/Car.prefab"}),
+        ("asset copy", {"asset": "Assets/Wheel.prefab", "destination": "Assets/Car.prefab"}),
+    ],
+)
+def test_saving_over_a_prefab_says_which_used_parts_are_gone(level, command, params):
+    level.run("gameobject create", name="Plain")
+    params = params | {"confirm": True}
+    told = level.perform("run", command=command, params=params).circumstances
+    assert "are now broken" in told.notes[0]
+    assert "Assets/Taxi.prefab" in told.notes[0]

@@ -119,7 +119,8 @@ def add_state(
     state = asset.add("AnimatorState", m_Name=checked_text(name), m_Motion=clip)
     child = {"serializedVersion": "1", "m_State": state, "m_Position": place}
     asset.append(machine, "m_ChildStates", child)
-    if is_default or not asset.follow(machine.fields.get("m_DefaultState")):
+    is_default = is_default or not asset.follow(machine.fields.get("m_DefaultState"))
+    if is_default:
         asset.set(machine, "m_DefaultState", Flow(state))
     shown = {"name": name, "layer": index, "hasMotion": bool(motion), "isDefault": is_default}
     return identity(asset.asset) | {"state": shown}

@@ -14,6 +14,7 @@ from scenewright.files.editing import hierarchy
 from scenewright.files.editing.file_editor import needs_editor, require_modern_project
 from scenewright.files.editing.prefabs import overrides
 from scenewright.files.editing.prefabs.create import create_prefab
+from scenewright.files.editing.prefabs.overwriting import overwriting
 from scenewright.files.editing.prefabs.rewrite import new_file
 from scenewright.files.editing.prefabs.sources import holds, prefab_of, root_of, source_path
 from scenewright.files.editing.prefabs.unpack import unpack as unpack_instance
@@ -76,7 +77,9 @@ def create(
     for each in node.walk():
         if each.instance and each.instance.root is each and each.instance.source_path:
             _require_no_cycle(transaction, each.instance.source_path, path)
-    if outside := create_prefab(transaction, node, path):
+    with overwriting(transaction, path):
+        outside = create_prefab(transaction, node, path)
+    if outside:
         transaction.note(
             f"References that lead out of the prefab are null in it: {outside}. "
             "This instance keeps them as overrides."
@@ -98,11 +101,12 @@ def create_variant(
     _require_no_cycle(transaction, source, path)
     root = root_of(transaction, source)
     former = main_object(transaction, path)
-    transaction.add(path, new_file(()))
-    editor = transaction.edit(transaction.scene(path))
     # Made again from the same base, it keeps the ids that its instances know.
     kept = former.instance.document.id if former and former.instance else None
-    hierarchy.instantiate(editor, root, checked_text(PurePosixPath(path).stem), None, kept)
+    with overwriting(transaction, path):
+        transaction.add(path, new_file(()))
+        editor = transaction.edit(transaction.scene(path))
+        hierarchy.instantiate(editor, root, checked_text(PurePosixPath(path).stem), None, kept)
     return identity(asset_at(transaction, path))
 
 

@@ -62,11 +62,14 @@ def replace_asset(
     for file in scope.naming([old.ref.guid]):
         if file not in own:
             replacement.visit(file)
+        elif file == new.path:
+            replacement.left.append(file)
     replacement.save()
     if replacement.left:
         transaction.note(
             f"These still name {old.path or guid}, as an instance's source (see `refactor "
-            f"replace_prefab`), in a list of assets or as text: {some(replacement.left)}."
+            "replace_prefab`), in the new asset, in a list of assets or as text: "
+            f"{some(replacement.left)}."
         )
     return scope.result(replacement.places, stillNaming=replacement.left[:_LISTED])
 

@@ -61,9 +61,9 @@ def default_font(view: ProjectView) -> TextFont | None:
     for path in (each for each in assets if each.endswith("/TMP Settings.asset")):
         chosen = main_object(view, path)
         font = f.ref(chosen.peek("m_defaultFontAsset")) if chosen else FileRef()
-        if font_path := view.guids.path(font.guid):
+        if font_path := _file_of(view, font.guid):
             return _font(view, font_path, font)
-    if usual := view.guids.path(_USUAL_FONT):
+    if usual := _file_of(view, _USUAL_FONT):
         return _font(view, usual, FileRef(_MAIN_ID, _USUAL_FONT, NATIVE))
     # Unity names a font asset "... SDF" or "... Bitmap". Reading every asset would be slow.
     for path in sorted(each for each in assets if "SDF" in each or "font" in each.lower()):
@@ -73,9 +73,15 @@ def default_font(view: ProjectView) -> TextFont | None:
     return None
 
 
+def _file_of(view: ProjectView, guid: str) -> str | None:
+    """None also where only the `.meta` is left, since a reference to that is broken."""
+    path = view.guids.path(guid)
+    return path if path and view.is_folder(path) is False else None
+
+
 def _font(view: ProjectView, path: str, asset: FileRef) -> TextFont:
     """Where the font's file cannot be read, TextMeshPro finds the material when it loads."""
-    main = main_object(view, path) if view.is_folder(path) is False else None
+    main = main_object(view, path)
     material = f.ref(main.peek("material") or main.peek("m_Material")) if main else FileRef()
     if main is None and asset.guid == _USUAL_FONT:
         material = _USUAL_FONTS_MATERIAL
