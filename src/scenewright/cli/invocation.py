@@ -147,12 +147,12 @@ class Invocation:
 
     def fail(self, error: ScenewrightError) -> int:
         """Print an error and return its exit code."""
+        notes = [n for n in getattr(error, "__notes__", ()) if not n.startswith("Project: ")]
         if self.json:
-            terminal.print_json({"error": error})
+            terminal.print_json({"error": error} | ({"notes": notes} if notes else {}))
         else:
             terminal.warn(error.message, label="error: ")
             terminal.warn(error.fix)
-            notes = getattr(error, "__notes__", ())
-            terminal.warn("\n".join(note for note in notes if not note.startswith("Project: ")))
+            terminal.warn("\n".join(notes))
             terminal.warn("" if error.result is None else dumps(error.result))
         return error.exit_code

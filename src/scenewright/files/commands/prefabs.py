@@ -14,7 +14,7 @@ from scenewright.files.editing import hierarchy
 from scenewright.files.editing.file_editor import needs_editor, require_modern_project
 from scenewright.files.editing.prefabs import overrides
 from scenewright.files.editing.prefabs.create import create_prefab
-from scenewright.files.editing.prefabs.overwriting import overwriting
+from scenewright.files.commands.overwriting import overwriting
 from scenewright.files.editing.prefabs.rewrite import new_file
 from scenewright.files.editing.prefabs.sources import holds, prefab_of, root_of, source_path
 from scenewright.files.editing.prefabs.unpack import unpack as unpack_instance
