@@ -237,6 +237,15 @@ def test_a_class_is_used_by_its_components_its_subclasses_and_its_managed_object
     assert files(small, "Beam") == ["Assets/Eye.prefab"]
 
 
+def test_a_serializable_class_is_used_where_its_fields_are_saved(small):
+    bag = "Assets/Scripts/Bag.cs"
+    small.add(bag, "class Bag : MonoBehaviour { public Gem[] gems; } [Serializable] class Gem {}")
+    saved = behaviour(3, 1, "gems:", "- weight: 1", script=ref(bag, 11500000))
+    small.add("Assets/Bag.prefab", unity(node(1, "Sack", 3), saved))
+    assert files(small, "Gem") == ["Assets/Bag.prefab"]
+    assert files(small, f"{bag}.meta") == ["Assets/Bag.prefab"]
+
+
 def test_an_object_named_like_its_class_hides_neither(small):
     small.edit(SCENE, "m_Name: Wall", "m_Name: Turret")
     result = small.json("references", "Turret")

@@ -9,12 +9,12 @@ from scenewright.core.text import some
 from scenewright.files.analysis.in_use import part_breakage
 from scenewright.files.commands import gameobjects
 from scenewright.files.commands.deletes import BreakReferences
+from scenewright.files.commands.overwriting import overwriting
 from scenewright.files.commands.registry import command
 from scenewright.files.editing import hierarchy
 from scenewright.files.editing.file_editor import needs_editor, require_modern_project
 from scenewright.files.editing.prefabs import overrides
 from scenewright.files.editing.prefabs.create import create_prefab
-from scenewright.files.commands.overwriting import overwriting
 from scenewright.files.editing.prefabs.rewrite import new_file
 from scenewright.files.editing.prefabs.sources import holds, prefab_of, root_of, source_path
 from scenewright.files.editing.prefabs.unpack import unpack as unpack_instance

@@ -6,6 +6,7 @@ CODE = (
     *(".cs", ".asmdef", ".asmref", ".rsp", ".ruleset", ".js", ".boo", "/link.xml"),
     *(".shader", ".hlsl", ".cginc", ".glslinc", ".compute", ".raytrace", ".surfshader"),
     *(".dll", ".pdb", ".mdb", ".winmd", ".so", ".a", ".dylib", ".aar", ".jar", ".jslib", ".jspre"),
+    *(".glsl", ".cg", ".metal", ".bundle", ".wasm", ".bc", ".lib", ".lua"),
     *(".c", ".cc", ".cpp", ".h", ".hpp", ".m", ".mm", ".swift", ".java", ".kt", ".gradle", ".py"),
 )
 

@@ -47,7 +47,7 @@ class CodeFinder:
             if use.target == owner.path:
                 use.target = owner.full_name
         if not owner.outside_base:
-            used_by += self._managed(owner)
+            used_by += self._managed(owner) + self._inline(owner)
         return Found(owner.full_name, used_by, in_code=self.naming(owner))
 
     def _script_guids(self, owner: ScriptType) -> set[str]:
@@ -70,6 +70,18 @@ class CodeFinder:
 
         names = {each.name for each in self._scripts.subclasses(owner)}
         return self._search(owner.full_name, self._scripted(), places, names)
+
+    def _inline(self, owner: ScriptType) -> list[Use]:
+        """Where fields of a `[Serializable]` class, a struct or an enum are saved."""
+        found = []
+        for holder in (each for group in self._scripts.types.values() for each in group):
+            declared = (each for part in holder.parts for each in part.declared.variables)
+            for name in sorted({each.name for each in declared if owner.name in each.type}):
+                saved = holder.field(name)
+                if saved and saved.script_type is owner and not saved.variable.by_reference:
+                    names = {saved.name, *saved.variable.former_names}
+                    found += self._fields(holder, names, f"{holder.full_name}.{name}")
+        return found
 
     def _member(self, owner: ScriptType, name: str) -> Found:
         label = f"{owner.full_name}.{name}"

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from scenewright.files.analysis.references.code import CodeFinder
 
 _BARE_GUID = re.compile(r"(?:guid:)?([0-9a-fA-F]{32})")
+_META = re.compile(r"(?:Assets|Packages)/.+\.meta", re.IGNORECASE)
 _CODE_NAME = re.compile(r"[^\W\d]\w*(?:[.+][^\W\d]\w*)*")
 
 
@@ -58,6 +59,8 @@ def references(
 
 def _find(finder: Finder, resolver: FileResolver, target: Any) -> tuple[Found, str | None]:
     """The uses of a target, and for an object of a prefab or an asset, that file."""
+    if isinstance(target, str) and _META.fullmatch(target):
+        target = target[: -len(".meta")]
     text = target if isinstance(target, str) else ""
     if bare := _BARE_GUID.fullmatch(text):
         # The users of an asset that is gone, or in an absent package, can still be found.
