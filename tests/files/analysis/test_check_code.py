@@ -264,3 +264,18 @@ def test_moving_the_animator_breaks_the_paths(saved):
     )
     fixes = [each["fix"] for each in saved.json("check")["faults"]]
     assert any("--from Mast/Flag --to Flag" in fix for fix in fixes)
+
+
+def test_a_sprite_that_was_cut_from_its_sheet_is_a_fault(shop):
+    shop.add("Assets/Hero.png", "")
+    meta = shop.root / "Assets/Hero.png.meta"
+    sheet = "  textureType: 8\n  spriteMode: 2\n  spriteSheet:\n    sprites:\n    - name: Run\n"
+    head = "".join(meta.read_text().splitlines(keepends=True)[:2])
+    meta.write_text(f"{head}TextureImporter:\n{sheet}      internalID: -7\n")
+    renderer = behaviour(3, 1, f"icon: {ref('Assets/Hero.png', -7)}", script=ref(CAR, 11500000))
+    shop.edit(CAR, "public float speed;", "public float speed; public Sprite icon;")
+    shop.add("Assets/Hero.prefab", unity(node(1, "Hero", 3), renderer))
+    shop.commit()
+    assert shop.faults() == []
+    shop.edit("Assets/Hero.png.meta", "internalID: -7", "internalID: -8")
+    assert "has lost its sprite Run" in shop.the_fault()["message"]

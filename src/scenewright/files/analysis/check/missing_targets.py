@@ -11,7 +11,8 @@ from typing import NamedTuple
 from scenewright.files.analysis.check.history import History
 from scenewright.files.analysis.check.packages import AbsentPackages
 from scenewright.files.index.file_references import NATIVE_FILES, PREFAB_KEYS, SETTINGS, readable
-from scenewright.files.model.assets import NATIVE
+from scenewright.files.index.mentions import IMAGES
+from scenewright.files.model.assets import NATIVE, Asset, asset_by_ref
 from scenewright.files.model.graph import PREFAB_ASSET_ID, Scene
 from scenewright.files.model.prefabs import instance_id
 from scenewright.files.model.view import ProjectView
@@ -158,6 +159,8 @@ class Presence:
 
     def _part_doubt(self, path: str, target: FileRef) -> Doubt | None:
         """Only Unity's own formats write out every object. Importers make up the other ids."""
+        if path.lower().endswith(IMAGES) and (name := self._deleted_sprite(path, target)):
+            return Doubt(True, f"{path} has lost its sprite {name}", f"{target.guid} {target.id}")
         if target.id == PREFAB_ASSET_ID or not path.lower().endswith((".prefab", *NATIVE_FILES)):
             return None
         if path not in self.view.loaded_scenes and _has_header(self.view, path, target.id):
@@ -171,6 +174,15 @@ class Presence:
         if asset.is_complete or self._was_deleted_from(path, target.id):
             return Doubt(True, f"{path} has no object {target.id}", f"{target.guid} {target.id}")
         return IN_MODEL
+
+    def _deleted_sprite(self, path: str, target: FileRef) -> str | None:
+        """The name of a sprite that a texture had in the earlier state, and has no longer."""
+        if self.past is None or self.view.location(f"{path}.meta") not in self.past.source.changed:
+            return None
+        if asset_by_ref(self.view, target) is not None:
+            return None
+        former = asset_by_ref(self.past, target)
+        return former.name if isinstance(former, Asset) else None
 
     def _was_deleted_from(self, prefab: str, id: int) -> bool:
         """Whether an id that a prefab no longer shows was one of its own objects, not a model's."""

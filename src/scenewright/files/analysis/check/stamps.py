@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Mapping
 
 from scenewright.files.analysis.check.survey import Survey
+from scenewright.files.index.mentions import IMAGES
 from scenewright.files.index.usage import Usage
 from scenewright.files.store.git import Former
 from scenewright.files.store.settings import unity_version
@@ -20,13 +21,16 @@ def report_stamps(
     """
     view, presence, mentions = survey.view, survey.presence, usage.mentions
     files = dict(zip(paths, view.index.stamps(paths), strict=True))
+    sheets: _Stamps = {}
     for location, former in changed.items():
         path = view.index.path_of(location)
+        if path and path.endswith(".meta") and path[:-5].lower().endswith(IMAGES):
+            sheets[path[:-5]] = _number(former.blob, view.read(path))
         if path in files:
             files[path] = _joined(files[path], _number(former.blob, marks_new))
     built = usage.nesting.instances_of(usage.nesting.source_paths()) & files.keys()
     prefabs = {path: sorted(usage.nesting.sources_of([path])) for path in built}
-    asset = _AssetStamps(survey, _with_prefabs(files, prefabs)).__getitem__
+    asset = _AssetStamps(survey, _with_prefabs(files, prefabs) | sheets).__getitem__
     packages = view.packages, presence.absent.names, sorted(view.scripts.assemblies)
     seed = _number(packages, presence.is_partial, unity_version(view))
     stamps = {}
