@@ -253,10 +253,16 @@ def test_a_large_scene_is_not_read_again_for_the_next_edit(garage, level, large)
     assert level.run("gameobject delete", target="/First")["clearedReferences"]
     level.run("prefab instantiate", prefab="Assets/Wheel.prefab", name="Loose")
     level.run("gameobject set_parent", target="/O10000", parent="/Loose/Hub")
+    level.run("gameobject rename", target="/O10002", name="Named")
+    level.run(
+        "component set_field", target="/Yard/Lamp", component="Engine", field="torque", value=2
+    )
+    level.run("gameobject set_active", target="/Red Car", active=False)
     told = level.inspect("/Yard/Lamp", "Engine").text(5000)
     assert LEVEL not in large
     fresh = scenewright.connect(garage, offline=True, scene=LEVEL)
     assert fresh.inspect("/Yard/Lamp", "Engine").text(5000) == told
+    assert fresh.inspect("/Oak").text(5000) == level.inspect("/Oak").text(5000)
     assert fresh.query("scene get_hierarchy") == level.query("scene get_hierarchy")
 
 

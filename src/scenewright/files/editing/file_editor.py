@@ -23,8 +23,6 @@ from scenewright.files.text import fields as f
 from scenewright.files.text.document import Document
 from scenewright.files.text.fields import FileRef, Keys
 
-__all__ = ["FileEditor", "local_ids", "needs_editor", "null"]
-
 NESTED_PREFABS: Version = (2018, 3)
 
 # Unity lists these for every instance's root, whether or not they differ from the prefab's.

@@ -6,9 +6,11 @@ from scenewright.files.editing.file_editor import FileEditor
 from scenewright.files.model.graph import Scene
 from scenewright.files.model.view import ProjectView
 from scenewright.files.store.cache import digest
+from scenewright.files.text.document import Document, UnityFile
 
 LARGE = 2000
 """The number of objects and components from which a graph is worth keeping."""
+_FEW = 4
 
 
 class KeptScene(NamedTuple):
@@ -31,6 +33,29 @@ class KeptScene(NamedTuple):
             ):
                 return False
         return True
+
+
+def splice_edits(file: UnityFile, saved: bytes, changed: list[Document]) -> bytes | None:
+    """As `UnityFile.accept_edits`, without a pass over the texts, if only a few values changed.
+
+    `saved` holds the same documents. None means that the whole file must be rendered.
+    """
+    if len(changed) > _FEW or not all(each.text.endswith("\n") for each in changed):
+        return None
+    texts = {each.id: each.render(file.newline) for each in changed}
+    for each in changed:
+        old, new = (text.encode("utf-8", "surrogateescape") for text in (each.text, texts[each.id]))
+        start = saved.find(old)
+        if start < 0:
+            return None
+        saved = b"".join([memoryview(saved)[:start], new, memoryview(saved)[start + len(old) :]])
+    shift = 0
+    for each in file.documents.values():
+        each.line += shift
+        if each.id in texts:
+            shift += texts[each.id].count("\n") - each.text.count("\n")
+            each.accept(texts[each.id], each.line)
+    return saved
 
 
 def built_from(scene: Scene) -> dict[str, Scene]:

@@ -29,10 +29,12 @@ def save(transaction: Transaction, guard: Callable[[], None]) -> Saved:
     """The caller holds the writer lock. `guard` may refuse at the last moment."""
     unedited = dict(transaction.pending)
     changed = {path: transaction.accept_edits(path) for path in list(transaction.edited)}
-    contents, relocations = transaction.flush(), transaction.source.relocations
+    digests = {path: digest(data) for path, data in transaction.pending.items()}
+    differing = (path for path in digests if digests[path] != transaction.saved_digest(path))
+    contents = {path: transaction.pending[path] for path in differing}
+    relocations = transaction.source.relocations
     for path in contents.keys() & changed.keys():
         require_sound_edit(transaction, path, changed[path], unedited.get(path))
-    digests = {path: digest(data) for path, data in contents.items()}
     if contents or relocations:
         _require_writable(transaction, contents)
         guard()

@@ -5,7 +5,13 @@ from typing import Any
 
 from scenewright.core.deadline import Deadline
 from scenewright.files.editing.file_editor import FileEditor, needs_editor
-from scenewright.files.editing.kept import LARGE, KeptScene, built_from, is_wholly_read
+from scenewright.files.editing.kept import (
+    LARGE,
+    KeptScene,
+    built_from,
+    is_wholly_read,
+    splice_edits,
+)
 from scenewright.files.editing.pending_files import PendingFiles
 from scenewright.files.index.mentions import SHADER_CODE, UI_TOOLKIT
 from scenewright.files.index.usage import Usage
@@ -41,8 +47,8 @@ class Transaction(PendingFiles):
         self.notes: list[str] = []
         self.deadline: Deadline | None = None
         """The time that the running command has. A command that is being repeated has no limit."""
-        self.taken_over: set[str] = set()
-        """The scenes whose graphs an earlier call left."""
+        self.taken_over: dict[str, int] = {}
+        """The scenes whose graphs an earlier call left, with how many documents each had."""
 
     @cached_property
     def render_pipeline(self) -> str:
@@ -145,7 +151,10 @@ class Transaction(PendingFiles):
         editor = self.editors.get(path)
         self._settle(path)
         changed = [each for each in self.file(path).documents.values() if each.is_edited]
-        self.pending[path] = self.file(path).accept_edits()
+        file, spliced = self.file(path), None
+        if self.taken_over.get(path) == len(file.documents):
+            spliced = splice_edits(file, self.source.read(self.location(path)) or b"", changed)
+        self.pending[path] = spliced or file.accept_edits()
         del self.edited[path]
         if editor:
             editor.references.note_saved(changed)
@@ -193,14 +202,14 @@ class Transaction(PendingFiles):
             self.seen.setdefault(self.location(each), kept.digests[each])
         kept.editor.resume(self.version, self.random)
         self.editors[kept.editor.scene.path] = kept.editor
-        self.taken_over.add(kept.editor.scene.path)
+        self.taken_over[kept.editor.scene.path] = len(kept.editor.documents)
 
     # Keeping the view in step
 
     def _invalidate(self, path: str) -> None:
         super()._invalidate(path)
         self.editors.pop(path, None)
-        self.taken_over.discard(path)
+        self.taken_over.pop(path, None)
         asset = path.removesuffix(".meta")
         if asset.lower().endswith(".prefab"):
             self._drop_instances(asset)
@@ -222,5 +231,5 @@ class Transaction(PendingFiles):
                 self._settle(path)
                 self.editors.pop(path, None)
                 del self.loaded_scenes[path]
-                self.taken_over.discard(path)
+                self.taken_over.pop(path, None)
             changing = set(users)

@@ -14,7 +14,7 @@ from scenewright.files.text.document import clone
 from scenewright.files.text.parser import Flow
 from scenewright.files.text.writer import Text
 from scenewright.files.types.builtin import layouts
-from scenewright.files.types.csharp_constants import UNKNOWN
+from scenewright.files.types.csharp_constants import UNKNOWN, VECTOR_MEMBERS
 from scenewright.files.types.csharp_syntax import short_name
 from scenewright.files.types.csharp_types import ScriptField
 
@@ -33,17 +33,8 @@ INTEGERS = {
 }
 """The range of each integer type, its end excluded."""
 
-_AXES = {
-    "Vector2": "xy",
-    "Vector2Int": "xy",
-    "Vector3": "xyz",
-    "Vector3Int": "xyz",
-    "Vector4": "xyzw",
-    "Quaternion": "xyzw",
-    "Color": "rgba",
-}
 _BLANKS: dict[str, Any] = {
-    **{name: Flow(dict.fromkeys(axes, "0")) for name, axes in _AXES.items()},
+    **{name: Flow(dict.fromkeys(axes, "0")) for name, axes in VECTOR_MEMBERS.items()},
     **dict.fromkeys((*INTEGERS, "float", "double", "bool"), "0"),
     "string": "",
     "LayerMask": {"serializedVersion": "2", "m_Bits": "0"},
