@@ -148,3 +148,11 @@ def test_a_user_that_the_same_batch_moved_counts(level):
     move = step("asset move", asset="Car.prefab", destination="Van.prefab")
     with pytest.raises(Failed, match=r"Assets/Van\.prefab"):
         level.batch([move, step("asset delete", asset="Wheel.prefab", confirm=True)])
+
+
+def test_a_meta_in_conflict_would_hide_the_users_of_a_folder(garage, level):
+    level.run("asset move", asset="Car.prefab", destination="Assets/Old/Car.prefab")
+    meta = garage / "Assets/Old/Car.prefab.meta"
+    meta.write_text(f"<<<<<<< ours\nguid: {'1' * 32}\n=======\n{meta.read_text()}>>>>>>> theirs\n")
+    with pytest.raises(Refused, match="merge-conflict"):
+        level.run("asset delete", asset="Assets/Old", confirm=True)

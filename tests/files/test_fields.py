@@ -29,6 +29,7 @@ public class Hero : MonoBehaviour {
     public List<Stats> party;
     public Kind[] kinds;
     public Plain plain;
+    [field: SerializeField] public int Level { get; private set; }
     [NonSerialized] public int cache;
     [FormerlySerializedAs("speed")] public float pace = 1;
     [SerializeReference] public IWeapon weapon;
@@ -122,6 +123,11 @@ def test_what_unity_would_not_keep_is_refused(garage, game, field, new, why):
     with pytest.raises((Refused, Failed), match=why):
         put_value(game, "/Own", field, new.format(tag=tag) if isinstance(new, str) else new)
     assert (garage / LEVEL).read_bytes() == before
+
+
+def test_an_auto_property_is_set_by_its_own_name(garage, game):
+    put_value(game, "/Own", "Level", 3)
+    assert saved(garage)["<Level>k__BackingField"] == "3"
 
 
 def test_an_array_of_a_byte_enum_has_one_byte_an_item(garage, game):

@@ -12,6 +12,7 @@ from scenewright.files.index.usage import Usage, reason
 from scenewright.files.model.graph import GameObject, Object, Scene
 from scenewright.files.model.resolve import FileResolver
 from scenewright.files.model.view import ProjectView
+from scenewright.files.store.asset_paths import require_sound_meta
 
 BUILD_SETTINGS = "ProjectSettings/EditorBuildSettings.asset"
 _SHOWN = 10
@@ -77,7 +78,10 @@ def asset_breakage(view: ProjectView, path: str, deadline: Deadline | None) -> B
         return not (f"{file}/".startswith(f"{path}/") or file == view.meta_of(path))
 
     inside = [each for each, _ in view.walk(path)] if view.is_folder(path) else []
-    guids = {view.guid(each) or "" for each in (path, *inside) if not each.endswith(".meta")}
+    assets = [each for each in (path, *inside) if not each.endswith(".meta")]
+    for each in assets:
+        require_sound_meta(view, each)
+    guids = {view.guid(each) or "" for each in assets}
     guids.discard("")
     if not guids:
         return Breakage(path, {}, [])

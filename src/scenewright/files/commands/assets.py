@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from scenewright.core.errors import Failed, Refused
 from scenewright.core.operation import Target
 from scenewright.core.text import some
+from scenewright.files.commands.overwriting import overwriting
 from scenewright.files.commands.project import follow_moves_in_build
 from scenewright.files.commands.registry import Confirm, command
 from scenewright.files.editing.metas import can_make_meta, with_guid
@@ -223,11 +224,12 @@ def copy(
         require_sound_meta(transaction, path)
     require_sound_meta(transaction, destination)
     transaction.prepare_place(destination)
-    for path, new, is_folder in copies:
-        if is_folder:
-            transaction.make_folder(new)
-        else:
-            _copy_file(transaction, path, new)
+    with overwriting(transaction, destination):
+        for path, new, is_folder in copies:
+            if is_folder:
+                transaction.make_folder(new)
+            else:
+                _copy_file(transaction, path, new)
     _follow_name(transaction, PurePosixPath(source).stem, destination)
     transaction.ensure_meta(destination)
     return asset_identity(transaction, destination)

@@ -50,6 +50,9 @@ class FieldDraft:
             message = f"{f.join_path(keys)} holds the file together, so it is not set directly."
             fix = "Use the gameobject and component commands, or open the Editor."
             raise Refused(message, fix=fix, code="needs_editor")
+        backing = f"<{keys[0]}>k__BackingField"
+        if keys[0] not in self.fields and backing in {*self.schema.script_fields, *self.fields}:
+            keys = (backing, *keys[1:])  # An auto-property goes by its own name too.
         keys = f.property_keys(self.fields, self.schema.current_keys(keys))
         named = f.MANAGED_KEY.fullmatch(str(keys[0]))
         if named and named[1] in managed.entries(self.fields):
