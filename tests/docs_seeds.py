@@ -1,9 +1,24 @@
 """What a page's examples need besides the demo project.
 
-A function named as the page (`agent_loop` for agent-loop.md) is called with each Editor started for it. One with
-`_files` after that name is called once, with the project's folder.
+A function named as the page (`agent_loop` for agent-loop.md) is called with each Editor started
+for it. One with `_files` after that name is called once, with the project's folder.
 """
+
+from tests.files.analysis.projects import commit
 
 
 def python(editor):
     editor.on_eval("No save file", logs=[("error", "No save file")])
+
+
+def skill(editor):
+    editor.configure(tests=[{"name": "PlayerTests.Jumps"}])
+    editor.add_objects([{"name": "Player", "components": ["Rigidbody"]}])
+
+
+def skill_files(project):
+    (project / "steps.json").write_text('[{"tool": "gameobject create"}]', encoding="utf-8")
+    commit(project)
+    for name, old, new in (("Coin", "value", "worth"), ("PauseMenu", "Continue", "Resume")):
+        script = project / "Assets" / "Scripts" / f"{name}.cs"
+        script.write_bytes(script.read_bytes().replace(old.encode(), new.encode()))

@@ -25,7 +25,8 @@ from tests.editor import SimulatedEditor
 from tests.pytest_runner import run_pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SKILL = next((ROOT / "src").rglob("SKILL.md"))
+PAGES = [ROOT / "README.md", SKILL, *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(
     r"^( *<!-- not run: .*-->\n+)?( *)```(\w*)(.*)\n((?:.*\n)*?) *```$", re.MULTILINE
 )

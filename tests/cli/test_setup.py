@@ -1,6 +1,5 @@
 import asyncio
 import json
-import shlex
 import stat
 import sys
 import tomllib
@@ -223,19 +222,6 @@ def test_a_linked_private_file_stays_linked_and_private(root, tmp_path):
     cli("setup", "claude-code", cwd=root)
     assert "scenewright" in read(real)["mcpServers"]
     assert stat.S_IMODE(real.stat().st_mode) == 0o600
-
-
-def test_every_command_that_the_skill_teaches_works(start_editor):
-    editor = start_editor(tests=[{"name": "PlayerTests.Jumps"}])
-    editor.add_objects([{"name": "Player", "components": ["Rigidbody"]}])
-    saved(editor.project, "steps.json", '[{"tool": "gameobject create"}]')
-    cli("setup", "codex", "--skill", cwd=editor.project)
-    skill = (editor.project / ".agents/skills/scenewright/SKILL.md").read_text(encoding="utf-8")
-    commands = [
-        shlex.split(line)[1:] for line in skill.splitlines() if line.startswith("scenewright ")
-    ]
-    assert len(commands) > 10
-    assert [command for command in commands if cli(*command, cwd=editor.project).code] == []
 
 
 def test_an_edited_skill_is_kept(root):

@@ -121,7 +121,9 @@ def _entry(index: int, step: Any) -> dict[str, Any]:
     form = short_form(step)
     if not form:
         message = f"Step {index}: it is no step of a playtest."
-        raise Refused(message, fix=_FORMS, code="bad_argument")
+        is_file = isinstance(step, str) and step.lower().endswith(".json")
+        fix = "To read the steps from a file, pass --file." if is_file else _FORMS
+        raise Refused(message, fix=fix, code="bad_argument")
     kind, params = form
     entry = {key: params.pop(key) for key in step if spelling(key) in _BATCH_KEYS}
     return entry | {"tool": kind, "params": params}

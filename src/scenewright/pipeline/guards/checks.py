@@ -57,7 +57,10 @@ class Guards:
         """None if no call needed to know."""
         if _STATUS not in self._answers:
             return None
-        return self._answers[_STATUS].get("playMode") in ("playing", "paused")
+        try:
+            return self._answers[_STATUS].get("playMode") in ("playing", "paused")
+        except MISSHAPEN as problem:
+            raise unreadable("'editor status'", problem, wrote=False) from None
 
     def prepare(self, calls: Sequence[Call], references: Iterable[Any]) -> None:
         """Ask at once all that the calls and the further references need."""
