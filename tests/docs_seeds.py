@@ -14,10 +14,13 @@ def python(editor):
 def skill(editor):
     editor.configure(tests=[{"name": "PlayerTests.Jumps"}])
     editor.add_objects([{"name": "Player", "components": ["Rigidbody"]}])
+    # The simulated Editor cannot write the demo's UI.
+    editor.override("scene save", {"path": "Assets/Scenes/Main.unity"}, run=False)
 
 
 def skill_files(project):
     (project / "steps.json").write_text('[{"tool": "gameobject create"}]', encoding="utf-8")
+    (project / "walk.json").write_text('[{"key": "W"}]', encoding="utf-8")
     commit(project)
     for name, old, new in (("Coin", "value", "worth"), ("PauseMenu", "Continue", "Resume")):
         script = project / "Assets" / "Scripts" / f"{name}.cs"

@@ -109,6 +109,7 @@ def test_an_atlas_is_used_if_one_of_its_sprites_is(built):
         ("Assets/Other.unity", LFS_POINTER),
         ("Assets/Other.prefab", "\0"),
         (PREFAB, unity("<<<<<<< HEAD\n")),
+        (PREFAB, unity("--- !u!1 &1\nGameObject:\n  m_Icon: {fileID: 28")),
         (MATERIAL, LFS_POINTER),
         ("ProjectSettings/EditorBuildSettings.asset", "\0"),
     ],

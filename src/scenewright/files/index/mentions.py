@@ -11,7 +11,7 @@ from scenewright.files.index import labels
 from scenewright.files.store.facts import Fact
 from scenewright.files.store.guids import read_guid
 from scenewright.files.store.source import decode, is_binary
-from scenewright.files.text.document import LFS_POINTER
+from scenewright.files.text.document import LFS_POINTER, UnityFile, Unreadable
 
 GRAPHS = (".unity", ".prefab")
 UI_TOOLKIT = (".uxml", ".uss", ".tss")
@@ -36,6 +36,7 @@ PROBLEMS = {
     "binary_file": "it is a binary file",
     "not_unity_yaml": "it is not Unity's text",
     "merge_conflict": "it holds a merge conflict",
+    "malformed_file": "it is cut off, or damaged",
 }
 
 _HEX_MASK = bytes(ord("x") if chr(byte) in "0123456789abcdefABCDEF" else 32 for byte in range(256))
@@ -131,6 +132,18 @@ def _binary_guids(data: bytes) -> set[str]:
     return {each.translate(_SWAPPED_DIGITS).hex() for each in found if each.count(0) < 5}
 
 
+def _damage(path: str, data: bytes) -> str | None:
+    if _CONFLICT in data:
+        return "merge_conflict"
+    if data.endswith(b"\n"):  # Only a file that may have been cut off is worth parsing.
+        return None
+    try:
+        UnityFile.parse(path, data).require_sound()
+    except Unreadable:
+        return "malformed_file"
+    return None
+
+
 def read_mentions(path: str, data: bytes) -> Mentions | None:
     data = as_utf8(data)
     if data.startswith(LFS_POINTER):
@@ -152,7 +165,7 @@ def read_mentions(path: str, data: bytes) -> Mentions | None:
             labels.kinds(data),
             labels.labels(data),
             labels.source_prefabs(data),
-            problem="merge_conflict" if _CONFLICT in data else None,
+            problem=_damage(path, data),
             is_entry_point=path.lower().endswith(".asset")
             and any(marker in data for marker in _LISTS_CONTENT),
         )
