@@ -76,12 +76,13 @@ def test_a_dry_run_reports_and_writes_nothing(merge):
     "change",
     [
         lambda scene: scene.change(20, name="Cannon"),
+        lambda scene: scene.change(12, m_Damage=50),
         lambda scene: scene.add(50, "Scope", 20),
         lambda scene: scene.attach(20, 22, kind="Rigidbody"),
         lambda scene: scene.move(30, 10),
         lambda scene: scene.change(32, target=20),
     ],
-    ids=["edit", "child", "component", "move", "reference"],
+    ids=["edit", "new field", "child", "component", "move", "reference"],
 )
 def test_a_delete_conflicts_and_the_subtree_goes_or_stays_whole(merge, era, change):
     versions = (level(era), level(era).delete(10), change(level(era)))
@@ -179,6 +180,12 @@ def test_two_stubs_for_one_object_become_one(merge):
     theirs = level().change(32, target=40).text().replace("&41 ", "&77 ").replace(": 41}", ": 77}")
     merged = merge(level(), level().change(12, target=40), theirs)
     assert merged.text == level().change(12, target=40).change(32, target=40).text()
+
+
+def test_a_list_that_one_side_only_saved_again_takes_the_others_new_item(merge):
+    old, new = "  - hits: 1\n", "  - hits: 1\n    delay: 0\n"
+    start = f"{HEAD}--- !u!114 &1\nMonoBehaviour:\n  waves:\n"
+    assert merge(start + old, start + new, start + new * 2).text == start + new * 2
 
 
 def test_a_stub_that_one_side_dropped_stays_for_the_others_new_reference(merge):

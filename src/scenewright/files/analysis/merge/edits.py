@@ -4,7 +4,7 @@ from typing import Any
 
 from scenewright.files.analysis.merge import links, overrides
 from scenewright.files.analysis.merge.choices import Three
-from scenewright.files.analysis.merge.noise import RENAMED, first_edit
+from scenewright.files.analysis.merge.noise import RENAMED, first_edit, is_unitys_class
 from scenewright.files.analysis.merge.order import shared_order
 from scenewright.files.analysis.merge.overrides import OVERRIDES, ROOT_ORDER
 from scenewright.files.analysis.merge.versions import damage
@@ -40,7 +40,7 @@ def edited_field(before: Document, after: Document) -> f.Keys | None:
             return keys
     if after.kind in links.INSTANCES:
         return _edited_instance(before, after)
-    native = after.kind != "MonoBehaviour"
+    native = is_unitys_class(after)
     return first_edit(_own_fields(before), _own_fields(after), (), native=native)
 
 

@@ -72,6 +72,7 @@ _LISTS = {
     "TagManager": {"tags": _WORDS, "m_SortingLayers": KeyedList(_by("uniqueID"), ordered=True)},
     "meta": {
         "labels": _WORDS,
+        "clipAnimations": KeyedList(_by("name")),
         "externalObjects": _PAIRS,
         "internalIDToNameTable": _PAIRS,
         "platformData": _PAIRS,
@@ -83,7 +84,6 @@ _NAMED_SLOTS = {
     "AnimatorController": ("m_AnimatorLayers",),
     "InputManager": ("m_Axes",),
     "QualitySettings": ("m_QualitySettings",),
-    "meta": ("clipAnimations",),
 }
 
 

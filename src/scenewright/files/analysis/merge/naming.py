@@ -7,6 +7,7 @@ from scenewright.core.errors import Refused
 from scenewright.files.analysis.merge import links, overrides
 from scenewright.files.analysis.merge.links import Documents
 from scenewright.files.analysis.merge.versions import META
+from scenewright.files.store.builtin_assets import PACKAGE_SCRIPTS
 from scenewright.files.store.workspace import ProjectFiles, Workspace
 from scenewright.files.text import fields as f
 from scenewright.files.text.document import Document
@@ -86,9 +87,11 @@ class Names:
             return component.kind
         written = f.text(component.peek("m_EditorClassIdentifier"))
         name = written.rpartition(":")[2].rpartition(".")[2]
-        return name or self.script(f.ref(component.peek("m_Script")))
+        return name or self._script(f.ref(component.peek("m_Script")))
 
-    def script(self, target: FileRef) -> str:
+    def _script(self, target: FileRef) -> str:
+        if target.guid in PACKAGE_SCRIPTS:
+            return PACKAGE_SCRIPTS[target.guid][0]
         is_source = (self._assets.path(target) or "").endswith(".cs")
         return (is_source and self._assets.stem(target)) or "MonoBehaviour"
 

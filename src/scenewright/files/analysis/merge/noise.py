@@ -4,7 +4,9 @@ import math
 import re
 from typing import Any
 
+from scenewright.files.store.builtin_assets import PACKAGE_SCRIPTS
 from scenewright.files.text import fields as f
+from scenewright.files.text.document import Document
 from scenewright.files.text.parser import Flow
 
 COUNTERS = frozenset({"serializedVersion"})
@@ -90,6 +92,13 @@ def is_resaved(before: Any, after: Any, key: str | int = "") -> bool:
     return same(before, after, key)
 
 
+def is_unitys_class(document: Document) -> bool:
+    """Whether it is a built-in class or a script of Unity's packages, whose fields Unity adds."""
+    if document.kind != "MonoBehaviour":
+        return True
+    return f.ref(document.fields.get("m_Script")).guid in PACKAGE_SCRIPTS
+
+
 def first_edit(before: Any, after: Any, keys: f.Keys, *, native: bool) -> f.Keys | None:
     """The first field that a person changed, or None if the value was only saved again.
 
@@ -100,7 +109,7 @@ def first_edit(before: Any, after: Any, keys: f.Keys, *, native: bool) -> f.Keys
     if before == after or after is None or key in COUNTERS or key == "m_EditorClassIdentifier":
         return None
     if before is None:
-        is_unitys = native or str(key).startswith("m_") or key in _ADDED_BY_UNITY
+        is_unitys = native or key in _ADDED_BY_UNITY
         points = any(f.ref(each).id for _, each in f.references(after))
         return None if _is_blank(after) or (is_unitys and not points) else keys
     pairs: list[tuple[str | int, Any, Any]]

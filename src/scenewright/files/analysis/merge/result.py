@@ -11,10 +11,8 @@ _SETTLE = (
     "Run `scenewright merge` again with --prefer ours, --prefer theirs, or --take ID=ours and "
     "--take ID=theirs for single conflicts. Or edit between the markers."
 )
-_BY_HAND = (
-    "Settle each file by hand and `git add` it. For one with an id, --take ID=ours or "
-    "--take ID=theirs keeps that side whole."
-)
+_TAKE_WHOLE = "Settle it by hand, or keep one side whole with --take ID=ours or --take ID=theirs."
+_BY_HAND = "Finish each file that was left, and `git add` it."
 _ALL = "The JSON result has them all."
 
 
@@ -95,6 +93,7 @@ class MergeResult(Result):
         message = f"{counted(unmerged, 'file')} not merged"
         if self.total:
             message += f", with {counted(self.total, 'conflict')}"
-        can_prefer = any(each.kind != "unmergeable" for each in self.conflicts)
-        fix = _SETTLE if can_prefer else _BY_HAND
+        fix = _SETTLE if self.total else _BY_HAND
+        if {each.kind for each in self.conflicts} == {"unmergeable"}:
+            fix = _TAKE_WHOLE
         return Failed(f"{message}.", fix=fix, code="merge_conflict")

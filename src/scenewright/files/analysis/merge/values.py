@@ -188,6 +188,8 @@ class FieldMerge:
         for side in SIDES:
             if self._only_gained_fields(keys, values.of(opposite(side)), values.of(side)):
                 return values.of(side)
+            if _is_extended(values.base, values.of(opposite(side)), values.of(side), keys):
+                return values.of(side)
         edited = [each for each in values[1:] if not is_resaved(values.base, each, key)]
         if self._has_base and len(edited) < 2:
             return min(edited or values[1:], key=repr)
@@ -211,6 +213,13 @@ class FieldMerge:
 
 def _only(fields: Values, names: tuple[str, ...]) -> Values:
     return fields.map(lambda each: {name: each[name] for name in names if name in each})
+
+
+def _is_extended(base: Any, own: Any, other: Any, keys: f.Keys) -> bool:
+    """Whether both sides saved a list's items with the same new fields, and the other appended."""
+    if not all(isinstance(each, list) for each in (base, own, other)):
+        return False
+    return other[: len(own)] == own and first_edit(base, own, keys, native=False) is None
 
 
 def _placeholder(values: Values) -> Any:
