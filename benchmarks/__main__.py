@@ -44,7 +44,8 @@ def main():
     )
     options = parser.parse_args()
     print(
-        f"{platform.system()}, {os.cpu_count()} cores, Python {platform.python_version()}. Times: median (p95)."
+        f"{platform.system()}, {os.cpu_count()} cores, "
+        f"Python {platform.python_version()}. Times: median (p95)."
     )
 
     if parts := [part for part in SIDE_BY_SIDE if part in options.only]:

@@ -1,4 +1,4 @@
-"""Batches against the simulated Editor: requests, the gain over single calls, and our own cost for each step."""
+"""Batches: their requests, the gain over single calls, and our own cost for each step."""
 
 import tempfile
 import time
@@ -50,7 +50,7 @@ def requests_for(editor, game, steps):
 
 
 def own_cost(editor, game, steps):
-    """The Editor is another process, so this thread's processor time is all ours. The least of two runs."""
+    """This thread's processor time, the least of two runs. The Editor is another process."""
     times = []
     for _ in range(2):
         editor.run("scene create", path="Assets/Scenes/Empty.unity")
@@ -71,7 +71,9 @@ def measure():
         )
         figures = {
             "1,000 steps, 16 ms tick": f"{fused:.2f} s",
-            "The same one by one (20 times 50 calls)": f"{singly:.1f} s, {singly / fused:.0f} times as long",
+            "The same one by one (20 times 50 calls)": (
+                f"{singly:.1f} s, {singly / fused:.0f} times as long"
+            ),
             "Requests for 1,000 independent steps": requests_for(editor, game, creates(1000)),
             "Requests for 100 `manage_gameobject` creates with positions": requests_for(
                 editor, game, placed(100)

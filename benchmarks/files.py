@@ -1,4 +1,4 @@
-"""The file backend: reading a real scene beside unityparser, one save for many edits, growth, and the cache.
+"""The file backend: reading beside unityparser, one save for many edits, growth, and the cache.
 
 It needs a real project, `SCENEWRIGHT_BENCH_PROJECT`, whose largest scene it uses.
 """
@@ -97,7 +97,7 @@ def batches(root, scene):
 
 
 def repeated_scene(data, times):
-    """The scene's objects several times over, under new ids. Its settings come first and have the smallest ids."""
+    """The scene's objects several times over, under new ids. Its settings come first."""
     start = min(found.start() for found in re.finditer(rb"--- !u!\d+ &\d{3,}", data))
     objects = data[start:].partition(b"--- !u!1660057539")[0]
     local = re.compile(rb"(?<= &)\d{3,}|(?<=fileID: )\d{3,}(?=\})")
@@ -159,7 +159,8 @@ def repeated_references(root):
             project.references(material)
         counts.append(parse.call_count)
     return {
-        "Documents parsed by `references`, then by the same call again": f"{counts[0]:,}, then {counts[1]}"
+        "Documents parsed by `references`, "
+        "then by the same call again": f"{counts[0]:,}, then {counts[1]}"
     }
 
 

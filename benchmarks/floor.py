@@ -1,4 +1,4 @@
-"""The floor: the SDK's low-level server with one tool, which forwards one HTTP request and checks nothing."""
+"""The floor: the SDK's low-level server, forwarding one HTTP request and checking nothing."""
 
 import asyncio
 import http.client

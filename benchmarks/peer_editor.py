@@ -1,7 +1,8 @@
 """The Editor side of MCP for Unity, with canned answers. It runs in that package's environment.
 
-It prints its port. Each line on stdin sets the tick and is answered with the number of commands so far. Given a
-URL, it also joins that HTTP server as its plugin, which the peer's command line needs.
+It prints its port. Each line on stdin sets the tick and is answered with the number of commands
+so far. Given a URL, it also joins that HTTP server as its plugin, which the peer's command line
+needs.
 """
 
 import asyncio

@@ -27,7 +27,7 @@ PEER_BATCH = 25
 
 
 def interleave(contenders, rounds):
-    """Each contender gives one sample a round. The order rotates, and a first round only warms up."""
+    """One sample a round from each contender, in rotating order. A first round only warms up."""
     samples = [[] for _ in contenders]
     for turn in range(rounds + 1):
         for step in range(len(contenders)):

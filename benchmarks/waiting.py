@@ -16,7 +16,7 @@ ROUNDS = 5
 
 
 def measure() -> dict[str, str]:
-    """Each call's whole time less the time that the Editor was set to take, so the checks before it count too."""
+    """Each call's whole time, checks included, less the time that the Editor was set to take."""
     figures = {}
     for version in ("0.4", "1.0"):
         with (

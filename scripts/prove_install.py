@@ -1,4 +1,4 @@
-"""Install from a built wheel, then from this repository's git URL, and use each outside the checkout.
+"""Install from a built wheel, then from this repository's git URL, and use each elsewhere.
 
 It needs only Python, git and a package index. The git install takes what is committed.
 """

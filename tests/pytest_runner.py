@@ -7,7 +7,7 @@ import pytest
 
 
 class Reports(dict):
-    """Each test's deciding report by name: the first that did not pass, or else that of the call."""
+    """Each test's deciding report by name: the first that did not pass, else the call's."""
 
     def pytest_runtest_logreport(self, report):
         name = report.nodeid.rpartition("::")[2]

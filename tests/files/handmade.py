@@ -1,4 +1,4 @@
-"""A project written by hand in Unity's forms, with nested prefabs, a variant, a model and scripts."""
+"""A small project in Unity's forms, with nested prefabs, a variant, a model and scripts."""
 
 from scenewright.files.sample import write_project
 
@@ -75,7 +75,8 @@ def instance(id, guid, changes, parent=0, removed=(), gone=(), added=()):
         for target, at, new in added
     ]
     return (
-        f"--- !u!1001 &{id}\nPrefabInstance:\n  serializedVersion: 2\n  m_Modification:\n    serializedVersion: 3\n"
+        f"--- !u!1001 &{id}\nPrefabInstance:\n  serializedVersion: 2\n"
+        "  m_Modification:\n    serializedVersion: 3\n"
         f"    m_TransformParent: {{fileID: {parent}}}\n"
         + listed("m_Modifications", overrides)
         + listed("m_RemovedComponents", map(source, removed))
@@ -97,8 +98,10 @@ def stub(id, source, guid, owner):
 def engine(id, owner, follow=0):
     return (
         f"--- !u!114 &{id}\nMonoBehaviour:\n  m_GameObject: {{fileID: {owner}}}\n  m_Enabled: 1\n"
-        f"  m_Script: {{fileID: 11500000, guid: {ENGINE}, type: 3}}\n  m_Name: \n  m_EditorClassIdentifier: \n"
-        f"  power: 5\n  running: 0\n  seats: 4\n  plate: 100\n  gear: 5\n  follow: {{fileID: {follow}}}\n"
+        f"  m_Script: {{fileID: 11500000, guid: {ENGINE}, type: 3}}\n"
+        "  m_Name: \n  m_EditorClassIdentifier: \n"
+        "  power: 5\n  running: 0\n  seats: 4\n  plate: 100\n"
+        f"  gear: 5\n  follow: {{fileID: {follow}}}\n"
         "  badge: {fileID: 0}\n  ratios: 0100000002000000\n"
         "  stops:\n  - label: 'Main St: #1'\n    at: {x: 1, y: 2, z: 3}\n"
     )
@@ -106,8 +109,10 @@ def engine(id, owner, follow=0):
 
 def collider(id, owner):
     return (
-        f"--- !u!135 &{id}\nSphereCollider:\n  m_GameObject: {{fileID: {owner}}}\n  m_Material: {{fileID: 0}}\n"
-        "  m_IsTrigger: 0\n  m_Enabled: 1\n  serializedVersion: 2\n  m_Radius: 0.5\n  m_Center: {x: 0, y: 0, z: 0}\n"
+        f"--- !u!135 &{id}\nSphereCollider:\n"
+        f"  m_GameObject: {{fileID: {owner}}}\n  m_Material: {{fileID: 0}}\n"
+        "  m_IsTrigger: 0\n  m_Enabled: 1\n  serializedVersion: 2\n"
+        "  m_Radius: 0.5\n  m_Center: {x: 0, y: 0, z: 0}\n"
     )
 
 

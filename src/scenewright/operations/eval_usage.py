@@ -15,7 +15,7 @@ class Pattern(Record):
     member: str
     count: int
     command: str | None = None
-    """The command that does the same, or for an uncovered pattern the name that Pipeline suggests for one."""
+    """The command that does the same, or the name that Pipeline suggests for a new one."""
 
 
 class EvalUsage(Result):
@@ -34,7 +34,8 @@ class EvalUsage(Result):
             return "No evals have been recorded in this project."
         lines = [
             f"{counted(self.total_count, 'eval')}: {self.one_liner_percentage:.3g}% one-liners, "
-            f"error rate {self.error_rate * 100:.3g}%, {counted(self.distinct_fingerprints, 'distinct API')}."
+            f"error rate {self.error_rate * 100:.3g}%, "
+            f"{counted(self.distinct_fingerprints, 'distinct API')}."
         ]
         for heading, patterns, lead in (
             ("Most used:", self.fingerprints, ""),
@@ -55,7 +56,7 @@ class EvalUsage(Result):
 def evals(
     ctx: Context, top: Annotated[int, "How many APIs to rank.", range(1, 1001)] = 50
 ) -> EvalUsage:
-    """Report which APIs evals have used, how often they failed, and which a typed command covers."""
+    """Report which APIs evals have used, how often they failed, and which a command covers."""
     report = ctx.call("diagnostics report_evals", {"top": top})
     coverage, catalog = report.get("coverageSuggestions") or {}, ctx.catalog
 

@@ -20,7 +20,10 @@ class Performance(Result):
     def text(self, budget: int) -> str:
         times = {key: value for key, value in self.frame_timing.items() if key != "available"}
         timing = _figures(times) if self.frame_timing["available"] else _NO_TIMING
-        return f"Render: {_figures(self.render)}\nMemory: {_figures(self.memory)}\nFrame timing: {timing}"
+        return (
+            f"Render: {_figures(self.render)}\nMemory: "
+            f"{_figures(self.memory)}\nFrame timing: {timing}"
+        )
 
 
 _NO_TIMING = (

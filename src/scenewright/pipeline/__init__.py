@@ -1,1 +1,1 @@
-"""The live backend: a running Editor, reached through its Pipeline package. Version differences end here."""
+"""The live backend: a running Editor, reached through Pipeline. Version differences end here."""
