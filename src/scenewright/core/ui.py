@@ -9,7 +9,7 @@ from scenewright.core.catalog import did_you_mean, spelling
 from scenewright.core.errors import Failed, Refused, bad_argument
 from scenewright.core.locator import ambiguous
 from scenewright.core.operation import Target
-from scenewright.core.ui_elements import Element, Label, Link, Skin, UiSetup, Values
+from scenewright.core.ui_elements import Blueprint, Caption, Link, Skin, UiSetup, Values
 from scenewright.core.unity_classes import unity_classes
 
 Identity = dict[str, Any]
@@ -77,7 +77,7 @@ def create(
     above = backend.parent(parent)
     report: dict[str, Any] = {}
     if kind in ui_elements.WITH_TEXT:
-        label = Label(text, font_size, backend.setup())
+        label = Caption(text, font_size, backend.setup())
         element = ui_elements.WITH_TEXT[kind](label)
         reason = label.setup.why_legacy_text
         report["text"] = f"legacy Text, as {reason}" if reason else "TextMeshPro"
@@ -128,8 +128,8 @@ def _only_canvas(backend: UiBackend) -> Parent | None:
 
 
 def _placed(
-    element: Element, anchor: str | None, size: list[float] | None, position: list[float] | None
-) -> Element:
+    element: Blueprint, anchor: str | None, size: list[float] | None, position: list[float] | None
+) -> Blueprint:
     for key, pair in (("size", size), ("position", position)):
         if pair is not None and len(pair) != 2:
             raise bad_argument(f"'{key}' needs 2 numbers, not {len(pair)}.", "Give [x, y].")
@@ -169,7 +169,7 @@ class _Builder:
         self.made: list[Identity] = []
         self.has_sprites = True
 
-    def build(self, element: Element, parent: Parent, name: str | None = None) -> Identity:
+    def build(self, element: Blueprint, parent: Parent, name: str | None = None) -> Identity:
         """Make an element. Without a name, it gets its usual one, numbered if that is taken."""
         numbered = (f"{element.name} ({at})" if at else element.name for at in count())
         name = name or next(
@@ -178,7 +178,7 @@ class _Builder:
         self.made.append(self._make(element._replace(name=name), parent.handle)[0])
         return self.made[-1]
 
-    def _make(self, element: Element, parent: Any) -> tuple[Identity, dict[Link, Any]]:
+    def _make(self, element: Blueprint, parent: Any) -> tuple[Identity, dict[Link, Any]]:
         """The new object, and the ids of the components on it and below it."""
         # With no pose, an Editor would keep the object at the world's origin and scale.
         pose = {"positions": [[0, 0, 0]], "rotations": [[0, 0, 0]], "scales": [[1, 1, 1]]}

@@ -25,12 +25,12 @@ class UiSetup(NamedTuple):
     uses_input_system: bool
 
 
-class Element(NamedTuple):
+class Blueprint(NamedTuple):
     """A GameObject to make: the values of its components by class, and its children."""
 
     name: str
     components: dict[str, Values]
-    children: tuple["Element", ...] = ()
+    children: tuple["Blueprint", ...] = ()
 
 
 class Link(NamedTuple):
@@ -75,7 +75,7 @@ def _sliced(sprite: Skin, **values: Any) -> dict[str, Values]:
     return {"Image": {"m_Sprite": sprite, "m_Type": _SLICED, **values}}
 
 
-class Label(NamedTuple):
+class Caption(NamedTuple):
     """The text that an element shows, and how the project shows text."""
 
     text: str | None
@@ -101,48 +101,48 @@ class Label(NamedTuple):
         return {self.kind: values | placed if centred else values}
 
 
-def canvas() -> Element:
+def canvas() -> Blueprint:
     overlay = {"Canvas": {"m_RenderMode": 0}, "CanvasScaler": {}, "GraphicRaycaster": {}}
-    return Element("Canvas", rect(anchors=_DRIVEN, pivot=(0, 0)) | overlay)
+    return Blueprint("Canvas", rect(anchors=_DRIVEN, pivot=(0, 0)) | overlay)
 
 
-def nested_canvas() -> Element:
-    return Element("Canvas", rect(anchors=_FILL) | {"Canvas": {}, "GraphicRaycaster": {}})
+def nested_canvas() -> Blueprint:
+    return Blueprint("Canvas", rect(anchors=_FILL) | {"Canvas": {}, "GraphicRaycaster": {}})
 
 
-def event_system(setup: UiSetup) -> Element:
+def event_system(setup: UiSetup) -> Blueprint:
     module = "InputSystemUIInputModule" if setup.uses_input_system else "StandaloneInputModule"
-    return Element("EventSystem", {"EventSystem": {}, module: {}})
+    return Blueprint("EventSystem", {"EventSystem": {}, module: {}})
 
 
-def _text(label: Label) -> Element:
+def _text(label: Caption) -> Blueprint:
     if label.kind == "Text":
-        return Element("Text", rect(_THICK) | label.values("New Text"))
+        return Blueprint("Text", rect(_THICK) | label.values("New Text"))
     white = label.values("New Text", 36)[label.kind] | {"m_fontColor": [1, 1, 1, 1]}
-    return Element("Text", rect((200, 50)) | {label.kind: white})
+    return Blueprint("Text", rect((200, 50)) | {label.kind: white})
 
 
-def _button(label: Label) -> Element:
+def _button(label: Caption) -> Blueprint:
     name = "Text (Legacy)" if label.kind == "Text" else "Text (TMP)"
-    text = Element(name, rect(anchors=_FILL) | label.values("Button", 24, centred=True))
+    text = Blueprint(name, rect(anchors=_FILL) | label.values("Button", 24, centred=True))
     button = {"Button": {"m_TargetGraphic": Link("Image")}}
-    return Element("Button", rect(_THICK) | _sliced(_STANDARD) | button, (text,))
+    return Blueprint("Button", rect(_THICK) | _sliced(_STANDARD) | button, (text,))
 
 
-def _toggle(label: Label) -> Element:
-    checkmark = Element("Checkmark", rect((20, 20)) | {"Image": {"m_Sprite": _CHECKMARK}})
+def _toggle(label: Caption) -> Blueprint:
+    checkmark = Blueprint("Checkmark", rect((20, 20)) | {"Image": {"m_Sprite": _CHECKMARK}})
     box = rect((20, 20), (0, 1, 0, 1), (10, -10)) | _sliced(_STANDARD)
-    text = Element("Label", rect((-28, -3), _FILL, (9, -0.5)) | label.values("Toggle"))
+    text = Blueprint("Label", rect((-28, -3), _FILL, (9, -0.5)) | label.values("Toggle"))
     toggle = {
         "m_IsOn": True,
         "m_TargetGraphic": Link("Image", "Background"),
         "graphic": Link("Image", "Background/Checkmark"),
     }
-    children = (Element("Background", box, (checkmark,)), text)
-    return Element("Toggle", rect(_THIN) | {"Toggle": toggle}, children)
+    children = (Blueprint("Background", box, (checkmark,)), text)
+    return Blueprint("Toggle", rect(_THIN) | {"Toggle": toggle}, children)
 
 
-def _input_field(label: Label) -> Element:
+def _input_field(label: Caption) -> Blueprint:
     area = rect((-20, -13), _FILL, (0, -0.5))
     (hint,) = label.values("Enter text...").values()
     (text,) = label._replace(text="").values("").values()
@@ -154,10 +154,10 @@ def _input_field(label: Label) -> Element:
         field["m_Placeholder"] = Link("Text", "Placeholder")
         field["m_TextComponent"] = Link("Text", "Text (Legacy)")
         children = (
-            Element("Placeholder", area | {"Text": hint}),
-            Element("Text (Legacy)", area | {"Text": text}),
+            Blueprint("Placeholder", area | {"Text": hint}),
+            Blueprint("Text (Legacy)", area | {"Text": text}),
         )
-        return Element("InputField", root | {"InputField": field}, children)
+        return Blueprint("InputField", root | {"InputField": field}, children)
     one_line: Values = {"m_enableExtraPadding": True}
     if label.setup.has_wrapping_modes:
         one_line["m_TextWrappingMode"] = 0
@@ -170,47 +170,47 @@ def _input_field(label: Label) -> Element:
     field["m_GlobalPointSize"] = label.font_size or 14
     unplaced = {"LayoutElement": {"m_IgnoreLayout": True}}
     children = (
-        Element("Placeholder", rect(anchors=_FILL) | {label.kind: hint} | unplaced),
-        Element("Text", rect(anchors=_FILL) | {label.kind: text | one_line}),
+        Blueprint("Placeholder", rect(anchors=_FILL) | {label.kind: hint} | unplaced),
+        Blueprint("Text", rect(anchors=_FILL) | {label.kind: text | one_line}),
     )
-    masked = Element("Text Area", area | {"RectMask2D": {"m_Padding": [-8, -5, -8, -5]}}, children)
-    return Element("InputField", root | {"TMP_InputField": field}, (masked,))
+    masked = Blueprint("Text Area", area | {"RectMask2D": {"m_Padding": [-8, -5, -8, -5]}}, children)
+    return Blueprint("InputField", root | {"TMP_InputField": field}, (masked,))
 
 
-def _slider() -> Element:
+def _slider() -> Blueprint:
     bar = (0, 0.25, 1, 0.75)
-    fill = Element("Fill", rect((10, 0), _DRIVEN) | _sliced(_STANDARD))
-    handle = Element("Handle", rect((20, 0), _DRIVEN) | {"Image": {"m_Sprite": _KNOB}})
+    fill = Blueprint("Fill", rect((10, 0), _DRIVEN) | _sliced(_STANDARD))
+    handle = Blueprint("Handle", rect((20, 0), _DRIVEN) | {"Image": {"m_Sprite": _KNOB}})
     children = (
-        Element("Background", rect(anchors=bar) | _sliced(_BACKGROUND)),
-        Element("Fill Area", rect((-20, 0), bar, (-5, 0)), (fill,)),
-        Element("Handle Slide Area", rect((-20, 0), _FILL), (handle,)),
+        Blueprint("Background", rect(anchors=bar) | _sliced(_BACKGROUND)),
+        Blueprint("Fill Area", rect((-20, 0), bar, (-5, 0)), (fill,)),
+        Blueprint("Handle Slide Area", rect((-20, 0), _FILL), (handle,)),
     )
     slider = {
         "m_TargetGraphic": Link("Image", "Handle Slide Area/Handle"),
         "m_FillRect": Link("RectTransform", "Fill Area/Fill"),
         "m_HandleRect": Link("RectTransform", "Handle Slide Area/Handle"),
     }
-    return Element("Slider", rect(_THIN) | {"Slider": slider}, children)
+    return Blueprint("Slider", rect(_THIN) | {"Slider": slider}, children)
 
 
-def _scrollbar(name: str, place: dict[str, Values], **values: Any) -> Element:
-    handle = Element("Handle", rect((20, 20), _DRIVEN) | _sliced(_STANDARD))
-    area = Element("Sliding Area", rect((-20, -20), _FILL), (handle,))
+def _scrollbar(name: str, place: dict[str, Values], **values: Any) -> Blueprint:
+    handle = Blueprint("Handle", rect((20, 20), _DRIVEN) | _sliced(_STANDARD))
+    area = Blueprint("Sliding Area", rect((-20, -20), _FILL), (handle,))
     values["m_TargetGraphic"] = Link("Image", "Sliding Area/Handle")
     values["m_HandleRect"] = Link("RectTransform", "Sliding Area/Handle")
-    return Element(name, place | _sliced(_BACKGROUND) | {"Scrollbar": values}, (area,))
+    return Blueprint(name, place | _sliced(_BACKGROUND) | {"Scrollbar": values}, (area,))
 
 
-def _scroll_view() -> Element:
-    content = Element("Content", rect((0, 300), (0, 1, 1, 1), pivot=(0, 1)))
+def _scroll_view() -> Blueprint:
+    content = Blueprint("Content", rect((0, 300), (0, 1, 1, 1), pivot=(0, 1)))
     masked = _sliced(_MASK) | {"Mask": {"m_ShowMaskGraphic": False}}
     bottom, right = (
         rect((0, 20), (0, 0, 1, 0), pivot=(0, 0)),
         rect((20, 0), (1, 0, 1, 1), pivot=(1, 1)),
     )
     children = (
-        Element("Viewport", rect(anchors=_FILL, pivot=(0, 1)) | masked, (content,)),
+        Blueprint("Viewport", rect(anchors=_FILL, pivot=(0, 1)) | masked, (content,)),
         _scrollbar("Scrollbar Horizontal", bottom),
         _scrollbar("Scrollbar Vertical", right, m_Direction=_BOTTOM_TO_TOP, m_Value=1),
     )
@@ -223,20 +223,20 @@ def _scroll_view() -> Element:
         scroll[f"m_{axis}ScrollbarVisibility"] = _AUTO_HIDE_AND_EXPAND
         scroll[f"m_{axis}ScrollbarSpacing"] = -3
     root = rect((200, 200)) | _sliced(_BACKGROUND, m_Color=_PANEL) | {"ScrollRect": scroll}
-    return Element("Scroll View", root, children)
+    return Blueprint("Scroll View", root, children)
 
 
-WITH_TEXT: dict[str, Callable[[Label], Element]] = {
+WITH_TEXT: dict[str, Callable[[Caption], Blueprint]] = {
     "text": _text,
     "button": _button,
     "toggle": _toggle,
     "input_field": _input_field,
 }
-WITHOUT_TEXT: dict[str, Element] = {
+WITHOUT_TEXT: dict[str, Blueprint] = {
     "canvas": canvas(),
-    "panel": Element("Panel", rect(anchors=_FILL) | _sliced(_BACKGROUND, m_Color=_PANEL)),
-    "image": Element("Image", rect((100, 100)) | {"Image": {}}),
-    "empty": Element("GameObject", rect((100, 100))),
+    "panel": Blueprint("Panel", rect(anchors=_FILL) | _sliced(_BACKGROUND, m_Color=_PANEL)),
+    "image": Blueprint("Image", rect((100, 100)) | {"Image": {}}),
+    "empty": Blueprint("GameObject", rect((100, 100))),
     "slider": _slider(),
     "scroll_view": _scroll_view(),
 }

@@ -30,7 +30,12 @@ from scenewright.files.model.shaders import (
     shader_by_ref,
     shaders_named,
 )
-from scenewright.files.model.surfaces import SEPARATE_ALPHA, TRANSPARENCY, Surface, surface_for
+from scenewright.files.model.surfaces import (
+    SEPARATE_ALPHA,
+    TRANSPARENCY,
+    SurfaceSettings,
+    surface_for,
+)
 from scenewright.files.store import builtin_assets, settings
 from scenewright.files.text import fields as f
 from scenewright.files.text.document import PREAMBLE, Document, UnityFile, clone
@@ -230,7 +235,7 @@ def _follow_values(
     given: list[str],
     *,
     is_new: bool,
-) -> Surface:
+) -> SurfaceSettings:
     """Change what the Inspector would along with the `given` values, or with a new shader."""
     has_new_map = "_EmissionMap" in values.changed() and values.level("_EmissionMap")
     is_black = "_EmissionColor" in values.declared and not values.level("_EmissionColor")

@@ -13,7 +13,7 @@ from scenewright.files.model.assets import follow, identity, main_object
 from scenewright.files.model.graph import Object
 from scenewright.files.model.saved_forms import float_text
 from scenewright.files.model.shaders import Property, Shader
-from scenewright.files.model.surfaces import Surface
+from scenewright.files.model.surfaces import SurfaceSettings
 from scenewright.files.model.to_json import number
 from scenewright.files.text import fields as f
 from scenewright.files.text.document import clone
@@ -131,7 +131,7 @@ def keywords_of(material: Object) -> list[str]:
     return [*listed, *f.text(material.fields.get("m_ShaderKeywords")).split()]
 
 
-def surface_fields(material: Object, surface: Surface) -> dict[str, Any]:
+def surface_fields(material: Object, surface: SurfaceSettings) -> dict[str, Any]:
     """The material's top-level fields that give it this surface, besides its properties."""
     saved, fields = material.fields, dict[str, Any]()
     keywords = _switched(keywords_of(material), surface.keywords)

@@ -72,7 +72,7 @@ Level = Callable[[str], float]
 
 
 @dataclass
-class Surface:
+class SurfaceSettings:
     """The changes that follow from a material's values. None leaves a setting as it is."""
 
     keywords: dict[str, bool] = field(default_factory=dict)
@@ -84,11 +84,11 @@ class Surface:
 
 def surface_for(
     shader: Shader, level: Level, changed: Collection[str], version: Version
-) -> Surface:
+) -> SurfaceSettings:
     """What must change because the `changed` properties did."""
     switches, rule = _RULES.get(shader.name, ("", None))
     is_switched = any(name in changed for name in switches.split())
-    surface = rule(level, version) if rule and is_switched else Surface()
+    surface = rule(level, version) if rule and is_switched else SurfaceSettings()
     for keyword, maps in _MAPS.get(shader.name, _COMMON_MAPS).items():
         if shader.may_have(keyword) and any(name in changed for name in maps.split()):
             surface.keywords[keyword] = any(map(level, maps.split()))
@@ -117,10 +117,10 @@ def _render_type(is_transparent: bool, is_clipped: bool, opaque: str) -> str:
     return "TransparentCutout" if is_clipped else opaque
 
 
-def _standard(level: Level, version: Version) -> Surface:
+def _standard(level: Level, version: Version) -> SurfaceSettings:
     mode = _choice(level, "_Mode", "opaque cutout fade transparent")
     is_cutout, is_fade, is_blended = mode == 1, mode == 2, mode >= 2
-    return Surface(
+    return SurfaceSettings(
         keywords={
             "_ALPHATEST_ON": is_cutout,
             "_ALPHABLEND_ON": is_fade,
@@ -136,7 +136,7 @@ def _standard(level: Level, version: Version) -> Surface:
     )
 
 
-def _urp(level: Level, version: Version) -> Surface:
+def _urp(level: Level, version: Version) -> SurfaceSettings:
     is_transparent = _choice(level, "_Surface", "opaque transparent") == 1
     is_clipped = _choice(level, "_AlphaClip", "off on") == 1
     blend = _choice(level, "_Blend", "alpha premultiply additive multiply")
@@ -161,10 +161,10 @@ def _urp(level: Level, version: Version) -> Surface:
     kind, offset = _render_type(is_transparent, is_clipped, "Opaque"), int(level("_QueueOffset"))
     queue = {"Transparent": _TRANSPARENT_QUEUE, "TransparentCutout": _CUTOUT_QUEUE}.get(kind, 2000)
     is_plain = kind == "Opaque" and not offset
-    return Surface(keywords, floats, passes, _SHADERS_QUEUE if is_plain else queue + offset, kind)
+    return SurfaceSettings(keywords, floats, passes, _SHADERS_QUEUE if is_plain else queue + offset, kind)
 
 
-def _hdrp(level: Level, version: Version) -> Surface:
+def _hdrp(level: Level, version: Version) -> SurfaceSettings:
     is_transparent = _choice(level, "_SurfaceType", "opaque transparent") == 1
     is_clipped = _choice(level, "_AlphaCutoffEnable", "off on") == 1
     if is_transparent and level("_BlendMode"):
@@ -172,7 +172,7 @@ def _hdrp(level: Level, version: Version) -> Surface:
         raise Refused(message, fix="Open the Editor.", code="needs_editor")
     behind = _ONE_MINUS_SRC_ALPHA if is_transparent else _ZERO
     opaque_queue = _HDRP_CUTOUT_QUEUE if is_clipped else _HDRP_OPAQUE_QUEUE
-    return Surface(
+    return SurfaceSettings(
         keywords={
             "_ALPHATEST_ON": is_clipped,
             "_SURFACE_TYPE_TRANSPARENT": is_transparent,
@@ -193,7 +193,7 @@ def _hdrp(level: Level, version: Version) -> Surface:
 
 
 _URP_SWITCHES = "_Surface _Blend _AlphaClip _QueueOffset _BlendModePreserveSpecular"
-_RULES: dict[str, tuple[str, Callable[[Level, Version], Surface]]] = {
+_RULES: dict[str, tuple[str, Callable[[Level, Version], SurfaceSettings]]] = {
     STANDARD: ("_Mode", _standard),
     URP_LIT: (_URP_SWITCHES, _urp),
     URP_UNLIT: (_URP_SWITCHES, _urp),

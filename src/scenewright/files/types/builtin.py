@@ -36,7 +36,7 @@ _SCRIPT = re.compile(r"\n  m_Script: \{fileID: 11500000, guid: (\w+)")
 _LEADING = "^serializedVersion"
 
 
-class Layout(NamedTuple):
+class ClassLayout(NamedTuple):
     """What Unity writes for a new object of one class, or for a new structure."""
 
     class_id: int
@@ -48,12 +48,12 @@ class Layout(NamedTuple):
     """Whether `serializedVersion` is the document's very first key."""
 
 
-class Layouts(Mapping[str, Layout]):
+class Layouts(Mapping[str, ClassLayout]):
     """The classes' layouts in one version of Unity. Each is worked out when first asked for."""
 
     def __init__(self, version: Version | None) -> None:
         self._version = version
-        self._known: dict[str, Layout] = {}
+        self._known: dict[str, ClassLayout] = {}
 
     def __iter__(self) -> Iterator[str]:
         return (name for name in _blocks() if name in self)
@@ -64,24 +64,24 @@ class Layouts(Mapping[str, Layout]):
     def __contains__(self, kind: object) -> bool:
         return isinstance(kind, str) and kind in _blocks() and _blocks()[kind][2] is not None
 
-    def __getitem__(self, kind: str) -> Layout:
+    def __getitem__(self, kind: str) -> ClassLayout:
         if kind not in self:
             raise KeyError(kind)
         return self._layout(kind)
 
-    def structure(self, name: str) -> Layout | None:
+    def structure(self, name: str) -> ClassLayout | None:
         """The layout of a structure that fields and lists hold, such as `PersistentCall`."""
         return self._layout(name) if name in _blocks() and name not in self else None
 
-    def _layout(self, name: str) -> Layout:
+    def _layout(self, name: str) -> ClassLayout:
         if name not in self._known:
             _, class_id, base, body = _blocks()[name].groups("")
-            inherited = self._layout(base) if base else Layout(0, "", {}, {})
+            inherited = self._layout(base) if base else ClassLayout(0, "", {}, {})
             notation = Parser(f"{name}:\n{self._in_version(body)}").parse()[name] or {}
             lead = {"serializedVersion": notation.pop(_LEADING)} if _LEADING in notation else {}
             types = dict(inherited.types)
             fields = lead | inherited.fields | self._value(notation, (), types)
-            self._known[name] = Layout(int(class_id or 0), base, fields, types, bool(lead))
+            self._known[name] = ClassLayout(int(class_id or 0), base, fields, types, bool(lead))
         return self._known[name]
 
     def _in_version(self, body: str) -> str:

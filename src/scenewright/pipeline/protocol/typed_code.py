@@ -39,7 +39,7 @@ _MOST_TRIES = 12
 
 def run_typed_code(code: str, run: Callable[[str], T], *, is_script: bool) -> T:
     """The result of `run` for a wording that compiles. Errors are placed in the caller's text."""
-    wording = Wording(code, is_script=is_script)
+    wording = AmendedCode(code, is_script=is_script)
     tries = 0
     while True:
         try:
@@ -54,7 +54,7 @@ def run_typed_code(code: str, run: Callable[[str], T], *, is_script: bool) -> T:
             raise compile_failure(placed)
 
 
-class Wording:
+class AmendedCode:
     """The caller's code with insertions. Nothing is removed, so places are easily traced back."""
 
     def __init__(self, code: str, *, is_script: bool) -> None:
