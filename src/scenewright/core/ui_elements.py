@@ -173,7 +173,9 @@ def _input_field(label: Caption) -> Blueprint:
         Blueprint("Placeholder", rect(anchors=_FILL) | {label.kind: hint} | unplaced),
         Blueprint("Text", rect(anchors=_FILL) | {label.kind: text | one_line}),
     )
-    masked = Blueprint("Text Area", area | {"RectMask2D": {"m_Padding": [-8, -5, -8, -5]}}, children)
+    masked = Blueprint(
+        "Text Area", area | {"RectMask2D": {"m_Padding": [-8, -5, -8, -5]}}, children
+    )
     return Blueprint("InputField", root | {"TMP_InputField": field}, (masked,))
 
 

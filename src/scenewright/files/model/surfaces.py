@@ -161,7 +161,9 @@ def _urp(level: Level, version: Version) -> SurfaceSettings:
     kind, offset = _render_type(is_transparent, is_clipped, "Opaque"), int(level("_QueueOffset"))
     queue = {"Transparent": _TRANSPARENT_QUEUE, "TransparentCutout": _CUTOUT_QUEUE}.get(kind, 2000)
     is_plain = kind == "Opaque" and not offset
-    return SurfaceSettings(keywords, floats, passes, _SHADERS_QUEUE if is_plain else queue + offset, kind)
+    return SurfaceSettings(
+        keywords, floats, passes, _SHADERS_QUEUE if is_plain else queue + offset, kind
+    )
 
 
 def _hdrp(level: Level, version: Version) -> SurfaceSettings:

@@ -38,19 +38,19 @@ _MOST_TRIES = 12
 
 
 def run_typed_code(code: str, run: Callable[[str], T], *, is_script: bool) -> T:
-    """The result of `run` for a wording that compiles. Errors are placed in the caller's text."""
-    wording = AmendedCode(code, is_script=is_script)
+    """The result of `run` for a amended that compiles. Errors are placed in the caller's text."""
+    amended = AmendedCode(code, is_script=is_script)
     tries = 0
     while True:
         try:
-            return run(wording.text())
+            return run(amended.text())
         except Failed as failure:
             if failure.code != "compile_error":
                 raise
             errors = failure.result["diagnostics"]
-        placed = [wording.placed(error) for error in errors]
+        placed = [amended.placed(error) for error in errors]
         tries += 1
-        if tries == _MOST_TRIES or not wording.mend(errors):
+        if tries == _MOST_TRIES or not amended.mend(errors):
             raise compile_failure(placed)
 
 
@@ -103,7 +103,7 @@ class AmendedCode:
         return error | {"line": line, "column": column}
 
     def mend(self, errors: list[dict[str, Any]]) -> bool:
-        """Change the wording where the errors show how. False if there is nothing to try."""
+        """Change the amended where the errors show how. False if there is nothing to try."""
         before = self.text()
         for error in errors:
             self._mend_ending(error)
