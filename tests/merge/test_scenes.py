@@ -165,6 +165,20 @@ def test_removing_a_prefabs_component_conflicts_with_overriding_it(merge):
     assert merge(level(), ours, theirs, "--prefer", "theirs").text == theirs.text()
 
 
+def test_removing_a_prefabs_object_conflicts_with_a_child_that_may_be_under_it(merge):
+    def removing(scene, removed):
+        before = "m_RemovedComponents: []"
+        return replaced(scene, before, f"{before}\n    m_RemovedGameObjects:{removed}")
+
+    base, ours = removing(level(), " []"), removing(level(), f"\n    - {source(7)}")
+    under_root = removing(level().add(50, "Hat", 40), " []")
+    assert merge(base, ours, under_root).conflicts == []
+    theirs = under_root.replace(f"SourceObject: {source(2)}", f"SourceObject: {source(8)}")
+    assert [each[0] for each in merge(base, ours, theirs).conflicts] == ["delete"]
+    assert merge(base, ours, theirs, "--prefer", "ours").text == ours
+    assert merge(base, ours, theirs, "--prefer", "theirs").text == theirs
+
+
 @pytest.mark.parametrize(
     "theirs", [level().change(40, overrides={(3, "speed"): 5}), level().add(50, "Hat", 40)]
 )

@@ -38,7 +38,7 @@ _MOST_TRIES = 12
 
 
 def run_typed_code(code: str, run: Callable[[str], T], *, is_script: bool) -> T:
-    """The result of `run` for a amended that compiles. Errors are placed in the caller's text."""
+    """The result of `run` for a form that compiles. Errors are placed in the caller's text."""
     amended = AmendedCode(code, is_script=is_script)
     tries = 0
     while True:
@@ -103,7 +103,7 @@ class AmendedCode:
         return error | {"line": line, "column": column}
 
     def mend(self, errors: list[dict[str, Any]]) -> bool:
-        """Change the amended where the errors show how. False if there is nothing to try."""
+        """Change the code where the errors show how. False if there is nothing to try."""
         before = self.text()
         for error in errors:
             self._mend_ending(error)

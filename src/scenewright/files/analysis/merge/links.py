@@ -23,7 +23,8 @@ COMPONENTS = ("m_Component",)
 ROOTS = ("m_Roots",)
 ADDED_OBJECTS = ("m_Modification", "m_AddedGameObjects")
 ADDED_COMPONENTS = ("m_Modification", "m_AddedComponents")
-REMOVALS = (("m_Modification", "m_RemovedComponents"), ("m_Modification", "m_RemovedGameObjects"))
+REMOVED_OBJECTS = ("m_Modification", "m_RemovedGameObjects")
+REMOVALS = (("m_Modification", "m_RemovedComponents"), REMOVED_OBJECTS)
 
 LINK_LISTS: dict[str, tuple[f.Keys, ...]] = {
     "GameObject": (COMPONENTS,),

@@ -102,12 +102,28 @@ def contested_removals(versions: Versions, choices: Choices) -> Iterator[Removal
             other = opposite(side)
             for source in sorted(removed.of(side) - removed.base - removed.of(other)):
                 used = versions.stubs.of(other).get((id, source), [])
+                used = [*used, *_stubs_maybe_inside(versions, id, source, side)]
                 cause = _use_of(versions, id, source, other, used)
                 if cause:
                     exists = Three(True, True, True).replacing(side, False)
                     keys = (*OVERRIDES, source)
                     winner = choices.decide(Dispute("delete", id, keys, exists, cause))
                     yield Removal(id, source, side, used, winner == side)
+
+
+def _stubs_maybe_inside(versions: Versions, id: int, source: str, side: Side) -> Iterator[int]:
+    """The other side's new stubs that may belong to a GameObject which `side` removed.
+
+    Only the prefab says what is inside it. A part that the remover still names is taken not to be.
+    """
+    instance = versions.documents.of(side)[id]
+    if source not in map(reference_key, f.items(f.lookup(instance.fields, links.REMOVED_OBJECTS))):
+        return
+    named = {source, *map(target_of, overrides_of(instance.fields))}
+    for key, stubs in versions.stubs.of(opposite(side)).items():
+        is_new = key not in versions.stubs.base and key not in versions.stubs.of(side)
+        if key[0] == id and is_new and key[1] not in named:
+            yield from stubs
 
 
 def _use_of(
