@@ -1,7 +1,9 @@
+import json
 import os
 import subprocess
 import sys
 import time
+from datetime import datetime
 
 import pytest
 
@@ -180,6 +182,21 @@ def test_a_script_that_a_refresh_overlooks_is_compiled_or_named(start):
     write_after_the_load(script, "class Later {}")
     with pytest.raises(OutcomeUnknown, match=r"older than Assets/Late\.cs.*Assets > Refresh"):
         game.compile()
+
+
+def test_a_load_time_in_whole_seconds_is_no_evidence_against_that_second(start):
+    editor, game = start()
+    script = editor.project / "Assets/Early.cs"
+    script.write_text("class Early {}", encoding="utf-8")
+    game.compile()
+    descriptor = json.loads(editor.descriptor.read_text(encoding="utf-8"))
+    second = descriptor["startedAt"][:19] + "Z"
+    editor.tear_descriptor(json.dumps(descriptor | {"startedAt": second}))
+    editor.on_snippet("import_scripts", exception="It is not needed.")
+    changed = datetime.fromisoformat(second).timestamp() + 0.5
+    os.utime(script, (changed, changed))
+    editor.override("script recompile", {"status": "up_to_date"}, run=False)
+    assert game.compile().status == "up_to_date"
 
 
 def write_after_the_load(file, text):

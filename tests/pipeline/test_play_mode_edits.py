@@ -83,3 +83,12 @@ def test_a_kept_object_and_its_namesake_in_the_scene_are_both_counted(playing):
         game.inspect("Managers")
     with pytest.raises(Refused, match="matches 2 objects"):
         game.run("gameobject delete", target="Managers", allow_play_mode=True)
+
+
+def test_an_unreadable_list_of_kept_objects_leaves_the_scene_usable(editor, game):
+    editor.on_snippet("kept_objects", [1, 2])
+    game.play("playing")
+    options = {"name": "On/Off", "position": [1, 2, 3], "allow-play-mode": True}
+    assert game.run("gameobject create", options)["hierarchyPath"] == "/On/Off"
+    assert " ".join(game.last.notes).count("is lost when it stops") == 1
+    assert "could not be listed" in " ".join(game.hierarchy().notes)

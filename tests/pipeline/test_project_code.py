@@ -31,6 +31,14 @@ def test_a_logged_exception_fails_the_call_that_caused_it(both):
     assert "no atlas" in str(run(editor, step("execute_menu_item", menu_path=MENU)).document)
 
 
+def test_a_logged_exception_fails_a_native_batch(editor, game):
+    editor.add_command("rebuild")
+    editor.react("rebuild", logs=[("exception", "NullReferenceException: no atlas")])
+    with pytest.raises(Failed, match="'job batch' ran, and logged 1 exception"):
+        game.run("job batch", operations=[{"command": "rebuild"}])
+    assert len(editor.journal("rebuild")) == 1
+
+
 def test_vectors_maps_and_dates_reach_a_projects_command(both):
     editor, game = both
     editor.add_command("spawn", "at:vector map:map when:date area:opaque")

@@ -64,6 +64,11 @@ def test_several_matches_are_listed_and_none_gives_the_nearest(play):
     assert landed(editor) == []
 
 
+def test_the_nearest_is_one_on_the_screen(play):
+    _, game = play(panel("Menu", button("Play")), panel("Old", button("Play"), active=False))
+    assert "Nearest: /Menu/Play" in failure_of(game, click={"text": "Plya"}).message
+
+
 @pytest.mark.parametrize(
     ("path", "blocked", "freed", "reason"),
     [

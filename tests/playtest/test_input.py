@@ -93,6 +93,9 @@ def test_the_old_input_manager_is_named(play):
         game.playtest([{"key": "A"}])
     assert len(editor.journal("editor.playmode start")) == 1
     assert game.playtest([{"click": "Play"}]).passed
+    editor.on_snippet("input_send", None)
+    with pytest.raises(Refused, match="old Input Manager"):
+        game.interact({"key": "A"})
 
 
 def test_pointer_and_gamepad(play):

@@ -125,5 +125,8 @@ def _package(ctx: Context) -> Check:
         return Check("Package", "fail", detail, INSTALL, "package_missing")
     if package_resolved(ctx.root):
         return Check("Package", "pass", f"{PACKAGE} is in the project.")
-    detail = f"{PACKAGE} is in the project's manifest, but not loaded yet. Opening it does that."
+    detail = (
+        f"{PACKAGE} is in the project's manifest, but not loaded yet. Unity loads it as it starts, "
+        "or at the next refresh: bring it to the front, or choose Assets > Refresh."
+    )
     return Check("Package", "pass", detail)

@@ -44,7 +44,7 @@ from scenewright.pipeline.running.kept_objects import (
 from scenewright.pipeline.running.runner import CallRunner
 from scenewright.pipeline.running.send import bound, changed_asset, send
 from scenewright.pipeline.running.set_fields import FieldSetter
-from scenewright.pipeline.running.single import run_single
+from scenewright.pipeline.running.single import run_single, watching_console
 from scenewright.pipeline.running.steps import StepSender
 
 T = TypeVar("T")
@@ -195,12 +195,14 @@ class LiveBackend:
         if call.command.name != "job batch":
             return run_single(self._sender(connection, call, deadline), call, deadline, self._facts)
         verify = partial(self._verify, connection, deadline)
-        outcome, applied = run_job_batch(connection, call, self._scene, deadline, verify)
-        saved = self._with_assets_saved(call.nested, applied, deadline)
-        unsaved = (
-            after for before, after in zip(applied, saved, strict=True) if after is not before
-        )
-        return next(unsaved, outcome)
+
+        def run() -> Outcome:
+            outcome, applied = run_job_batch(connection, call, self._scene, deadline, verify)
+            saved = self._with_assets_saved(call.nested, applied, deadline)
+            pairs = zip(applied, saved, strict=True)
+            return next((after for before, after in pairs if after is not before), outcome)
+
+        return watching_console(self._sender(connection, call, deadline), call, run)
 
     def _verify(
         self, connection: Connection, deadline: Deadline, call: Call, paths: list[str]

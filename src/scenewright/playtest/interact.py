@@ -31,7 +31,7 @@ def interact(
 ) -> Interaction:
     """Click, type, drag, set or press in the running game, once a player could."""
     from scenewright.playtest.actions import Action
-    from scenewright.playtest.inputs import Inputs
+    from scenewright.playtest.inputs import Inputs, require_input_system
     from scenewright.playtest.steps import (
         INPUT_COMMANDS,
         SCREEN_ACTIONS,
@@ -47,6 +47,7 @@ def interact(
     args = bind_action(kind, params)
     make_room(ctx, args.get("timeout", args.get("hold", 0)))
     if kind in INPUT_COMMANDS:
+        require_input_system(ctx)
         Inputs(ctx).send(kind, args)
         return Interaction(kind)
     action = Action(kind, args)

@@ -146,7 +146,8 @@ class ScreenLocator(Struct, frozen=True):
             return f"{hidden.path} has that text, but is {state}."
         by_word = {
             word[:_LONGEST_COMPARED].casefold(): screen.control_of(each.id) or each
-            for each in screen.elements
+            # Of namesakes the last stays, which should be one that the player sees.
+            for each in sorted(screen.elements, key=lambda each: each.visible)
             for word in (each.name, shown_text(each.text))
         }
         wanted = self.text or (self.name.name if self.name else self.component) or ""

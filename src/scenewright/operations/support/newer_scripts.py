@@ -23,13 +23,15 @@ def newer_scripts(ctx: Context) -> list[str]:
     loaded = moment(loaded_at(ctx))
     if loaded is None:
         return []
+    # A time in whole seconds stands for any moment of that second.
+    latest = loaded.timestamp() + (0 if loaded.microsecond else 1)
     newer = []
     for top in ("Assets", "Packages"):
         for folder, folders, files in os.walk(ctx.root / top):
             folders[:] = [name for name in folders if not (name[0] == "." or name[-1] == "~")]
             scripts = (name for name in files if name.endswith(_COMPILED) and name[0] != ".")
             paths = (Path(folder, name) for name in scripts)
-            newer += [path for path in paths if changed_at(path) > loaded.timestamp()]
+            newer += [path for path in paths if changed_at(path) > latest]
     return sorted(path.relative_to(ctx.root).as_posix() for path in newer)
 
 

@@ -160,7 +160,7 @@ def _joined(lookups: list[Outcome], parts: Sequence[Outcome]) -> Outcome:
             return Outcome.of(each.error.reworded(message=message))
     failed = next((each for each in parts if each.error), None)
     if failed is None or failed.error is None:
-        note = " ".join(filter(None, (each.note for each in parts)))
+        note = " ".join(dict.fromkeys(each.note for each in parts if each.note))
         return structs.replace(last, unsaved=main.unsaved, note=note)
     if main.status is Status.REVERTED:
         return next((each for each in parts if each.status is Status.FAILED), main)

@@ -32,11 +32,15 @@ def kept_objects(connection: Connection, deadline: Deadline) -> list[dict[str, A
         listed = run_snippet(ask, "kept_objects")
     except (Failed, Refused):
         listed = None
-    if not isinstance(listed, list):
+    if not (isinstance(listed, list) and all(map(_is_described, listed))):
         connection.lists_kept_objects = False
         return None
     connection.ids.mark(listed)
     return listed
+
+
+def _is_described(item: Any) -> bool:
+    return isinstance(item, dict) and isinstance(item.get("identity"), dict)
 
 
 def may_miss_kept_objects(call: Call, result: Any) -> bool:

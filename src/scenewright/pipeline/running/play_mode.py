@@ -78,7 +78,7 @@ def _create(ask: Ask, name: str, args: dict[str, Any]) -> Any:
     made = [
         each
         for each in ask("gameobject find", search)
-        if each["instanceId"] not in before and each["hierarchyPath"].rpartition("/")[0] == above
+        if each["instanceId"] not in before and _above(each, search["name"]) == above
     ]
     if len(made) != 1:
         raise OutcomeUnknown(
@@ -86,6 +86,12 @@ def _create(ask: Ask, name: str, args: dict[str, Any]) -> Any:
             fix="Do not repeat it. Find the object with `hierarchy`.",
         )
     return made[0]
+
+
+def _above(identity: dict[str, Any], name: str | None) -> str:
+    """The path of an object's parent. A name may itself hold a slash."""
+    path: str = identity["hierarchyPath"]
+    return path.removesuffix(f"/{name}") if name else path.rpartition("/")[0]
 
 
 def _added_component(ask: Ask, args: dict[str, Any]) -> Any:

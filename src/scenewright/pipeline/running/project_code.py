@@ -23,7 +23,8 @@ _FRAMES_SHOWN = 3
 def runs_project_code(call: Call) -> bool:
     if call.command.name == "editor invoke_menu":
         return bool(call.args.get("path"))
-    return bool(call.command.wire) and not call.command.known
+    is_the_projects = bool(call.command.wire) and not call.command.known
+    return is_the_projects or any(map(runs_project_code, call.nested))
 
 
 def console_position(ask: Ask) -> dict[str, Any]:
@@ -34,7 +35,7 @@ def console_position(ask: Ask) -> dict[str, Any]:
 
 def judged_by_console(ask: Ask, call: Call, outcome: Outcome, position: dict[str, Any]) -> Outcome:
     """The outcome, failed if the call logged an exception. Other errors become a note."""
-    name = call.args.get("path") if call.command.known else call.command.name
+    name = call.args["path"] if call.command.name == "editor invoke_menu" else call.command.name
     since = {key: value for key, value in position.items() if value is not None}
     try:
         entries = ask("console get", {"tail": CONSOLE_BUFFER, "level": "warn", **since})["entries"]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from scenewright.core.backend import Call, Outcome, Status
@@ -32,7 +33,8 @@ def run_single(
     """The outcome of a call that the guards have admitted."""
     steps = _steps(sender, call, facts)
     if steps is None:
-        return _send_whole(sender, call, deadline)
+        whole = partial(send, sender.connection, call, deadline, read=call.effect is Effect.READ)
+        return watching_console(sender, call, whole)
     value = sender.run(steps)
     if isinstance(call, StepwiseCall) and call.in_play_mode and not changed_asset(call, value):
         return Outcome(Status.DONE, value, note=_TEMPORARY)
@@ -63,11 +65,11 @@ def _steps(
     return None
 
 
-def _send_whole(sender: StepSender, call: Call, deadline: Deadline) -> Outcome:
-    connection = sender.connection
-    watched = runs_project_code(call) and "console get" in connection.catalog
+def watching_console(sender: StepSender, call: Call, run: Callable[[], Outcome]) -> Outcome:
+    """The outcome of `run`, judged by what is logged meanwhile if it runs the project's code."""
+    watched = runs_project_code(call) and "console get" in sender.connection.catalog
     position = sender.run(lambda: console_position(sender.ask)) if watched else None
-    outcome = send(connection, call, deadline, read=call.effect is Effect.READ)
+    outcome = run()
     if position is None or outcome.error:
         return outcome
     sender.wrote = True
