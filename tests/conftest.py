@@ -14,6 +14,12 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 MAIN_VERSIONS = ("0.4", "0.7", "0.9", "0.10", "1.0")
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """More workers than cores, since many tests wait for an Editor."""
+    return os.cpu_count() + 2
+
+
 @pytest.fixture(autouse=True)
 def _own_processes(monkeypatch, tmp_path):
     """Tests see only the Editors that they started, an empty home and a cache of their own."""

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import queue
 import subprocess
 import sys
@@ -9,7 +10,8 @@ import tempfile
 import threading
 from pathlib import Path
 
-LAUNCH = Path(__file__).with_name("launch.py")
+from .forked import LAUNCH, ForkedProcess
+
 PATIENCE = 60
 
 
@@ -24,17 +26,22 @@ class Child:
         self._replies = queue.SimpleQueue()
         self._turn = threading.Lock()
         self._cleanup = contextlib.ExitStack()
+        self.process = self._start(unity_arguments)
+        self._reader = threading.Thread(target=self._read, name="simulated-editor", daemon=True)
+        self._reader.start()
+
+    def _start(self, unity_arguments):
+        if unity_arguments is None and hasattr(os, "fork"):
+            return ForkedProcess()
         program = Path(sys.executable)
         if unity_arguments is not None:
             program = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory())) / "Unity"
             program.symlink_to(Path(sys.executable).resolve())
-        self.process = subprocess.Popen(
+        return subprocess.Popen(
             [program, "-SE", LAUNCH, *(unity_arguments or ())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )
-        self._reader = threading.Thread(target=self._read, name="simulated-editor", daemon=True)
-        self._reader.start()
 
     def _read(self):
         for line in self.process.stdout:
