@@ -78,9 +78,20 @@ def failing(target):
     ]
 
 
+def restructuring(target):
+    return [
+        step("prefab create", source=target, path=f"Prefabs{target}"),
+        step("gameobject set_transform", target=target, scale=[2, 2, 2]),
+        step("prefab apply_overrides", instance=target),
+        step("prefab revert_overrides", instance=target),
+        step("prefab unpack", instance=target),
+    ]
+
+
 def batch_seconds(folder, mix, count):
-    game = project(folder, count // 2)
-    steps = [each for at in range(count // 2) for each in mix(f"/O{at}")]
+    objects = count // len(mix("/O0"))
+    game = project(folder, objects)
+    steps = [each for at in range(objects) for each in mix(f"/O{at}")]
 
     def run():
         with suppress(scenewright.Failed):
@@ -91,7 +102,12 @@ def batch_seconds(folder, mix, count):
 
 def batches(folder):
     figures = {}
-    for title, mix in (("Duplicates with deletes", replacing), ("Every other step fails", failing)):
+    mixes = {
+        "Duplicates with deletes": replacing,
+        "Every other step fails": failing,
+        "Prefabs made, applied, reverted and unpacked": restructuring,
+    }
+    for title, mix in mixes.items():
         batch_seconds(folder, mix, 20)
         few, many = (batch_seconds(folder, mix, count) for count in (1000, 4000))
         figures[f"{title}: 1,000 and 4,000 steps"] = (

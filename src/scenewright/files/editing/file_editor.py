@@ -4,6 +4,7 @@ import random
 import re
 from collections.abc import Iterable
 from collections.abc import Set as AbstractSet
+from itertools import pairwise
 from typing import Any
 
 from scenewright.core.errors import Refused
@@ -62,6 +63,8 @@ class FileEditor:
         """Parents whose children's `m_RootOrder` is out of date; None stands for the scene."""
         self._stubs: dict[int, int] = {}
         self.loose_stubs: list[int] = []
+        self.with_new_stubs: set[Instance] = set()
+        """Instances whose `stubs` may be out of the file's order."""
         self.note_stubs(self.documents.values())
         self._deleted: set[int] = set()
         self._uncleared: set[int] = set()
@@ -73,6 +76,7 @@ class FileEditor:
         self.listing = scene.file.first("SceneRoots")
         self.numbers_siblings = not self.listing and _has_root_order(scene, version)
         """Whether this file orders siblings by `m_RootOrder`, as files did before Unity 2022.3."""
+        self.is_in_order = _is_in_order(scene, numbered=self.numbers_siblings)
 
     def resume(self, version: Version, randomness: random.Random) -> None:
         """Go on in another transaction."""
@@ -84,6 +88,13 @@ class FileEditor:
                 self._stubs[self.scene.aliases[id]] = id
             else:
                 self.loose_stubs.append(id)
+
+    def forget_stubs(self, ids: AbstractSet[int]) -> None:
+        """Undo `note_stubs`, for documents whose objects are about to be built anew."""
+        for id in ids:
+            self._stubs.pop(self.scene.aliases.pop(id, 0), None)
+            self.scene.hidden.pop(id, None)
+        self.loose_stubs = [id for id in self.loose_stubs if id not in ids]
 
     def require_modern(self) -> None:
         require_modern_project(self.version)
@@ -156,6 +167,8 @@ class FileEditor:
                 }
             self.add_document(thing.class_id, id, thing.kind, values, stripped=True)
             self._stubs[thing.id], self.scene.aliases[id] = id, thing.id
+            thing.instance.stubs.append(id)
+            self.with_new_stubs.add(thing.instance)
         return self._stubs[thing.id]
 
     def known_id(self, thing: Object) -> int | None:
@@ -277,11 +290,7 @@ class FileEditor:
 
     def settle(self) -> None:
         """Finish what single steps put off, so that each costs no pass over the file."""
-        for parent in self.reordered if self.numbers_siblings else ():
-            # A model's own children count too, and are not known.
-            if not (parent and parent.unexpanded):
-                self._renumber(parent.children if parent else self.scene.roots)
-        self.reordered.clear()
+        self._renumber_reordered()
         gone = self._deleted.difference(self.documents)
         stubs = {id for id in self._released if id in self.documents}
         unused = {id for id in stubs if self.documents[id].stripped}
@@ -297,6 +306,47 @@ class FileEditor:
             self._stubs.pop(self.scene.aliases.get(id, 0), None)
             self.remove_document(id)
         self._deleted, self._uncleared, self._released = set(), set(), set()
+
+    def settle_in_part(self) -> None:
+        """As `settle`, but it trusts the graph and the index, and so passes over no other edits."""
+        self._renumber_reordered()
+        self.clear_references()
+        released = (self.documents[id] for id in self._released if id in self.documents)
+        unused = {each.id for each in released if each.stripped and not self._is_linked(each.id)}
+        for document in self.references.users(unused) if unused else ():
+            links = [written for _, written in field_references(document.fields)]
+            links += [document.peek("m_GameObject"), document.peek("m_Father")]
+            unused -= {f.ref(each).id for each in links}
+        for id in unused:
+            self._stubs.pop(self.scene.aliases.get(id, 0), None)
+            self.remove_document(id)
+        self._released = set()
+
+    def list_of(self, node: GameObject) -> tuple[Document | None, str]:
+        """The document and the key that list a node. A parent in an instance has no document."""
+        if node.parent is None:
+            return self.listing, "m_Roots"
+        above = node.parent.transform
+        return above.document if above else None, "m_Children"
+
+    def _is_linked(self, stub: int) -> bool:
+        """Whether a stub's parent, child or added component points at it."""
+        node = node_of(self.scene.get(stub)) or self.scene.hidden.get(stub)
+        if node is None:
+            return False
+        written = FileRef(stub).written()
+        holder, key = self.list_of(node)
+        if holder and written in f.items(holder.peek(key)):
+            return True
+        owners = (each.peek("m_GameObject") for each in node.components if each.document)
+        return written in owners or any(child.parent_id == stub for child in node.children)
+
+    def _renumber_reordered(self) -> None:
+        for parent in self.reordered if self.numbers_siblings else ():
+            # A model's own children count too, and are not known.
+            if not (parent and parent.unexpanded):
+                self._renumber(parent.children if parent else self.scene.roots)
+        self.reordered.clear()
 
     def _clear_links(self, document: Document, gone: AbstractSet[int]) -> AbstractSet[int]:
         """Set every reference to the `gone` ids to null. Returns the ids that it pointed at."""
@@ -320,6 +370,14 @@ class FileEditor:
                 order = f.integer(transform.peek("m_RootOrder"), -1)
                 if order not in (-1, index):
                     self.set(transform, ("m_RootOrder",), str(index))
+
+
+def _is_in_order(scene: Scene, *, numbered: bool) -> bool:
+    """Whether the documents go by id, as Unity saves a scene, and no root lacks its own number."""
+    saved = [id for id, each in scene.file.documents.items() if each.text]
+    transforms = (each.transform for each in scene.roots if numbered and each.transform)
+    numbers = [f.integer(each.peek("m_RootOrder"), -1) for each in transforms]
+    return saved == sorted(saved) and all(a < b for a, b in pairwise([-1, *numbers]))
 
 
 def _has_root_order(scene: Scene, version: Version) -> bool:

@@ -49,7 +49,7 @@ def create(
         add_component(editor, node, part, id)
     other_form = "serializedVersion" if editor.numbers_siblings else "m_RootOrder"
     transform_of(node).fields.pop(other_form, None)
-    _index(node)
+    index_names(node)
     place(editor, node, parent)
     return node
 
@@ -60,7 +60,7 @@ def common_fields() -> dict[str, Any]:
     }
 
 
-def _index(root: GameObject) -> None:
+def index_names(root: GameObject) -> None:
     for node in root.walk():
         node.scene.by_name.setdefault(node.name, {})[node] = None
 
@@ -116,7 +116,7 @@ def instantiate(
     )
     root = expand_instance(editor.scene, document).root
     assert root
-    _index(root)
+    index_names(root)
     place(editor, root, parent)
     return root
 
@@ -142,9 +142,10 @@ def duplicate(editor: FileEditor, node: GameObject, name: str) -> GameObject:
         )
     copy = add_objects(editor.scene, copies)[0]
     editor.note_stubs(copies)
+    editor.with_new_stubs |= {each.instance for each in copy.walk() if each.instance}
     pairs = zip(node.walk(), copy.walk(), strict=True)
     editor.reordered |= {new for old, new in pairs if old in editor.reordered}
-    _index(copy)
+    index_names(copy)
     editor.set(copy, ("m_Name",), Text(name))
     place(editor, copy, node.parent)
     return copy

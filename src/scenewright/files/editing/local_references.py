@@ -19,7 +19,7 @@ class LocalReferences:
     def __init__(self, documents: dict[int, Document]) -> None:
         self._documents = documents
         self._users: defaultdict[int, list[int]] | None = None
-        self._changed: set[int] = set()
+        self._changed = {id for id, each in documents.items() if each.is_edited}
         self._asked = 0
 
     def note_change(self, id: int) -> None:

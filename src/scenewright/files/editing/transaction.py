@@ -198,6 +198,8 @@ class Transaction(PendingFiles):
             return
         for each, scene in kept.scenes.items():
             scene.view = self
+            for instance in scene.instances.values():
+                self.note_instance(scene, instance)
             self.loaded_scenes[each], self._files[each] = scene, scene.file
             self.seen.setdefault(self.location(each), kept.digests[each])
         kept.editor.resume(self.version, self.random)
@@ -221,12 +223,7 @@ class Transaction(PendingFiles):
     def _drop_instances(self, prefab: str) -> None:
         """Forget the graphs that were built from a prefab that is changing, or that lack one."""
         changing: set[str | None] = {prefab, None}
-        while users := [
-            path
-            for path, scene in self.loaded_scenes.items()
-            if path != prefab
-            and any(each.source_path in changing for each in scene.instances.values())
-        ]:
+        while users := {path for each in changing for path in self.loaded_users(each)} - {prefab}:
             for path in users:
                 self._settle(path)
                 self.editors.pop(path, None)

@@ -82,6 +82,8 @@ class Instance:
     root: "GameObject | None" = None
     overrides: dict[int, Overrides] = field(default_factory=dict)
     """The entries of `m_Modifications`, by the target's id in the prefab."""
+    stubs: list[int] = field(default_factory=list)
+    """The ids of its `stripped` documents. Edits may since have removed some."""
     _places: dict[int, int] = field(default_factory=dict)
 
     @property
@@ -274,6 +276,11 @@ class GameObject(Object):
         if self.instance:
             return f.ref(self.instance.modification.get("m_TransformParent")).id
         return f.ref(self.transform.fields.get("m_Father")).id if self.transform else 0
+
+    @property
+    def siblings(self) -> list["GameObject"]:
+        """The list that holds this object: its parent's children, or the scene's roots."""
+        return self.parent.children if self.parent else self.scene.roots
 
     @property
     def path(self) -> str:

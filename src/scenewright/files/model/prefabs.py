@@ -115,6 +115,7 @@ def expand_instance(scene: Scene, document: Document) -> Instance:
     """Add an instance's objects to the scene. Its root is left for the caller to place."""
     instance = scene.instances[document.id] = Instance(document, _source(document), scene.is_prefab)
     path = instance.source_path = scene.view.guids.path(instance.source.guid)
+    scene.view.note_instance(scene, instance)
     if path is None or not path.lower().endswith(".prefab"):
         instance.unexpanded = "model" if path else "not_found"
     else:
@@ -217,6 +218,7 @@ def _match_stub(scene: Scene, stub: Document) -> None:
             Problem(stub.line, f"the prefab instance of this {stub.kind} is missing", stub.id)
         )
         return
+    instance.stubs.append(stub.id)
     source = stub_source(stub).id
     id = instance.id_of(source)
     if id in scene.objects:

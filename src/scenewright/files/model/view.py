@@ -1,9 +1,10 @@
 """A project's scenes, prefabs and scripts, as one call sees them."""
 
 import gc
+from collections.abc import Iterator
 
 from scenewright.core.errors import Refused
-from scenewright.files.model.graph import Scene
+from scenewright.files.model.graph import Instance, Scene
 from scenewright.files.model.prefabs import build_scene
 from scenewright.files.store.source import Source
 from scenewright.files.store.workspace import ProjectFiles, Workspace
@@ -25,6 +26,7 @@ class ProjectView(ProjectFiles):
         super().__init__(workspace, source)
         self.scripts = Scripts(self)
         self.loaded_scenes: dict[str, Scene] = {}
+        self._placed: dict[str | None, dict[str, set[int]]] = {}
         self._expanding: list[str] = []
         self._sizes: dict[str, int] = {}
         self._held_bytes = self._garbage_bytes = 0
@@ -52,6 +54,19 @@ class ProjectView(ProjectFiles):
         elif path in self._sizes:
             self._sizes[path] = self._sizes.pop(path)  # It is now the last to be dropped.
         return self.loaded_scenes[path]
+
+    def note_instance(self, scene: Scene, instance: Instance) -> None:
+        files = self._placed.setdefault(instance.source_path, {})
+        files.setdefault(scene.path, set()).add(instance.document.id)
+
+    def loaded_users(self, source: str | None) -> Iterator[str]:
+        """The loaded files that have an instance of a prefab, or with None of one found since."""
+        for path, ids in self._placed.get(source, {}).items():
+            if scene := self.loaded_scenes.get(path):
+                instances = filter(None, map(scene.instances.get, ids))
+                ours = (each for each in instances if each.source_path == source)
+                if any(source or self.guids.path(each.source.guid) for each in ours):
+                    yield path
 
     def _weigh(self, scene: Scene) -> None:
         size = sum(len(each.text) for each in scene.file.documents.values())

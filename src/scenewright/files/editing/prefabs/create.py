@@ -5,8 +5,9 @@ from pathlib import PurePosixPath
 from scenewright.files.editing.file_editor import require_certain
 from scenewright.files.editing.hierarchy import transform_of
 from scenewright.files.editing.instances import PrefabRoot, by_target, instance_fields, placement
+from scenewright.files.editing.prefabs.in_place import rewrite_below
 from scenewright.files.editing.prefabs.matching import match
-from scenewright.files.editing.prefabs.rewrite import FileRewrite, new_file
+from scenewright.files.editing.prefabs.rewrite import new_file
 from scenewright.files.editing.prefabs.sibling_order import ORDER
 from scenewright.files.editing.prefabs.subtree import documents_of, extract, moved_ids
 from scenewright.files.editing.transaction import Transaction
@@ -34,7 +35,7 @@ def create_prefab(transaction: Transaction, root: GameObject, path: str) -> int:
     editor = transaction.editor_for(scene)
     editor.require_modern()
     instance_id, numbered = editor.new_ids(1)[0], editor.numbers_siblings
-    rewrite = FileRewrite(transaction, scene.path)
+    rewrite = rewrite_below(transaction, root)
     documents = documents_of(root)
     salt = salt_of(instance_id, in_prefab=scene.is_prefab)
     ids = moved_ids(documents, salt, in_prefab=scene.is_prefab)
@@ -58,20 +59,17 @@ def create_prefab(transaction: Transaction, root: GameObject, path: str) -> int:
     modification["m_TransformParent"] = FileRef(root.parent_id).written()
     modification["m_Modifications"] = by_target(modification["m_Modifications"] + moved.overrides)
     instance = Document.new(scene.path, PREFAB_INSTANCE, instance_id, "PrefabInstance", values)
-    if listing := next((each for each in rewrite.documents.values() if _is_roots(each)), None):
+    if editor.listing and root.parent is None:
+        listing = rewrite.documents[editor.listing.id]
         top = FileRef(root.instance.document.id if root.instance else transform.id).written()
         roots = f.items(listing.fields.get("m_Roots"))
         if top in roots:
             listing.edit()["m_Roots"][roots.index(top)] = FileRef(instance_id).written()
     rewrite.replace(documents, moved.stubs | {instance_id: instance})
     transaction.add(path, new_file(moved.documents.values()))
-    rewrite.save()
     _name_root(transaction, path, numbered=numbered)
+    rewrite.save()
     return len(moved.overrides)
-
-
-def _is_roots(document: Document) -> bool:
-    return document.kind == "SceneRoots"
 
 
 def _former_ids(transaction: Transaction, root: GameObject, path: str) -> dict[int, int]:

@@ -5,15 +5,16 @@ from typing import Any
 from scenewright.files.editing import removal
 from scenewright.files.editing.instances import by_target, is_placement
 from scenewright.files.editing.prefabs.flatten import Flattening
+from scenewright.files.editing.prefabs.in_place import rewrite_below
 from scenewright.files.editing.prefabs.models import ModelParts
-from scenewright.files.editing.prefabs.rewrite import FileRewrite
+from scenewright.files.editing.prefabs.rewrite import FileRewrite, Rewrite, like
 from scenewright.files.editing.prefabs.subtree import documents_of, extract, moved_ids
 from scenewright.files.editing.transaction import Transaction
 from scenewright.files.model.graph import Component, GameObject, Object, Scene
 from scenewright.files.model.overrides import ADDITIONS, REMOVALS
 from scenewright.files.model.prefabs import instance_id
 from scenewright.files.text import fields as f
-from scenewright.files.text.document import Document
+from scenewright.files.text.document import Document, clone
 
 
 def apply_overrides(transaction: Transaction, root: GameObject, prefab: Scene) -> list[str]:
@@ -26,7 +27,7 @@ def apply_overrides(transaction: Transaction, root: GameObject, prefab: Scene) -
     transaction.editor_for(scene).require_modern()
     editor = transaction.editor_for(prefab)
     editor.require_modern()
-    here, there = FileRewrite(transaction, scene.path), FileRewrite(transaction, prefab.path)
+    here, there = rewrite_below(transaction, root), FileRewrite(transaction, prefab.path)
     inside = documents_of(root)
     kept = []
 
@@ -79,7 +80,7 @@ def revert_overrides(transaction: Transaction, root: GameObject) -> None:
             removal.delete(editor, part)
         elif isinstance(part, Component):
             removal.remove_component(editor, part)
-    rewrite = FileRewrite(transaction, root.scene.path)
+    rewrite = rewrite_below(transaction, root)
     _reset(rewrite, root, [])
     rewrite.save()
 
@@ -98,11 +99,13 @@ def removed_parts(root: GameObject, prefab: Scene) -> list[Object]:
     return [part for each in entries if (part := prefab.get(f.ref(each).id))]
 
 
-def _reset(rewrite: FileRewrite, root: GameObject, kept: list[dict[str, Any]]) -> None:
+def _reset(rewrite: Rewrite, root: GameObject, kept: list[dict[str, Any]]) -> None:
     """Empty an instance's lists, but for its placement and the overrides in `kept`."""
     instance = root.instance
     assert instance
-    modification = rewrite.documents[instance.document.id].edit()["m_Modification"]
+    document = rewrite.documents[instance.document.id]
+    values = clone(document.fields)
+    modification = values["m_Modification"]
     entries = [
         entry
         for entry in map(f.mapping, f.items(modification.get("m_Modifications")))
@@ -116,3 +119,4 @@ def _reset(rewrite: FileRewrite, root: GameObject, kept: list[dict[str, Any]]) -
     for key in (*REMOVALS, *ADDITIONS):
         if key in modification:
             modification[key] = []
+    rewrite.put(like(document, document.id, values))

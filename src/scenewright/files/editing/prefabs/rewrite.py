@@ -1,6 +1,7 @@
 """Changing many documents of a file at once."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -16,16 +17,12 @@ Documents = dict[int, Document]
 _LOCAL_REFERENCE = re.compile(r"\{\s*fileID:\s*(-?\d+)\s*\}")
 
 
-class FileRewrite:
-    """A private copy of a file's documents. `save` writes it and renews its graph."""
+class Rewrite(ABC):
+    """An exchange of some of a file's documents. The graph is out of date until `save`."""
 
-    def __init__(self, transaction: Transaction, path: str) -> None:
-        self._transaction = transaction
-        self.path = path
-        self._before = transaction.read(path) or b""
-        self._file = UnityFile.parse(path, self._before)
-        self.documents = self._file.documents
-        self._stubs_in_use = self._used_ids()
+    documents: Documents
+    _stubs_in_use: set[int]
+    """Those of these that are stubs are dropped if nothing points at them in the end."""
 
     def put(self, new: Document) -> None:
         """Add a document. Where it replaces its like, the lines that are the same stay."""
@@ -50,8 +47,27 @@ class FileRewrite:
             self.put(document)
         self.repoint({id: moved.get(id, 0) for id in gone})
 
+    @abstractmethod
     def repoint(self, ids: dict[int, int]) -> None:
         """Change the references that the file makes to its own documents."""
+
+    @abstractmethod
+    def save(self) -> None:
+        """Hand the result to the transaction."""
+
+
+class FileRewrite(Rewrite):
+    """A private copy of a file's documents. `save` writes it and renews its graph."""
+
+    def __init__(self, transaction: Transaction, path: str) -> None:
+        self._transaction = transaction
+        self.path = path
+        self._before = transaction.read(path) or b""
+        self._file = UnityFile.parse(path, self._before)
+        self.documents = self._file.documents
+        self._stubs_in_use = self._used_ids()
+
+    def repoint(self, ids: dict[int, int]) -> None:
         for document in self.documents.values() if ids else ():
             if not ids.keys().isdisjoint(_local_ids(document)):
                 repoint(document.edit(), ids)

@@ -23,15 +23,14 @@ _LINKS = ("m_Father", "m_Children", "m_Component", "m_GameObject", "m_PrefabInst
 def documents_of(root: GameObject) -> Documents:
     """In the order of a prefab that Unity saved: objects, then each instance with its stubs."""
     own: Documents = {}
-    instances: dict[int, list[Document]] = {}
+    instances: Documents = {}
+    documents = root.scene.file.documents
     for node in root.walk():
         own |= {each.id: each.document for each in (node, *node.components) if each.document}
-        if node.instance:
-            instances.setdefault(node.instance.document.id, [node.instance.document])
-    for document in root.scene.file.documents.values():
-        if document.stripped and instance_id(document.fields) in instances:
-            instances[instance_id(document.fields)].append(document)
-    return own | {each.id: each for group in instances.values() for each in group}
+        if node.instance and node.instance.document.id not in instances:
+            instances[node.instance.document.id] = node.instance.document
+            instances |= {id: documents[id] for id in node.instance.stubs if id in documents}
+    return own | instances
 
 
 def moved_ids(documents: Documents, salt: int, *, in_prefab: bool) -> dict[int, int]:

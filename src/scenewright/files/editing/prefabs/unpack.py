@@ -2,24 +2,23 @@
 
 from scenewright.files.editing.hierarchy import transform_of
 from scenewright.files.editing.prefabs.flatten import Flattening
+from scenewright.files.editing.prefabs.in_place import rewrite_below
 from scenewright.files.editing.prefabs.models import ModelParts, untraced_part
-from scenewright.files.editing.prefabs.rewrite import Documents, FileRewrite, like
+from scenewright.files.editing.prefabs.rewrite import Documents, like
 from scenewright.files.editing.prefabs.sibling_order import ORDER, write_order
 from scenewright.files.editing.transaction import Transaction
-from scenewright.files.model.graph import PREFAB_INSTANCE, GameObject
+from scenewright.files.model.graph import PREFAB_INSTANCE, GameObject, node_of
 from scenewright.files.text import fields as f
 from scenewright.files.text.fields import FileRef
 
 
 def unpack(transaction: Transaction, root: GameObject, *, completely: bool) -> GameObject:
     """Returns the root in the new graph. Instances that were added to this one stay as they are."""
-    path, parts = root.scene.path, ModelParts(transaction)
-    place = next(at for at, node in enumerate(root.scene.walk()) if node is root)
+    parts = ModelParts(transaction)
     inherited = [node.instance is root.instance for node in root.walk()]
     roots = [root]
     while roots:
-        _unpack_once(transaction, roots, parts)
-        root = list(transaction.scene(path).walk())[place]
+        root = _unpack_once(transaction, root, roots, parts)
         nodes = zip(root.walk(), inherited, strict=True)
         nested = [node for node, is_inherited in nodes if is_inherited and _is_root(node)]
         roots = _outermost(nested) if completely else []
@@ -35,12 +34,14 @@ def _outermost(nodes: list[GameObject]) -> list[GameObject]:
     return [node for node in nodes if not node.parent or chosen.isdisjoint(node.parent.lineage())]
 
 
-def _unpack_once(transaction: Transaction, roots: list[GameObject], parts: ModelParts) -> None:
-    """Take one level off instances of one file, none of which lies below another."""
-    scene = roots[0].scene
+def _unpack_once(
+    transaction: Transaction, top: GameObject, roots: list[GameObject], parts: ModelParts
+) -> GameObject:
+    """Take one level off instances, none of which lies below another. Returns the new `top`."""
+    scene = top.scene
     editor = transaction.editor_for(scene)
     editor.require_modern()
-    rewrite = FileRewrite(transaction, scene.path)
+    rewrite = rewrite_below(transaction, top)
     former: Documents = {}
     documents: Documents = {}
     moved = {}
@@ -62,6 +63,11 @@ def _unpack_once(transaction: Transaction, roots: list[GameObject], parts: Model
             documents[ids[id]] = like(document, ids[id], document.fields)
     rewrite.replace(former, documents, moved)
     rewrite.save()
+    id = moved[top.instance.document.id] if top.instance else top.id
+    scene = transaction.scene(scene.path)
+    found = scene.instances[id].root if id in scene.instances else node_of(scene.get(id))
+    assert found
+    return found
 
 
 def _place(flat: Flattening, root: GameObject, *, numbered: bool) -> int:
@@ -72,8 +78,7 @@ def _place(flat: Flattening, root: GameObject, *, numbered: bool) -> int:
     else:
         holder.fields["m_Father"] = parent
     if numbered:
-        siblings = root.parent.children if root.parent else root.scene.roots
         listed = transform_of(root).overrides.get(ORDER, {})
-        order = f.text(listed.get("value")) or str(siblings.index(root))
+        order = f.text(listed.get("value")) or str(root.siblings.index(root))
         write_order(holder, root, order, replace=True)
     return holder.id
