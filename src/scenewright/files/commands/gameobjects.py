@@ -238,6 +238,21 @@ def move(
             _set_vector(transaction, node, key, vector)
 
 
+def move_new_instance(
+    transaction: Transaction,
+    root: GameObject,
+    position: Vector | None,
+    euler: Vector | None,
+    scale: Vector | None,
+) -> None:
+    """As `move`, but a UI prefab's x and y are measured from its anchors, as in `ui create`."""
+    if position and hierarchy.transform_of(root).class_id == RECT_TRANSFORM:
+        _set_vector(transaction, root, "m_AnchoredPosition", position[:2])
+        _set_vector(transaction, root, "m_LocalPosition", (0, 0, position[2]))
+        position = None
+    move(transaction, root, position, euler, scale)
+
+
 def _set_pose(transaction: Transaction, node: GameObject, pose: Pose) -> None:
     for key, vector in zip(
         ("m_LocalPosition", "m_LocalRotation", "m_LocalScale"), pose, strict=True

@@ -49,7 +49,7 @@ def instantiate(
     pose = gameobjects.checked_pose(position, rotation, scale)
     root, name = root_of(transaction, path), checked_text(name or PurePosixPath(path).stem)
     node = hierarchy.instantiate(transaction.edit(scene), root, name, above)
-    gameobjects.move(transaction, node, *pose)
+    gameobjects.move_new_instance(transaction, node, *pose)
     return identity(node)
 
 
