@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from contextlib import ExitStack
@@ -18,6 +19,12 @@ MAIN_VERSIONS = ("0.4", "0.7", "0.9", "0.10", "1.0")
 def pytest_xdist_auto_num_workers():
     """More workers than cores, since many tests wait for an Editor."""
     return os.cpu_count() + 2
+
+
+def pytest_collection_finish():
+    """Keeps the collector from going through every loaded module again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

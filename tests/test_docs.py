@@ -12,6 +12,7 @@ A simulated Editor has the project open, except for `--offline` and `offline=Tru
 import json
 import re
 import shlex
+import shutil
 from contextlib import ExitStack
 from html import unescape
 from pathlib import Path
@@ -92,11 +93,18 @@ class Reader:
             self._editor = None
 
 
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    assert cli("demo", folder / "Game", env={"SCENEWRIGHT_CACHE": str(folder)}).code == 0
+    return folder / "Game"
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_what_a_page_shows_works(page, tmp_path, monkeypatch):
+def test_what_a_page_shows_works(page, demo, tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE", "APPDATA", "XDG_CONFIG_HOME", "CODEX_HOME"):
         monkeypatch.setenv(name, str(tmp_path))
-    assert cli("demo", tmp_path / "Game").code == 0
+    shutil.copytree(demo, tmp_path / "Game")
     monkeypatch.chdir(tmp_path / "Game")
     reader = Reader(page, tmp_path / "Game")
     with reader.running:

@@ -31,4 +31,4 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install --requirement requirements.lock --editable .
-      - run: python -m pytest -n auto
+      - run: python -m pytest -n auto --dist loadfile
