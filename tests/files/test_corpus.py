@@ -61,9 +61,8 @@ def test_every_text_asset_reads_and_writes_back_byte_for_byte(name):
         file, data = snapshot.file(path).draft(), snapshot.read(path)
         file.require_sound()
         assert snapshot.scene(path).problems == [], path
-        if (
-            len(data) < 30_000
-        ):  # Small files also go through the patcher, and past the independent parser.
+        # Small files also go through the patcher, and past the independent parser.
+        if len(data) < 30_000:
             for id, text in oracle.texts(data).items():
                 document = file.documents[id]
                 assert " #" in text or {"kind": document.kind, **document.edit()} == oracle.load(

@@ -77,9 +77,8 @@ def test_a_running_editor_refuses_writes_even_when_forced(garage):
     put(garage, "Library/EditorInstance.json", json.dumps({"process_id": os.getpid()}))
     with pytest.raises(Refused, match="has this project open"):
         forced.run("gameobject create")
-    os.utime(
-        garage / "Library/EditorInstance.json", (1e9, 1e9)
-    )  # The pid has since gone to another process.
+    # The pid has since gone to another process.
+    os.utime(garage / "Library/EditorInstance.json", (1e9, 1e9))
     assert forced.run("gameobject create", name="A")["hierarchyPath"] == "/A"
 
 

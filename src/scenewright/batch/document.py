@@ -56,9 +56,8 @@ def read_batch(source: BinaryIO | str, name: str) -> dict[str, Any]:
         raise bad_batch(
             f"{name} holds no list of steps.", 'Write [step, ...] or {"commands": [step, ...]}.'
         )
-    document.pop(
-        "unity_instance", None
-    )  # Its Name@hash means nothing here, and the caller names the project.
+    # Its Name@hash means nothing here, and the caller names the project.
+    document.pop("unity_instance", None)
     return bind(get_operation("batch_execute").command, document)
 
 

@@ -105,9 +105,8 @@ def option(
 
 def _common(parameter: Parameter) -> click.Option:
     def keep(ctx: click.Context, _option: click.Parameter, value: Any) -> None:
-        if (
-            value == ""
-        ):  # Most likely a shell variable that is not set, which must not pick another project.
+        # Most likely a shell variable that is not set, which must not pick another project.
+        if value == "":
             raise Refused(
                 f"{flag(parameter.name)} is empty.",
                 fix="Give a value, or leave it out.",

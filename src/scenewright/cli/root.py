@@ -55,9 +55,8 @@ def run(words: list[str]) -> int:
     )
     terminal.tolerate_any_text()
     gc.set_threshold(20_000)  # A project's index is very many objects, and none is garbage.
-    atexit.register(
-        gc.freeze
-    )  # Python's last collection would be a tenth of a short command's time.
+    # Python's last collection would be a tenth of a short command's time.
+    atexit.register(gc.freeze)
     try:
         with closing(invocation):
             return _dispatch(words, invocation)

@@ -60,9 +60,8 @@ class Command(Struct, frozen=True, dict=True):
     def known(self) -> CommandTraits | None:
         """Its row of the command table, if it is one of Pipeline's built-in commands."""
         known = known_commands().get(self.name)
-        return (
-            known if known and known.name == self.name else None
-        )  # A user's command can take a flat name.
+        # A user's command can take a flat name.
+        return known if known and known.name == self.name else None
 
     @cached_property
     def names(self) -> tuple[str, ...]:

@@ -112,9 +112,8 @@ def _names(root: Path) -> set[str]:
 
 
 def _descriptor(root: Path) -> Descriptor | None:
-    descriptor = readable_descriptor(
-        root, Deadline(0.2)
-    )  # Another project's broken file must not stop this call.
+    # Another project's broken file must not stop this call.
+    descriptor = readable_descriptor(root, Deadline(0.2))
     return descriptor if descriptor and descriptor.describes(root) else None
 
 

@@ -23,8 +23,7 @@ def serve(options: Options, tools: Tools = "default", handle_after: float = HAND
 
     service = McpServer(options, tools, handle_after)
     gc.freeze()
-    gc.set_threshold(
-        10_000
-    )  # A batch keeps all its steps alive, so frequent collections only walk them.
+    # A batch keeps all its steps alive, so frequent collections only walk them.
+    gc.set_threshold(10_000)
     gc.enable()
     service.run_on_stdio()

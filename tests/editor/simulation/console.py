@@ -18,9 +18,8 @@ LEVELS = ("log", "warn", "error")
 class Console:
     def __init__(self):
         self.entries = deque(maxlen=2000)
-        self.window = deque(
-            maxlen=1000
-        )  # What Unity's own window shows: clearing it spares `entries` before 0.7.
+        # What Unity's own window shows: clearing it spares `entries` before 0.7.
+        self.window = deque(maxlen=1000)
         self.cursor = 0
         self.session = os.urandom(16).hex()
 

@@ -88,9 +88,8 @@ class FullSurface(Surface):
             )
         if not self.listed:
             self._wanted = project
-        if (
-            self.listed is None
-        ):  # This client has seen no list from us, so its first call fixes one.
+        # This client has seen no list from us, so its first call fixes one.
+        if self.listed is None:
             self.listed = self._current() or None
         if not (listed := self.listed):
             fix = f"Open the project in Unity, if it is not open. {RELIST}"

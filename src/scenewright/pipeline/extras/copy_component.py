@@ -28,9 +28,8 @@ def copy(
         fix = "Give `type`, a component other than the Transform."
         raise Refused(f"A {kind} cannot be copied as a component.", fix=fix, code="wrong_type")
     fields = list(ask("component get_fields", {"target": handle}))
-    with suppress(
-        Failed, Refused
-    ):  # It is not among the visible fields, and not every class has it.
+    # It is not among the visible fields, and not every class has it.
+    with suppress(Failed, Refused):
         fields.append(ask("component get_fields", {"target": handle, "field": "m_Enabled"}))
     if type is None or "." not in type:
         type = unity_classes()[kind].full_name if kind in unity_classes() else kind

@@ -181,9 +181,8 @@ def wait_for(editor, condition, timeout, poll_interval_ms, on_met, tolerate_miss
     wait = editor.waits[wait_id] = Wait(editor, condition, timeout, tolerate_missing, on_met)
     interval = min(max(poll_interval_ms, 16), 5000) / 1000
     if flags["async"]:
-        editor.main_thread.submit(
-            Work(lambda: wait.keep_looking(interval))
-        )  # Its first look is on the next tick.
+        # Its first look is on the next tick.
+        editor.main_thread.submit(Work(lambda: wait.keep_looking(interval)))
         wait.result["waitId"] = wait_id
         return dict(wait.result)
     wait.keep_looking(interval)
