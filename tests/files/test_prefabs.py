@@ -170,6 +170,15 @@ def test_applying_to_a_variant_leaves_its_base_alone(garage, level):
     assert oracle.changed(garage, before) == []
 
 
+def test_applying_an_unpacked_variants_additions_leaves_the_variant_sound(garage, level):
+    level.run("prefab unpack", instance=TAXI)
+    level.run("prefab apply_overrides", instance=TAXI)
+    assert paths(level).count(f"{TAXI}/Sign") == 1
+    signs = level.search(name="Sign", path="Assets/Taxi.prefab").matches
+    assert len({each.id for each in signs}) == 2
+    assert_sound(garage, "Level.unity", "Car.prefab", "Taxi.prefab")
+
+
 def test_reverting_keeps_only_the_name_and_the_place(garage, level):
     level.run("gameobject set_transform", target="Red Car", position=[1, 2, 3])
     before = oracle.contents(garage)

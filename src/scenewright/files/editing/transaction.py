@@ -99,6 +99,10 @@ class Transaction(PendingFiles):
         documents = (each for other in self.edited for each in self.file(other).documents.values())
         return any(guid in repr(each.fields) for each in documents if each.is_edited)
 
+    def saved_users(self, path: str) -> list[str]:
+        """The files on disk that name an asset."""
+        return self._saved_usage.files_naming([self.guid(path) or ""])
+
     @cached_property
     def _saved_usage(self) -> Usage:
         return Usage(ProjectView(self.workspace, self.source.disk), self.deadline)

@@ -1,7 +1,9 @@
 """Applying an instance's changes to its prefab, and reverting them."""
 
+from contextlib import suppress
 from typing import Any
 
+from scenewright.core.errors import ScenewrightError
 from scenewright.files.editing import removal
 from scenewright.files.editing.instances import by_target, is_placement
 from scenewright.files.editing.prefabs.flatten import Flattening
@@ -27,6 +29,8 @@ def apply_overrides(transaction: Transaction, root: GameObject, prefab: Scene) -
     transaction.editor_for(scene).require_modern()
     editor = transaction.editor_for(prefab)
     editor.require_modern()
+    is_taken = _are_ids_taken(transaction, root, prefab)
+    salt = transaction.random.getrandbits(63) if is_taken else instance.salt
     here, there = rewrite_below(transaction, root), FileRewrite(transaction, prefab.path)
     inside = documents_of(root)
     kept = []
@@ -44,7 +48,7 @@ def apply_overrides(transaction: Transaction, root: GameObject, prefab: Scene) -
         return False
 
     flat = Flattening(root, ModelParts(transaction), numbered=editor.numbers_siblings, skips=stays)
-    ids = moved_ids(flat.documents, instance.salt, in_prefab=scene.is_prefab) | flat.origins
+    ids = moved_ids(flat.documents, salt, in_prefab=scene.is_prefab) | flat.origins
     moved = extract(flat.documents, ids, instance.source.guid, instance.document.id)
     there.replace(documents_of(prefab.roots[0]), moved.documents)
     added = [id for id, each in inside.items() if not _belongs(each, instance.document.id)]
@@ -54,6 +58,28 @@ def apply_overrides(transaction: Transaction, root: GameObject, prefab: Scene) -
     there.save()
     here.save()
     return [f.text(entry.get("propertyPath")) for entry in kept]
+
+
+def _are_ids_taken(transaction: Transaction, root: GameObject, prefab: Scene) -> bool:
+    """Whether an instance's additions, under their present ids, would clash in another instance.
+
+    They would after a variant was unpacked: the variant has the same additions under those ids.
+    """
+    assert root.instance
+    ids = [part.id ^ root.instance.salt for part in added_parts(root)]
+    if not ids:
+        return False
+    for path in transaction.saved_users(prefab.path):
+        if path.lower().endswith(".prefab"):
+            with suppress(ScenewrightError):
+                transaction.scene(path)
+    return any(
+        other.id_of(id) in scene.objects
+        for scene in transaction.loaded_scenes.values()
+        for other in scene.instances.values()
+        if other.prefab is prefab and other is not root.instance
+        for id in ids
+    )
 
 
 def _is_new_item(prefab: Scene, target: int, path: str) -> bool:
