@@ -112,7 +112,7 @@ def contested_removals(versions: Versions, choices: Choices) -> Iterator[Removal
 
 
 def _stubs_maybe_inside(versions: Versions, id: int, source: str, side: Side) -> Iterator[int]:
-    """The other side's new stubs that may belong to a GameObject which `side` removed.
+    """The stubs that the other side added to, and that may be inside what `side` removed.
 
     Only the prefab says what is inside it. A part that the remover still names is taken not to be.
     """
@@ -120,10 +120,12 @@ def _stubs_maybe_inside(versions: Versions, id: int, source: str, side: Side) ->
     if source not in map(reference_key, f.items(f.lookup(instance.fields, links.REMOVED_OBJECTS))):
         return
     named = {source, *map(target_of, overrides_of(instance.fields))}
+    documents = versions.documents.of(opposite(side))
+    added_to = {links.owner_of(documents, each) for each in documents.values() if not each.stripped}
     for key, stubs in versions.stubs.of(opposite(side)).items():
         is_new = key not in versions.stubs.base and key not in versions.stubs.of(side)
         if key[0] == id and is_new and key[1] not in named:
-            yield from stubs
+            yield from filter(added_to.__contains__, stubs)
 
 
 def _use_of(
