@@ -25,7 +25,7 @@ from scenewright.core.placeholders import ResultRef
 RENAMED = {"savepath": "output-path", "output": "output-path", "enable": "enabled"}
 RENAMED |= {"identifier": "name", "format": "detail"}
 _TIMEOUT_UNITS = {"timeoutms": 1000, "timebudgetms": 1000, "timeouts": 1, "timeoutseconds": 1}
-_BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
+BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 _EXPECTED = {
     "objectref": "an object's path, id or identity",
     "boolean": "true or false",
@@ -182,7 +182,7 @@ def _integer(parameter: Parameter, value: Any, owner: str) -> int:
 
 
 def _boolean(_parameter: Parameter, value: Any, _owner: str) -> bool:
-    if (boolean := _BOOLEANS.get(str(value).strip().lower())) is None:
+    if (boolean := BOOLEANS.get(str(value).strip().lower())) is None:
         raise ValueError
     return boolean
 

@@ -78,8 +78,8 @@ class CallTarget:
 
     def release(self) -> None:
         """Let other writers have the files. Edits that were not committed are dropped."""
-        if self._file_backends and self._file_backends[-1] is self.chosen_backend:
-            self._file_backends[-1].close()
+        if backend := self._chosen_file_backend():
+            backend.close()
 
     def deleted(self) -> list[str]:
         """The files that this call has deleted."""
@@ -178,10 +178,14 @@ class CallTarget:
                 code="other_project",
             )
 
-    def _transaction(self) -> Transaction | None:
+    def _chosen_file_backend(self) -> FileBackend | None:
         if self._file_backends and self._file_backends[-1] is self.chosen_backend:
-            return self._file_backends[-1].transaction
+            return self._file_backends[-1]
         return None
+
+    def _transaction(self) -> Transaction | None:
+        backend = self._chosen_file_backend()
+        return backend.transaction if backend else None
 
     def _live_backend(self, deadline: Deadline) -> Backend | None:
         if self._options.offline:

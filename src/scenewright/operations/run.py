@@ -58,7 +58,7 @@ def bounded_json(value: Any, budget: int) -> str:
             return (
                 f"[{','.join(shown)}]\n[Cut: {len(shown):,} of {len(value):,} items shown. {rest}]"
             )
-    return f"{text[: max(0, budget - 150)]}\n[Cut: it has {len(text):,} characters. {rest}]"
+    return f"{text[:room]}\n[Cut: it has {len(text):,} characters. {rest}]"
 
 
 @operation(

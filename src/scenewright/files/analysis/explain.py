@@ -13,7 +13,6 @@ from scenewright.files.store.git import Repository
 from scenewright.files.text import fields as f
 from scenewright.files.text.fields import Keys
 
-_CALLS = ("m_PersistentCalls", "m_Calls")
 _ARGUMENTS = {"2": "m_ObjectArgument", "3": "m_IntArgument", "4": "m_FloatArgument"}
 _DYNAMIC, _STRING, _BOOL = "0", "5", "6"
 _STATES = {"0": "off", "1": "editor and runtime"}
@@ -50,12 +49,14 @@ class Explainer:
         origins = [ValueOrigin(*each) for each in holder.origins(keys) if each.line]
         if not isinstance(value, dict | list):
             return Explanation(origins)
-        outside = (at for at, _ in f.references(value, keys) if _CALLS[0] not in at[len(keys) :])
+        outside = (
+            at for at, _ in f.references(value, keys) if f.LISTENERS[0] not in at[len(keys) :]
+        )
         nulls = list(filter(None, (self._null(holder, at) for at in outside)))
         listeners = [
             self._listener(holder, at, f.mapping(call))
             for at, call in f.walk(value, keys)
-            if at[-3:-1] == _CALLS
+            if at[-3:-1] == f.LISTENERS
         ]
         return Explanation(origins, nulls or None, listeners or None)
 

@@ -1,6 +1,5 @@
 """Replacing an asset or a prefab wherever it is used."""
 
-import re
 from typing import Annotated, Any
 
 from scenewright.core.catalog import Effect
@@ -24,16 +23,16 @@ from scenewright.files.index import file_references as ln
 from scenewright.files.model.assets import Asset, main_object
 from scenewright.files.model.graph import RECT_TRANSFORM, GameObject, Scene
 from scenewright.files.store import builtin_assets
+from scenewright.files.store.guids import BARE_GUID
 
 Old = Annotated[Target, "The one to replace. A GUID will do if its file is gone."]
 
-_GUID = re.compile(r"(?:guid:)?([0-9a-fA-F]{32})")
 _LISTED = 50
 
 
 def _lost_guid(transaction: Transaction, given: Any) -> str | None:
     """The GUID that a caller gives, if no asset has it."""
-    found = _GUID.fullmatch(given) if isinstance(given, str) else None
+    found = BARE_GUID.fullmatch(given) if isinstance(given, str) else None
     guid = found[1].lower() if found else ""
     is_known = guid in builtin_assets.PACKAGE_ASSETS or transaction.guids.path(guid)
     return guid if guid and not is_known else None

@@ -9,10 +9,11 @@ from scenewright.files.editing.file_editor import FileEditor, needs_editor, requ
 from scenewright.files.editing.scalars import checked_text, same_number
 from scenewright.files.editing.transaction import Transaction
 from scenewright.files.model.graph import Object
-from scenewright.files.model.saved_forms import float_text, item_type, packed_width
+from scenewright.files.model.saved_forms import float_text, packed_width
 from scenewright.files.text import fields as f
 from scenewright.files.text.document import clone
 from scenewright.files.text.fields import Keys
+from scenewright.files.types.csharp_syntax import item_type
 
 __all__ = ["assign", "checked_text", "float_text", "same_number"]
 

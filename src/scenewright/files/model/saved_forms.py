@@ -1,7 +1,6 @@
 """How Unity stores a value of each C# type, for fields that a file does not hold yet."""
 
 import math
-import re
 import struct
 from decimal import Decimal
 from typing import Any
@@ -15,7 +14,7 @@ from scenewright.files.text.parser import Flow
 from scenewright.files.text.writer import Text
 from scenewright.files.types.builtin import layouts
 from scenewright.files.types.csharp_constants import UNKNOWN, VECTOR_MEMBERS
-from scenewright.files.types.csharp_syntax import short_name
+from scenewright.files.types.csharp_syntax import item_type, short_name
 from scenewright.files.types.csharp_types import ScriptField
 
 NULL_MANAGED = "-2"
@@ -42,15 +41,9 @@ _BLANKS: dict[str, Any] = {
     "Rect": {"serializedVersion": "2", "x": "0", "y": "0", "width": "0", "height": "0"},
     "Bounds": {"m_Center": Flow(x="0", y="0", z="0"), "m_Extent": Flow(x="0", y="0", z="0")},
 }
-_LIST = re.compile(r"(?:[\w.]+\.)?List<(.+)>|(.+)\[\]")
 _PACKED_WIDTHS = {"bool": 1, "byte": 1, "sbyte": 1, "short": 2, "ushort": 2, "long": 8, "ulong": 8}
 _LARGEST_SINGLE = 3.4028235677e38
 _MAX_DEPTH = 8
-
-
-def item_type(declared: str | None) -> str | None:
-    found = _LIST.fullmatch(declared or "")
-    return (found[1] or found[2]) if found else None
 
 
 def is_packed(item: str) -> bool:

@@ -6,13 +6,13 @@ from typing import Any
 
 from scenewright.files.model.classes import family, is_a
 from scenewright.files.model.graph import MONO_BEHAVIOUR, Object
-from scenewright.files.model.saved_forms import INTEGERS, SavedForms, is_packed, item_type
+from scenewright.files.model.saved_forms import INTEGERS, SavedForms, is_packed
 from scenewright.files.store.settings import unity_version
 from scenewright.files.text import fields as f
 from scenewright.files.text.fields import Keys
 from scenewright.files.types.builtin import field_types, layouts
 from scenewright.files.types.csharp_constants import UNKNOWN
-from scenewright.files.types.csharp_syntax import short_name
+from scenewright.files.types.csharp_syntax import item_type, short_name
 from scenewright.files.types.csharp_types import ScriptField, ScriptType, field_named
 
 __all__ = ["INTEGERS", "Schema", "family", "is_a", "item_type"]
@@ -25,7 +25,6 @@ _COMMON_FIELDS = {
     "Mesh": "m_Mesh",
 }
 _COMMON = {name: kind for kind, names in _COMMON_FIELDS.items() for name in names.split()}
-_LISTENERS = ("m_PersistentCalls", "m_Calls")
 _INTEGER_VECTOR = re.compile(r"Vector[23]Int")
 
 
@@ -189,10 +188,10 @@ def _renamed_inside(value: Any, members: dict[str, ScriptField]) -> Any:
 
 def _listener_type(names: tuple[str, ...]) -> str | None:
     """The type of a value in any UnityEvent's list of listeners."""
-    if _LISTENERS[0] not in names:
+    if f.LISTENERS[0] not in names:
         return None
-    inside = names[names.index(_LISTENERS[0]) :]
-    if inside == _LISTENERS:
+    inside = names[names.index(f.LISTENERS[0]) :]
+    if inside == f.LISTENERS:
         return "PersistentCall[]"
     listener = layouts().structure("PersistentCall")
     return listener.types.get(inside[2:]) if listener else None

@@ -7,10 +7,11 @@ from typing import Any
 
 from scenewright.files.model.assets import follow, identity
 from scenewright.files.model.graph import Object
-from scenewright.files.model.saved_forms import INTEGERS, item_type, packed_width
+from scenewright.files.model.saved_forms import INTEGERS, packed_width
 from scenewright.files.model.schema import Schema
 from scenewright.files.text import fields as f
 from scenewright.files.text.fields import Keys
+from scenewright.files.types.csharp_syntax import item_type
 
 LINKS = frozenset(
     {"m_ObjectHideFlags", "m_CorrespondingSourceObject", "m_PrefabInstance", "m_PrefabAsset"}

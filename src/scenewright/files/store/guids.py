@@ -13,6 +13,8 @@ from scenewright.files.text.fields import FileRef
 if TYPE_CHECKING:
     from scenewright.files.store.workspace import ProjectFiles
 
+BARE_GUID = re.compile(r"(?:guid:)?([0-9a-fA-F]{32})")
+"""A GUID as a caller gives it."""
 _GUID = re.compile(rb"""^(?:\xef\xbb\xbf)?guid: *["']?([!#-&(-~]+)""", re.MULTILINE)
 _SINGLE_LOOKUPS = 1000  # By then, a scan of the project would have been as quick.
 

@@ -13,6 +13,8 @@ Keys = tuple[str | int, ...]
 
 SIZE = "Array.size"
 MAX_ARRAY = 100_000
+LISTENERS = ("m_PersistentCalls", "m_Calls")
+"""The keys from a UnityEvent to its list of listeners."""
 MANAGED = ("references", "RefIds")
 MANAGED_KEY = re.compile(r"managedReferences\[(-?\d+)\]")
 

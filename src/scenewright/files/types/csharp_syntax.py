@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     from tree_sitter import Language, Node
 
+_LIST = re.compile(r"(?:[\w.]+\.)?List<(.+)>|(.+)\[\]")
 _DIRECTIVE = re.compile(r"\s*#\s*(if|elif|else|endif)\b([\w\s!&|()=]*)(?://.*)?")
 _Branches = Literal["all", "first", "last"]
 
@@ -122,3 +123,9 @@ def split_generic(written: str) -> tuple[str, list[str]]:
             arguments[-1] += sign
         depth += sign in "<("
     return name, arguments
+
+
+def item_type(declared: str | None) -> str | None:
+    """The type of the items, if the declared type is a list or an array."""
+    found = _LIST.fullmatch(declared or "")
+    return (found[1] or found[2]) if found else None

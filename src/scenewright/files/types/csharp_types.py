@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from scenewright.files.types.csharp import Declaration, Method, Variable, dotted
 from scenewright.files.types.csharp_constants import UNKNOWN, value_of_text
-from scenewright.files.types.csharp_syntax import short_name, split_generic
+from scenewright.files.types.csharp_syntax import item_type, short_name, split_generic
 
 if TYPE_CHECKING:
     from scenewright.files.types.scripts import Scripts
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 PLAIN_BASES = ("", "object", "MonoBehaviour", "ScriptableObject", "StateMachineBehaviour")
 """The base classes from outside the project that add no saved field of their own."""
 _INTERFACE = re.compile(r"I[A-Z][a-z]\w*")
-_LIST = re.compile(r"(?:[\w.]+\.)?List<(.+)>|(.+)\[\]")
 _NEVER_SAVED = re.compile(
     r"(?:[\w.]+\.)?(?:object|decimal|DateTime|TimeSpan|Action|UnityAction|(?:Action|UnityAction|Func"
     r"|Dictionary|HashSet|Queue|Stack|LinkedList|IList|IEnumerable|Nullable)<.*)|.*,\]|\(.*\)"
@@ -49,8 +48,7 @@ class ScriptField(NamedTuple):
     @property
     def item_type(self) -> str:
         """The type of a list's or an array's items; otherwise the field's own."""
-        found = _LIST.fullmatch(self.type)
-        return (found[1] or found[2]) if found else self.type
+        return item_type(self.type) or self.type
 
     @property
     def script_type(self) -> "ScriptType | None":
@@ -70,7 +68,7 @@ class ScriptField(NamedTuple):
             return self.variable.unsaved
         inner = self.script_type
         if inner is None:
-            is_unfit = _NEVER_SAVED.fullmatch(self.item_type) or _LIST.fullmatch(self.item_type)
+            is_unfit = _NEVER_SAVED.fullmatch(self.item_type) or item_type(self.item_type)
             return f"is a {self.type}, which Unity does not serialize" if is_unfit else ""
         if inner.kind == "enum" or inner.outside_base or not inner.is_parsed:
             return ""

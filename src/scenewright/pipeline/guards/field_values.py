@@ -10,7 +10,7 @@ import math
 from typing import Any
 
 from scenewright.core.backend import Call
-from scenewright.core.binding import typed_for
+from scenewright.core.binding import BOOLEANS, typed_for
 from scenewright.core.errors import Refused
 from scenewright.core.locator import Locator
 from scenewright.core.objects import object_reference
@@ -25,7 +25,6 @@ AXES = {
     "Color": ("r", "g", "b", "a"),
     "Rect": ("x", "y", "width", "height"),
 }
-_FLAGS = {"true": True, "1": True, "false": False, "0": False}
 _EXPECTED = {
     "Boolean": "true or false",
     "Integer": "a whole number",
@@ -84,8 +83,8 @@ def _convert(kind: str, value: Any, current: Any) -> Any:
             return _number(value)
         case "Integer" | "ArraySize", _:
             return _whole(value)
-        case "Boolean", _ if str(value).lower() in _FLAGS:
-            return _FLAGS[str(value).lower()]
+        case "Boolean", _ if str(value).lower() in BOOLEANS:
+            return BOOLEANS[str(value).lower()]
         case "String", str() | int() | float() if not isinstance(value, bool):
             return str(value)
         case "Enum", str() if not value.lstrip("-").isdigit():

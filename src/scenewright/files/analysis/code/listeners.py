@@ -17,7 +17,6 @@ from scenewright.files.types.csharp_syntax import short_name, split_generic
 from scenewright.files.types.csharp_types import ScriptType
 from scenewright.files.types.scripts import Scripts
 
-_CALLS = ("m_PersistentCalls", "m_Calls")
 _OVERRIDDEN_CALL = re.compile(r".+\.m_PersistentCalls\.m_Calls\.Array\.data\[\d+\]")
 _DYNAMIC, _OBJECT = 0, 2
 _MODES = {1: [], 3: ["int"], 4: ["float"], 5: ["string"], 6: ["bool"]}
@@ -182,7 +181,7 @@ def listeners(scene: Scene) -> Iterator[SavedListener]:
             continue
         if holder.document and "m_MethodName" in holder.document.text:
             for keys, _ in f.walk(holder.fields):
-                if keys[-3:-1] == _CALLS:
+                if keys[-3:-1] == f.LISTENERS:
                     yield SavedListener(holder, f.property_keys(holder.fields, keys))
         calls = filter(None, map(_OVERRIDDEN_CALL.match, holder.overrides))
         for path in dict.fromkeys(each[0] for each in calls):

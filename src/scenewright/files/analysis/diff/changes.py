@@ -19,11 +19,11 @@ from scenewright.files.model.graph import (
     Scene,
     node_of,
 )
+from scenewright.files.model.overrides import REMOVALS
 from scenewright.files.model.view import ProjectView
 from scenewright.files.text import fields as f
 from scenewright.files.text.fields import Keys
 
-_REMOVALS = ("m_RemovedComponents", "m_RemovedGameObjects")
 _KEPT_IN_STEP = ("m_RootOrder", "m_LocalEulerAnglesHint")
 
 
@@ -219,7 +219,7 @@ def _unseen(scene: Scene, instance: Instance | None) -> dict[tuple[int, str], An
             for path, entry in entries.items():
                 reference = entry.get("objectReference")
                 found[id, path] = reference if f.ref(reference).id else entry.get("value", "")
-    for key in _REMOVALS:
+    for key in REMOVALS:
         removed = (f.ref(entry).id for entry in f.items(instance.modification.get(key)))
         found |= {
             (id, key): str(id)

@@ -14,12 +14,12 @@ from scenewright.files.index.usage import Usage
 from scenewright.files.model.assets import Asset
 from scenewright.files.model.resolve import FileResolver
 from scenewright.files.model.view import ProjectView
+from scenewright.files.store.guids import BARE_GUID
 from scenewright.files.text.fields import FileRef
 
 if TYPE_CHECKING:
     from scenewright.files.analysis.references.code import CodeFinder
 
-_BARE_GUID = re.compile(r"(?:guid:)?([0-9a-fA-F]{32})")
 _META = re.compile(r"(?:Assets|Packages)/.+\.meta", re.IGNORECASE)
 _CODE_NAME = re.compile(r"[^\W\d]\w*(?:[.+][^\W\d]\w*)*")
 
@@ -62,7 +62,7 @@ def _find(finder: Finder, resolver: FileResolver, target: Any) -> tuple[Found, s
     if isinstance(target, str) and _META.fullmatch(target):
         target = target[: -len(".meta")]
     text = target if isinstance(target, str) else ""
-    if bare := _BARE_GUID.fullmatch(text):
+    if bare := BARE_GUID.fullmatch(text):
         # The users of an asset that is gone, or in an absent package, can still be found.
         guid = bare[1].lower()
         return finder.asset(Asset(finder.view.guids.path(guid), FileRef(0, guid), "Object")), None

@@ -4,11 +4,12 @@ from typing import Any
 
 from scenewright.files.model.graph import MONO_BEHAVIOUR, Object
 from scenewright.files.model.overrides import Overrides, apply_overrides
-from scenewright.files.model.saved_forms import is_packed, item_type, packed_width
+from scenewright.files.model.saved_forms import is_packed, packed_width
 from scenewright.files.model.schema import Schema
 from scenewright.files.text import fields as f
 from scenewright.files.text.fields import FileRef, Keys
 from scenewright.files.text.parser import Flow
+from scenewright.files.types.csharp_syntax import item_type
 
 _ONE_LINE = ("xy", "xyz", "xyzw", "rgba")
 
