@@ -139,12 +139,12 @@ def test_a_replay_needs_no_package_that_unity_did_not_give_it(project, unity):
 
 
 def test_a_constraint_that_only_unity_knows_to_be_met_is_compiled(project, unity):
-    definition = {"name": "Extra", "defineConstraints": ["FROM_A_PROFILE"]}
+    definition = {"name": "Extra", "defineConstraints": ["ENABLE_ONLY_RECORDED"]}
     project.write("Assets/Extra/Extra.asmdef", definition)
     project.write("Assets/Extra/Broken.cs", "broken")
     done = project.compile()
     assert (done.code, "Extra" in " ".join(done.json["notes"])) == (0, True)
-    unity.record(project.root, "Extra", "-define:FROM_A_PROFILE")
+    unity.record(project.root, "Extra")
     assert project.compile().code == 1
 
 
@@ -158,3 +158,82 @@ def test_a_new_script_is_no_change_of_settings(project, unity):
     assert project.compile().json["method"] == "replay"
     unity.record(project.root, "Assembly-CSharp", "-define:FROM_A_DELETED_FILE")
     assert project.compile().json["method"] == "rebuilt"
+
+
+@pytest.mark.parametrize(
+    ("recorded", "files"),
+    [
+        ("-define:CHEATS", {"Assets/A.cs": "#if !CHEATS\n#error no cheats\n#endif\n"}),
+        ("/unsafe+", {"Assets/A.cs": "unsafe class A {}"}),
+        (
+            "-define:CHEATS",
+            {
+                "Assets/Cheats/Cheats.asmdef": {"name": "Cheats", "defineConstraints": ["CHEATS"]},
+                "Assets/Cheats/Cheat.cs": "public class Cheat {}",
+                "Assets/A.cs": "class A : Cheat {}",
+            },
+        ),
+    ],
+)
+def test_a_library_copied_in_later_brings_back_no_removed_choice(project, unity, recorded, files):
+    project.settings()
+    for path, content in files.items():
+        project.write(path, content)
+    unity.record(project.root, "Cheats", recorded)
+    unity.record(project.root, "Assembly-CSharp", recorded, needs=["Cheats"] * (len(files) > 1))
+    done = project.compile()
+    assert (done.code, done.json["method"]) == (1, "rebuilt")
+
+
+def test_a_copied_library_is_as_old_as_its_trace_says(project, unity):
+    unity.host.write_text("#!/bin/sh\n", encoding="utf-8")
+    project.settings("activeInputHandler: 0")
+    project.write("Assets/A.cs", "")
+    unity.record(project.root, "Assembly-CSharp", "-d:ENABLE_LEGACY_INPUT_MANAGER;NET_4_6")
+    assert project.compile().json["method"] == "replay"
+    project.write("Library/Bee/fullprofile.json", {"traceEvents": [{"ts": 1_700_000_000_000_000}]})
+    assert "NET_4_6 is no longer defined" in " ".join(project.compile().json["notes"])
+
+
+PROFILE = "Assets/Demo.asset"
+PROFILE_GUID = "0123456789abcdef0011223344556678"
+ASSET_HEAD = "%YAML 1.1\n--- !u!114 &11400000\nMonoBehaviour:\n"
+
+
+def choices_by_path():
+    return bytes(48) + len(PROFILE).to_bytes(4, "little") + PROFILE.encode() + bytes(3)
+
+
+def choices_by_reference():
+    metadata = bytes(40) + bytes.fromhex("1032547698badcfe0011223344556687") + b"\2" + bytes(9)
+    header = bytes(20) + len(metadata).to_bytes(4, "big") + bytes(24)
+    return header + metadata + bytes(30) + b"\1\0\0\0" + (11400000).to_bytes(8, "little")
+
+
+@pytest.mark.parametrize("choices", [choices_by_path, choices_by_reference])
+def test_the_active_build_profile_decides_the_symbols(project, unity, choices):
+    def write_profile(symbol):
+        lines = ["PlayerSettings:", "  scriptingDefineSymbols:", "    Standalone: REPLACED"]
+        text = f"  m_BuildTarget: 19\n  m_ScriptingDefines:\n  - {symbol}\n"
+        text += "  m_PlayerSettingsYaml:\n    m_Settings:\n"
+        text += "".join(f"    - line: '| {line}'\n" for line in lines)
+        project.write(PROFILE, ASSET_HEAD + text)
+
+    project.settings("scriptingDefineSymbols:", "  Standalone: GLOBAL")
+    write_profile("DEMO")
+    project.write(f"{PROFILE}.meta", f"fileFormatVersion: 2\nguid: {PROFILE_GUID}\n")
+    project.write("Assets/A.cs", "#if !DEMO || !REPLACED || GLOBAL\n#error no demo\n#endif\n")
+    unity.record(project.root, "Assembly-CSharp")
+    (project.root / "Library/EditorUserBuildSettings.asset").write_bytes(choices())
+    done = project.compile()
+    assert (done.code, done.json["method"]) == (0, "rebuilt")
+    write_profile("FULL")
+    unity.record(project.root, "Assembly-CSharp", "-d:DEMO;REPLACED;FULL")
+    assert project.compile().code == 1
+
+
+def test_a_profiles_cached_symbols_serve_where_the_library_names_no_profile(project, unity):
+    cached = "  m_CachedEditorScriptingDefines:\n  - DEMO\n"
+    project.write("Library/BuildProfileContext.asset", ASSET_HEAD + cached)
+    project.write("Assets/A.cs", "#if DEMO\n#error broken in the demo\n#endif\n")
+    assert project.compile().code == 1

@@ -2,10 +2,12 @@
 
 import posixpath
 import sys
+from pathlib import Path
 from typing import Any
 
 from scenewright.compiler import symbols
 from scenewright.compiler.arguments import Arguments, read_arguments, symbols_in
+from scenewright.compiler.build_profile import active_profile
 from scenewright.compiler.sources import TESTS_SYMBOL, Assembly, Sources
 from scenewright.compiler.versions import is_in_range
 from scenewright.project.store.settings import Version
@@ -30,13 +32,22 @@ class Configuration:
     """A project's settings for one target, in the Editor or in a player."""
 
     def __init__(
-        self, sources: Sources, version: Version, platform: Platform, *, for_editor: bool
+        self,
+        sources: Sources,
+        version: Version,
+        platform: Platform,
+        checkout: Path,
+        *,
+        for_editor: bool,
     ) -> None:
         self.platform = platform
         self.for_editor = for_editor
-        self.player_settings = sources.files.settings("ProjectSettings")
+        self.profile = active_profile(sources.files, checkout, platform, for_editor=for_editor)
+        own_settings = self.profile.player_settings
+        self.player_settings = own_settings or sources.files.settings("ProjectSettings")
         self.general_symbols = symbols_in(f.text(self._for_target("scriptingDefineSymbols")))
         """The symbols that the project gives every assembly."""
+        self.general_symbols += self.profile.symbols
         self.proven: set[str] = set()
         """The assemblies whose constraints Unity found met, by symbols that only it knows."""
         self._sources = sources
@@ -123,13 +134,13 @@ class Configuration:
             return True
         return symbols.are_met(constraints, self.symbols_of(assembly))
 
-    def unknown_symbols(self, assembly: Assembly) -> list[str]:
-        """Its version defines that depend on a package whose version is not known."""
-        unknown = []
+    def unknown_symbols(self, assembly: Assembly) -> dict[str, str]:
+        """Its version defines that depend on a package of unknown version, with that package."""
+        unknown = {}
         for entry in assembly.definition.version_defines:
             package = self._sources.packages.get(entry.name)
             if package and not package.version and entry.expression.strip():
-                unknown.append(f"{entry.define} depends on the version of {entry.name}")
+                unknown[entry.define] = entry.name
         return unknown
 
     def _is_testable(self, assembly: Assembly) -> bool:

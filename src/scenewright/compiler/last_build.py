@@ -1,6 +1,7 @@
 """What Unity's last build left in `Library/Bee`. It may be old, or come from a stranger."""
 
 import json
+import math
 import re
 from contextlib import suppress
 from functools import cached_property
@@ -12,6 +13,7 @@ from scenewright.unity.platforms import PLATFORMS, Platform
 
 _GRAPH = re.compile(r"(\d+)[0-9a-f]{5}([EP])(?:Dev|Dbg|Chk|Ins)*\.dag")
 _LOG_HEAD_BYTES = 4096
+_TRACE_TIME = re.compile(rb'"ts": *(\d{16})\b')
 
 
 class LastBuild:
@@ -24,6 +26,19 @@ class LastBuild:
 
     def response_file(self, assembly: str) -> Path:
         return self.folder / f"{assembly}.rsp"
+
+    def built_at(self, assembly: str) -> float:
+        """When Unity wrote a response file. A copy of the Library has the time of the copying."""
+        return min(self.response_file(assembly).stat().st_mtime, self._ended_at)
+
+    @cached_property
+    def _ended_at(self) -> float:
+        """The time that Unity wrote into the trace of its last build, which no copy changes."""
+        trace = self.checkout / "Library/Bee/fullprofile.json"
+        with suppress(OSError), trace.open("rb") as head:
+            if microseconds := _TRACE_TIME.search(head.read(_LOG_HEAD_BYTES)):
+                return int(microseconds[1]) / 1e6
+        return math.inf
 
     @cached_property
     def failed(self) -> set[str]:

@@ -1,7 +1,8 @@
 """Gives a job the arguments that Unity recorded, once it is clear that they are not stale.
 
 Times alone would lie, since a checkout touches every file. So the recorded arguments are compared
-with those derived from the project now, and must agree in all that the project decides.
+with those derived from the project now, and must agree in all that the project decides. Times
+only excuse a difference that may be Unity's own doing.
 """
 
 import os
@@ -11,14 +12,16 @@ from functools import cache
 from pathlib import Path
 
 from scenewright.compiler import symbols
-from scenewright.compiler.arguments import INPUT_OPTIONS, Arguments, read_arguments
+from scenewright.compiler.arguments import INPUT_OPTIONS, Arguments, read_arguments, symbols_in
 from scenewright.compiler.configuration import Configuration
 from scenewright.compiler.job import CompileJob
 from scenewright.compiler.last_build import LastBuild
-from scenewright.compiler.sources import Sources
+from scenewright.compiler.sources import Assembly, Sources
 from scenewright.compiler.toolchain import Toolchain
 from scenewright.project.store.settings import Version
 from scenewright.project.store.tree import MANIFEST
+from scenewright.project.types.csharp_text import asked_symbols, decode_script
+from scenewright.unity_yaml import fields as f
 
 _API_ENDING = ".ref.dll"
 _PACKAGE_FILES = (MANIFEST, "Packages/packages-lock.json")
@@ -66,10 +69,32 @@ class Replayer:
             constraints = assembly.definition.define_constraints
             if self._configuration.includes(assembly) or not self._is_built(name):
                 continue
-            is_met = symbols.are_met(constraints, self._recorded(name).symbols)
-            if is_met and self._change(name) is SettingsChange.NONE:
+            recorded = self._recorded(name)
+            defined = set(recorded.symbols) - self._removed_symbols(assembly, recorded)
+            defined.update(self._configuration.chosen_arguments(assembly).symbols)
+            if symbols.are_met(constraints, defined) and self._change(name) is SettingsChange.NONE:
                 names.add(name)
         return names
+
+    def _removed_symbols(self, assembly: Assembly, recorded: Arguments) -> set[str]:
+        """The recorded symbols that someone must have typed, and that the project has no more."""
+        configuration = self._configuration
+        explained = [*configuration.symbols_of(assembly), *configuration.unknown_symbols(assembly)]
+        explained += symbols.FROM_SETTINGS
+        if "UNITY_SERVER" in recorded.symbols:  # We derive no arguments for a dedicated server.
+            by_target = f.mapping(configuration.player_settings.get("scriptingDefineSymbols"))
+            explained += symbols_in(f.text(by_target.get("Server")))
+        return symbols.projects_symbols(recorded.symbols).difference(explained)
+
+    def _require_no_removed_symbol(self, job: CompileJob, recorded: Arguments) -> None:
+        """Whatever the times say. A symbol that no script asks for may be a newer Unity's own."""
+        removed = self._removed_symbols(self._sources.assemblies[job.name], recorded)
+        if not removed:
+            return
+        for path in job.sources:
+            code = decode_script(self._sources.files.read(path) or b"").code
+            if asked := removed.intersection(asked_symbols(code)):
+                raise Stale(f"{min(asked)} is no longer defined")
 
     def _is_built(self, name: str) -> bool:
         return os.access(self._build.response_file(name), os.R_OK)
@@ -91,6 +116,7 @@ class Replayer:
         self._require_same_needs(job, needs, change)
         self._require_same_libraries(job, recorded, change)
         _require_same_choices(job, recorded, change)
+        self._require_no_removed_symbol(job, recorded)
         job.arguments = recorded
         naming_packages = filter(None, [*_PACKAGE_FILES, self._sources.assemblies[job.name].path])
         if not any(self._is_changed(path, job.name) for path in naming_packages):
@@ -141,6 +167,7 @@ class Replayer:
         assembly = self._sources.assemblies[name]
         files = [_PLAYER_SETTINGS, *_PACKAGE_FILES]
         files += filter(None, [assembly.path, self._configuration.response_file(assembly)])
+        files += filter(None, [self._configuration.profile.path])
         if any(self._is_changed(path, name) for path in files):
             return SettingsChange.FILE
         for folder in {"Assets", posixpath.dirname(assembly.path or "Assets/")}:
@@ -161,8 +188,7 @@ class Replayer:
                 return True
         if path.endswith("/csc.rsp") and not original.exists():
             original = original.parent
-        built_at = self._build.response_file(name).stat().st_mtime
-        return original.exists() and original.stat().st_mtime > built_at
+        return original.exists() and original.stat().st_mtime > self._build.built_at(name)
 
     def _require_same_needs(
         self, job: CompileJob, recorded: set[str], change: SettingsChange
@@ -227,7 +253,7 @@ def _require_same_choices(job: CompileJob, recorded: Arguments, change: Settings
     if added_options := options_now - options_then:
         raise Stale(f"it now has the option {min(added_options)[0]}")
     for name, value in options_then - options_now - _comparable(job.arguments):
-        if change and not _is_unitys(name, value):
+        if name == "unsafe" or (change and not _is_unitys(name, value)):
             raise Stale(f"it no longer has the option {name}")
 
 

@@ -29,7 +29,7 @@ from scenewright.project.store.workspace import ProjectFiles
 from scenewright.unity.compile_error import CompileError
 from scenewright.unity.platforms import Platform
 
-_ONLY_UNITY = ["IL post-processing", "Burst", "shaders", "the API Updater", "build profiles"]
+_ONLY_UNITY = ["IL post-processing", "Burst", "shaders", "the API Updater"]
 _GET_A_COMPILER = option_fix(
     "Install the project's Unity with Unity Hub, or give --unity the folder of an install or of an "
     "unpacked Editor archive. No Editor is started.",
@@ -101,7 +101,9 @@ class CompileRun:
         for folder, error in sources.files.unreadable.items():
             unread = Unread.from_error(folder, error)
             self._leave_unchecked(unread, unread.fix)
-        return sources, Configuration(sources, version, platform, for_editor=player is None)
+        return sources, Configuration(
+            sources, version, platform, self._checkout, for_editor=player is None
+        )
 
     def _check_syntax(self, reason: str) -> None:
         from scenewright.compiler.syntax import check_syntax
@@ -183,7 +185,8 @@ class CompileRun:
             if name not in jobs:
                 left_out.append(name)
             if unknown := configuration.unknown_symbols(assembly):
-                reason = f"{unknown[0]}, which is not on disk"
+                symbol, package = min(unknown.items())
+                reason = f"{symbol} depends on the version of {package}, which is not on disk"
                 if name in jobs:
                     jobs[name].gaps.append(reason)
                 elif assembly.definition.define_constraints:

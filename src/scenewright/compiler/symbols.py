@@ -69,7 +69,7 @@ _HOSTS = {"win32": "UNITY_EDITOR_WIN", "darwin": "UNITY_EDITOR_OSX", "linux": "U
 _TABLES = (_ALWAYS, _DESKTOP, _EDITOR, *_BY_PLATFORM.values(), *_BY_VERSIONS.values())
 _KNOWN = frozenset([*" ".join(_TABLES).split(), *_HOSTS.values()])
 _VERSION_SYMBOL = re.compile(r"UNITY_\d[\d_]*(?:OR_NEWER)?")
-_LIKE_UNITYS = ("ENABLE_", "PLATFORM_", "UNITY_", "TEXTCORE_")
+_LIKE_UNITYS = ("ENABLE_", "PLATFORM_", "UNITY_")
 
 STANDARD = ["NET_STANDARD_2_0", "NET_STANDARD", "NET_STANDARD_2_1", "NETSTANDARD", "NETSTANDARD2_1"]
 FRAMEWORK = ["NET_4_6", "NET_UNITY_4_8"]
@@ -117,6 +117,8 @@ def projects_symbols(recorded: list[str]) -> set[str]:
     chosen = set()
     for index, symbol in enumerate(recorded):
         if symbol in _KNOWN or _VERSION_SYMBOL.fullmatch(symbol):
+            continue
+        if symbol.startswith("TEXTCORE_"):  # These follow the others.
             continue
         is_among_unitys = index < end_of_unitys and symbol.startswith(_LIKE_UNITYS)
         if symbol in FROM_SETTINGS or not is_among_unitys:
