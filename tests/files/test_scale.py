@@ -127,22 +127,35 @@ def test_the_timeout_stops_a_long_array_and_changes_nothing(garage, level):
     assert (garage / LEVEL).read_bytes() == before
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="It limits a process's address space.")
+limits_memory = pytest.mark.skipif(sys.platform != "linux", reason="It limits an address space.")
+
+
+@limits_memory
 def test_running_out_of_memory_is_an_error(garage):
     program = """
 import resource, sys, psutil, scenewright
 game = scenewright.connect(sys.argv[1], offline=True, timeout=120)
-game.using(scene="Assets/Car.prefab").hierarchy()
-limit = psutil.Process().memory_info().vms + (20 << 20)
-resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
-try:
-    game.using(scene=sys.argv[2]).hierarchy()
-except scenewright.Failed as error:
-    print(error.code, game.using(scene="Assets/Car.prefab").hierarchy().total > 0)
+small = game.using(scene="Assets/Car.prefab")
+small.hierarchy()
+used = psutil.Process().memory_info().vms
+for megabytes in range(30, 40):
+    resource.setrlimit(resource.RLIMIT_AS, (used + (megabytes << 20), -1))
+    try:
+        game.using(scene=sys.argv[2]).hierarchy()
+    except scenewright.Failed as error:
+        print(error.code, small.hierarchy().total > 0)
 """
     words = [sys.executable, "-c", program, garage, nest(garage, 5)]
-    try:
-        done = subprocess.run(words, capture_output=True, encoding="utf-8", timeout=40)
-    except subprocess.TimeoutExpired:
-        pytest.xfail("Now and then a process at its memory limit hangs, for no known cause.")
-    assert (done.returncode, done.stdout) == (0, "out_of_memory True\n"), done.stderr
+    done = subprocess.run(words, capture_output=True, encoding="utf-8", timeout=60)
+    assert (done.stdout, done.stderr) == ("out_of_memory True\n" * 10, "")
+
+
+@limits_memory
+@pytest.mark.parametrize("words", [["check"], ["capture", "scene", "--scene", CAR]])
+def test_native_code_does_not_crash_at_a_memory_limit(garage, words):
+    put(
+        garage, "Assets/Table.cs", "class Table { int[] all = {" + "1," * 500_000 + "}; }", "7" * 32
+    )
+    limited = ["sh", "-c", 'ulimit -v 130000; exec "$@"', "sh", sys.executable, "-m", "scenewright"]
+    done = subprocess.run([*limited, *words, "--json"], cwd=garage, capture_output=True, timeout=60)
+    assert (json.loads(done.stdout)["error"]["code"], done.stderr) == ("out_of_memory", b"")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from scenewright.cli import terminal
 from scenewright.cli.annotations import github_annotations
 from scenewright.core.errors import OutcomeUnknown, Refused, ScenewrightError
+from scenewright.core.memory import require_room
 from scenewright.core.policy import Policy
 from scenewright.core.results import dumps
 from scenewright.core.text import some
@@ -68,7 +69,7 @@ class Invocation:
         on_termination = _interrupt if engine.options.launch else end_after_save
         self._started = True
         self._has_limit = "limit" in params or "limit" in (params.get("params") or ())
-        outcome: list[Reply | ScenewrightError] = []
+        outcome: list[Reply | ScenewrightError | MemoryError] = []
 
         def work(progress: terminal.ProgressDisplay) -> None:
             try:
@@ -77,11 +78,12 @@ class Invocation:
                         name, params, cancel=self.cancel, on_progress=progress.show, **overrides
                     )
                 )
-            except ScenewrightError as error:
+            except (ScenewrightError, MemoryError) as error:
                 outcome.append(error)
             finally:
                 ended.set()
 
+        require_room()
         with handling_termination(on_termination), terminal.ProgressDisplay() as progress:
             worker = threading.Thread(target=work, args=(progress,), daemon=True)
             self._await(worker, ended)
@@ -92,7 +94,7 @@ class Invocation:
                 "and report the traceback.",
                 code="internal_error",
             )
-        if isinstance(outcome[0], ScenewrightError):
+        if isinstance(outcome[0], Exception):
             raise outcome[0]
         return outcome[0]
 

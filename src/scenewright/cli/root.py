@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import gc
+import os
 from contextlib import closing
 from importlib import import_module
 
@@ -14,7 +15,7 @@ from scenewright.cli.builder import CliGroup, declared
 from scenewright.cli.invocation import Invocation
 from scenewright.core.catalog import spelling
 from scenewright.core.errors import Refused, ScenewrightError
-from scenewright.core.memory import COLLECT_AFTER, out_of_memory
+from scenewright.core.memory import BLAS_THREADS, COLLECT_AFTER, memory_errors, share_heap
 from scenewright.core.shell import unescaped
 from scenewright.engine.registry import MODULES, get_operation
 
@@ -57,15 +58,15 @@ def run(words: list[str]) -> int:
     )
     terminal.set_up_streams()
     gc.set_threshold(COLLECT_AFTER)
+    os.environ.setdefault(BLAS_THREADS, "1")  # Our matrices are tiny, and each thread takes 40 MB.
     # Python's last collection would be a tenth of a short command's time.
     atexit.register(gc.freeze)
     try:
-        with closing(invocation):
+        with memory_errors(may_have_written=True), closing(invocation):
+            share_heap()
             return _dispatch(unescaped(words), invocation)
     except ScenewrightError as error:
         return invocation.fail(error)
-    except MemoryError as problem:  # While reading the input or printing the result.
-        return invocation.fail(out_of_memory(problem, may_have_written=True))
 
 
 def _dispatch(words: list[str], invocation: Invocation) -> int:

@@ -12,7 +12,7 @@ from msgspec import Struct, structs
 from scenewright.core.catalog import Effect
 from scenewright.core.deadline import Deadline, Progress
 from scenewright.core.errors import MISSHAPEN, Failed, Refused, ScenewrightError, unreadable
-from scenewright.core.memory import collecting_seldom, out_of_memory, set_memory_aside
+from scenewright.core.memory import collecting_seldom, memory_errors, stopping_in_time
 from scenewright.core.operation import DEFAULT_TIMEOUT
 from scenewright.core.policy import Policy
 from scenewright.core.results import Circumstances, Result, plain
@@ -94,11 +94,12 @@ class Engine:
         """The context of one call of an operation, whose changes are saved when the block ends."""
         operation = get_operation(name)
         context = self.context(operation.timeout, cancel, on_progress, **overrides)
+        wrote = operation.effect is not Effect.READ
         try:
-            set_memory_aside()
-            context.notes += self.check_rules(**overrides)
-            yield context
-            context.commit()
+            with memory_errors(may_have_written=wrote), stopping_in_time():
+                context.notes += self.check_rules(**overrides)
+                yield context
+                context.commit()
             if (state := context.target.chosen_state) and state.lease:
                 from scenewright.engine.closing import track_launched_edits
 
@@ -106,16 +107,13 @@ class Engine:
         except OSError as problem:
             fix = "Check that the path exists and may be used."
             raise Failed(f"{problem}.", fix=fix, code="file_error") from None
-        except MemoryError as problem:
-            failure = out_of_memory(problem, may_have_written=operation.effect is not Effect.READ)
-            context.forget_files()
-            raise failure from None
         except MISSHAPEN as problem:
             if not (context.target.chosen_backend and context.live):
                 raise
-            wrote = operation.effect is not Effect.READ
             raise unreadable(f"'{name}'", problem, wrote=wrote) from problem
         except ScenewrightError as error:
+            if error.code == "out_of_memory":
+                context.forget_files()
             if state := context.target.chosen_state:
                 for note in context.target.save_notes():
                     if error.code != "interrupted_save":
@@ -123,7 +121,8 @@ class Engine:
                 error.add_note(f"Project: {state.root}")
             raise
         finally:
-            context.target.release()
+            with memory_errors(may_have_written=wrote):  # It stores the index.
+                context.target.release()
 
     def close(self) -> list[str]:
         """End the Editors that `launch` started, after saving their scenes. Returns those saved."""

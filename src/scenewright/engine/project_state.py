@@ -75,6 +75,10 @@ class ProjectState:
         if "workspace" in vars(self):
             self.workspace.store.pool.close()
 
+    def forget_workspace(self) -> None:
+        self.end_helpers()
+        vars(self).pop("workspace", None)
+
 
 class Projects:
     """Chooses each call's project. It keeps the first one that it chose by itself."""

@@ -105,6 +105,8 @@ class CallTarget:
     def forget_files(self) -> None:
         self.forget_backend()
         self._file_backends.clear()
+        if self.chosen_state:
+            self.chosen_state.forget_workspace()
         gc.collect()
 
     def release(self) -> None:

@@ -1,8 +1,8 @@
 """Spreads a long pass over the machine's cores.
 
 The calling thread does the work itself, and starts helper processes only once it sees that the
-rest would take long. Whatever a helper fails at, the caller does again, so the results and the
-errors are the same with helpers and without.
+rest would take long. Whatever a helper fails or stalls at, the caller does again, so the results
+and the errors are the same with helpers and without.
 
 The helpers are plain subprocesses. Those of `multiprocessing` run the user's script again. Those
 of loky share the server's stdout, outlast the call, and import modules from the current folder,
@@ -21,6 +21,7 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
+from scenewright.core.memory import has_room
 from scenewright.host.pool_helper import receive, send
 
 Item = TypeVar("Item")
@@ -37,6 +38,8 @@ _SAMPLE = 0.02
 _WORTH_STARTING = 0.25
 _WORTH_KEEPING = 0.08
 _IDLE_SECONDS = 300
+_STALLED_SECONDS = 1.0
+_SLOWEST_BYTES_PER_SECOND = 500_000
 _POLL_SECONDS = 0.05
 _HELPER = (
     "import sys; sys.path[:] = sys.argv[1:]; import scenewright.host.pool_helper as h; h.main()"
@@ -88,7 +91,7 @@ class Pool:
         is_settled = False
         try:
             while job.unfinished:
-                if chunk := job.next_chunk():
+                if chunk := job.next_chunk() or job.overdue_chunk():
                     started = time.thread_time()
                     for item in chunk.items:
                         keep_time()
@@ -111,7 +114,7 @@ class Pool:
         gain = job.seconds_left - setup_seconds
         if gain <= 0:
             return False
-        room = process_count() - 1
+        room = process_count() - 1 if has_room() else 0
         wanted = min(room, int(gain / worth_starting)) if job.timed_seconds > _SAMPLE else 0
         with self._lock:
             self._helpers = [helper for helper in self._helpers if helper.is_alive()]
@@ -122,7 +125,7 @@ class Pool:
                 for _ in range(wanted - max(len(self._helpers), len(job.offered_to))):
                     new.append(_Helper())
                     self._helpers.append(new[-1])
-            except (pickle.PicklingError, AttributeError, TypeError, OSError):
+            except (pickle.PicklingError, AttributeError, TypeError, OSError, RuntimeError):
                 return True
             for helper in new:
                 job.offered_to.append(helper)
@@ -163,13 +166,14 @@ class _Job:
     def __init__(self, chunks: list[_Chunk], size: int) -> None:
         self.work = b""
         self.waiting = deque(chunks)
-        self.unfinished = len(chunks)
+        self.unfinished = set(chunks)
         self.replies: SimpleQueue[tuple[_Chunk, bytes]] = SimpleQueue()
         self.offered_to: list[_Helper] = []
         self.timed_seconds = 0.0
         self._timed_size = 0
         self._size_left = size
         self._is_warm = False
+        self._busy_at = time.monotonic()
 
     @property
     def seconds_left(self) -> float:
@@ -178,7 +182,7 @@ class _Job:
 
     def did(self, chunk: _Chunk, seconds: float) -> None:
         """Note a chunk that the caller has done. The first pays for imports, so it is not timed."""
-        self.unfinished -= 1
+        self.unfinished.remove(chunk)
         self._size_left -= chunk.size
         if self._is_warm:
             self.timed_seconds += seconds
@@ -186,20 +190,30 @@ class _Job:
         self._is_warm = True
 
     def next_chunk(self) -> _Chunk | None:
-        try:
-            return self.waiting.popleft()
-        except IndexError:
-            return None
+        with suppress(IndexError):
+            while (chunk := self.waiting.popleft()) not in self.unfinished:
+                pass
+            self._busy_at = time.monotonic()
+            return chunk
+        return None
+
+    def overdue_chunk(self) -> _Chunk | None:
+        """One that a helper still holds, long after the last was handed out."""
+        patience = _STALLED_SECONDS + self._size_left / _SLOWEST_BYTES_PER_SECOND
+        if time.monotonic() - self._busy_at > patience:
+            return next(iter(self.unfinished))
+        return None
 
     def collect(self, take: Callable[[Any, Any], None], seconds: float) -> None:
         """Take what the helpers have finished, waiting so long for the first of it."""
         with suppress(Empty):
             while True:
                 chunk, reply = self.replies.get(timeout=seconds)
-                for item, result in zip(chunk.items, pickle.loads(reply), strict=True):
-                    take(item, result)
-                self.unfinished -= 1
-                self._size_left -= chunk.size
+                if chunk in self.unfinished:
+                    for item, result in zip(chunk.items, pickle.loads(reply), strict=True):
+                        take(item, result)
+                    self.unfinished.remove(chunk)
+                    self._size_left -= chunk.size
                 seconds = 0
 
 
@@ -226,7 +240,7 @@ class _Helper(threading.Thread):
         self.join()
 
     def run(self) -> None:
-        with suppress(OSError, EOFError, Empty), self._process:
+        with suppress(OSError, EOFError, Empty, MemoryError), self._process:
             try:
                 while job := self.jobs.get(timeout=_IDLE_SECONDS):
                     if job.waiting:

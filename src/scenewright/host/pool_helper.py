@@ -11,6 +11,8 @@ import threading
 from queue import SimpleQueue
 from typing import IO
 
+from scenewright.core.memory import COLLECT_AFTER, stopping_in_time
+
 _LENGTH_BYTES = 8
 
 
@@ -36,9 +38,10 @@ def main() -> None:
             os.dup2(nowhere, standard)
         inbox: SimpleQueue[bytes] = SimpleQueue()
         threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
-        gc.set_threshold(20_000)
+        gc.set_threshold(COLLECT_AFTER)
         while True:
-            _do_job(inbox, replies)
+            with stopping_in_time():
+                _do_job(inbox, replies)
             gc.collect()
     finally:
         os._exit(1)

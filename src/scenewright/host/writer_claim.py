@@ -15,6 +15,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from scenewright.core.memory import require_room
+
 _TOUCH_SECONDS = 1.0
 ABANDONED_SECONDS = 15.0
 _SUFFIX = ".writer"
@@ -46,6 +48,7 @@ class WriterClaim:
     def kept(self) -> Iterator[None]:
         """Keep a claim that was made alive, and give it up at the end."""
         ended = threading.Event()
+        require_room()
         threading.Thread(target=self._touch_until, args=(ended,), daemon=True).start()
         try:
             yield

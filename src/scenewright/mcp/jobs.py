@@ -16,7 +16,7 @@ from mcp.types import CallToolResult
 
 from scenewright.core.deadline import Progress
 from scenewright.core.errors import OutcomeUnknown, Refused, ScenewrightError
-from scenewright.core.memory import out_of_memory
+from scenewright.core.memory import is_out_of_memory, memory_errors, out_of_memory
 
 KEPT_RESULTS = 16
 """How many finished jobs stay collectable."""
@@ -61,7 +61,7 @@ class Job:
         problem = self.future.exception()
         if problem is None or isinstance(problem, ScenewrightError):
             return self.future.result()
-        if isinstance(problem, MemoryError):
+        if is_out_of_memory(problem):
             raise out_of_memory(problem, may_have_written=True)
         logging.getLogger(__name__).error("'%s' crashed", self.tool, exc_info=problem)
         raise OutcomeUnknown(
@@ -133,7 +133,8 @@ class Jobs:
         self._handles: dict[str, Job] = {}
 
     def start(self, tool: str, work: Callable[[Job], CallToolResult]) -> Job:
-        return Job(tool, lambda job: self.workers.submit(lambda: work(job), job.cancel))
+        with memory_errors(may_have_written=True):  # Work that got no thread stays queued.
+            return Job(tool, lambda job: self.workers.submit(lambda: work(job), job.cancel))
 
     def find(self, handle: str) -> Job:
         if job := self._handles.get(handle):

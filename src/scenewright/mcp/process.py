@@ -7,12 +7,14 @@ import signal
 from collections.abc import Sequence
 from typing import Literal
 
+from scenewright.core.memory import require_room
 from scenewright.engine.options import Options
 
 Tools = Literal["default", "full", "contextforge"]
 DEFAULT_HOST = "127.0.0.1"
 HANDLE_AFTER = 45
 """Seconds. The least patient clients give up on a call after about 60."""
+_THREADS_BYTES = 32 << 20
 
 
 def serve(
@@ -40,4 +42,5 @@ def serve(
     # A batch keeps all its steps alive, so frequent collections only walk them.
     gc.set_threshold(10_000)
     gc.enable()
+    require_room(_THREADS_BYTES)
     service.run()

@@ -41,6 +41,7 @@ def shared(monkeypatch):
     for name, value in EAGER.items():
         monkeypatch.setattr(pool, name, value)
     monkeypatch.setattr(pool._Job, "seconds_left", 1)
+    monkeypatch.setattr(pool, "_STALLED_SECONDS", 60)
     monkeypatch.setenv(pool.JOBS_VARIABLE, "2")
 
     def leave_to_helpers(job):
@@ -135,6 +136,22 @@ def test_a_helper_that_dies_changes_no_answer(small, shared, monkeypatch):
     monkeypatch.setattr(pool._Helper, "_serve", die)
     found = scenewright.connect(small.root).references(MATERIAL)
     assert [use.file for use in found.used_by] == [SCENE, PREFAB]
+
+
+def test_a_helper_that_stalls_changes_no_answer(small, shared, monkeypatch):
+    def stall(stream, message):
+        if message and message not in shared:  # It is a chunk, and not a job's work.
+            monkeypatch.setattr(pool._Job, "next_chunk", NEXT_CHUNK)
+            monkeypatch.setattr(pool, "_STALLED_SECONDS", 0)
+            threading.current_thread()._process.wait()
+        send(stream, message)
+
+    send = pool.send
+    monkeypatch.setattr(pool, "send", stall)
+    found = scenewright.connect(small.root, timeout=20).references(MATERIAL)
+    assert [use.file for use in found.used_by] == [SCENE, PREFAB]
+    assert pool._STALLED_SECONDS == 0
+    assert not helpers()
 
 
 def test_a_cancelled_call_ends_its_helpers(small, shared):

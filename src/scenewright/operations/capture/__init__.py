@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from scenewright.core.catalog import Effect, PathUse
 from scenewright.core.errors import bad_argument, option_fix
+from scenewright.core.memory import load_numpy
 from scenewright.core.operation import Target, operation
 from scenewright.engine.context import Context
 from scenewright.operations.capture.live import capture_live
@@ -96,6 +97,7 @@ def capture(
     )
     request.check()
     if not (ctx.live or ctx.can_launch() or source or request.view == "editor"):
+        load_numpy()
         from scenewright.operations.capture.saved import capture_saved
 
         return capture_saved(ctx, request)

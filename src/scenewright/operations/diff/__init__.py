@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from scenewright.analysis.diff.result import DiffResult
 from scenewright.core.catalog import Effect, PathUse
+from scenewright.core.memory import load_numpy
 from scenewright.core.operation import operation
 from scenewright.core.paging import Limit, Offset
 from scenewright.core.results import SAVED
@@ -56,6 +57,7 @@ def diff(
         ctx.options.policy.check_operation(get_operation("check"), granted=True)
         result.check = versions.new_faults(ctx.deadline)
     if pictures:
+        load_numpy()
         from scenewright.operations.diff.pictures import add_pictures
 
         ctx.options.policy.check_operation(get_operation("capture"), granted=True)

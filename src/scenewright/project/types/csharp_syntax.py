@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from scenewright.core.memory import require_room
 from scenewright.project.types.csharp_text import (
     DirectiveError,
     asked_symbols,
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 _LIST = re.compile(r"(?:[\w.]+\.)?List<(.+)>|(.+)\[\]")
 _LINE_COMMENT = re.compile(r"(?:^|\s)//.*")
 _KEYWORD_AS_NAME = re.compile(r'("(?:\\.|[^"\\\n])*+"?)|(?<![\w@])(?:await|nu?int)(?=\s*[.,;)=?])')
+_TREE_BYTES_PER_CHARACTER = 300  # At most. Tree-sitter crashes when it finds no room.
 _MAX_ERRORS = 10
 _MAX_SYMBOLS = 16
 _NEAR_ROWS = 4
@@ -43,6 +45,7 @@ def _language() -> "Language":
 def parse(code: str) -> "Node":
     from tree_sitter import Parser
 
+    require_room(len(code) * _TREE_BYTES_PER_CHARACTER)
     root = Parser(_language()).parse(code.encode(errors="replace")).root_node
     if root.has_error:
         # C# lets a variable be named `await`, which the grammar accepts only as `@await`.
