@@ -7,6 +7,8 @@ import pytest
 import scenewright
 from scenewright.core.errors import ScenewrightError
 from scenewright.unity_yaml.document import UnityFile, Unreadable
+from scenewright.unity_yaml.parser import ParseError, Parser
+from scenewright.unity_yaml.regular_lines import read_values
 from tests.files import oracle
 from tests.files.handmade import LEVEL
 from tests.files.test_editing import step
@@ -159,6 +161,40 @@ def test_the_parser_names_file_and_line_for_any_damage(garage):
             )
     assert len(refused) > 100
     assert all(refused)
+
+
+def outcome(read, text):
+    try:
+        return repr(read(text))
+    except ParseError as error:
+        return str(error), error.offset
+
+
+def reshuffled(rng, text):
+    """Some lines are moved sideways, repeated, dropped or given another ending."""
+    lines = text.split("\n")
+    for _ in range(rng.randint(1, 3)):
+        at = rng.randrange(len(lines))
+        line = lines[at]
+        key = line.partition(":")[0]
+        ending = rng.choice([":", ": ''", ": []", ": {}", ": a,", ": 'a,", ": {x: 1,", ""])
+        moved = [f"  {line}", line[2:], line.replace("  ", "- ", 1), line.replace("- ", "  ")]
+        lines[at : at + 1] = rng.choices([*moved, line, key + ending], k=rng.randint(0, 2))
+    return "\n".join(lines or [""])
+
+
+def test_regular_lines_are_read_as_the_parser_reads_them(garage):
+    rng = random.Random(5)
+    file = UnityFile.parse(LEVEL, (garage / LEVEL).read_bytes())
+    bodies = [document.text.partition("\n")[2] for document in file.documents.values()]
+    for _ in range(4000):
+        text = rng.choice(bodies).replace(", type", rng.choice([", type", ",\n      type"]))
+        if rng.random() < 0.7:
+            text = reshuffled(rng, text)
+        else:
+            text = damage(rng, text.encode()).decode(errors="replace")
+        text = text.replace("\n", rng.choice(["\n", "\r\n"]))
+        assert outcome(read_values, text) == outcome(lambda text: Parser(text).parse(), text), text
 
 
 def test_commands_on_damaged_files_raise_only_our_errors(garage, level):

@@ -21,7 +21,7 @@ from scenewright.merge.rebuild_links import LinkRebuilder
 from scenewright.merge.versions import Versions
 from scenewright.unity_yaml import fields as f
 from scenewright.unity_yaml import instances, scan
-from scenewright.unity_yaml.document import Document
+from scenewright.unity_yaml.document import Document, in_style_of
 from scenewright.unity_yaml.fields import FileRef
 from scenewright.unity_yaml.instances import OVERRIDES
 
@@ -192,7 +192,7 @@ def _with_references_back(before: Any, after: Any, ids: Container[int]) -> Any:
         return before if is_cleared and links.local_id(before) in ids else after
     if isinstance(before, dict) and isinstance(after, dict) and after:
         fields = {key: _with_references_back(before.get(key), after[key], ids) for key in after}
-        return type(after)(fields)
+        return in_style_of(after, fields)
     if not (isinstance(before, list) and isinstance(after, list)):
         return after
     if len(before) == len(after):

@@ -10,7 +10,8 @@ from typing import Any, Self
 from scenewright.core.errors import Failed, FileError
 from scenewright.unity.file_kinds import conflict_lines, is_binary, is_lfs_pointer
 from scenewright.unity_yaml import writer
-from scenewright.unity_yaml.parser import Flow, ParseError, Parser, Spans
+from scenewright.unity_yaml.parser import Flow, ParseError, Parser, SharedFlow, Spans
+from scenewright.unity_yaml.regular_lines import read_values
 from scenewright.unity_yaml.tile_lists import MANY_TILES, read_tiles, written_tiles
 
 PREAMBLE = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
@@ -93,9 +94,9 @@ class Document:
         if self.kind == "Tilemap" and (tiles := MANY_TILES.search(self.text)):
             rest = self.text[: tiles.start()] + "\n  m_Tiles: []\n" + self.text[tiles.end() :]
             with suppress(Unreadable):  # Only the whole text tells the line of the damage.
-                values = self._parse(Parser(rest))[self.kind]
+                values = self._parse(rest)[self.kind]
                 return dict(values, m_Tiles=read_tiles(tiles[0]))
-        return self._parse(Parser(self.text))[self.kind] or {}
+        return self._parse(self.text)[self.kind] or {}
 
     def forget_fields(self) -> None:
         """Free the parsed values, unless they are edited. They are parsed again if needed."""
@@ -119,7 +120,7 @@ class Document:
         if self._spans is None:
             parser = Parser(self.text, track=True)
             self._spans = (
-                self._parse(parser),
+                self._parse(self.text, parser),
                 parser.spans,
                 [end.start() for end in re.finditer("\n", self.text)],
             )
@@ -155,7 +156,7 @@ class Document:
         return self.fields
 
     def replace_fields(self, values: dict[str, Any]) -> None:
-        self._fields, self._edited = values, True
+        self._fields, self._edited = clone(values), True
 
     def renumber(self, id: int) -> None:
         self.text = self.text.replace(f"&{self.id}", f"&{id}", 1)
@@ -172,7 +173,7 @@ class Document:
         else:
             header = f"--- !u!{self.class_id} &{self.id}{' stripped' if self.stripped else ''}"
             text = header + newline + writer.entry(self.kind, self.fields, 0, newline) + newline
-        if self._parse(Parser(text)) != content:
+        if self._parse(text) != content:
             raise _unsafe_edit(self.path, self.kind)
         return text.replace(*long_list, 1) if long_list else text
 
@@ -184,9 +185,10 @@ class Document:
             self._spans = None
         self.text, self.line = text, line
 
-    def _parse(self, parser: Parser) -> dict[str, Any]:
+    def _parse(self, text: str, tracker: Parser | None = None) -> dict[str, Any]:
+        start = text.index("\n") + 1
         try:
-            content = parser.parse(parser.text.index("\n") + 1)
+            content = tracker.parse(start) if tracker else read_values(text, start)
         except ParseError as error:
             raise self._unreadable(error) from None
         if list(content) != [self.kind] or not isinstance(content[self.kind] or {}, dict):
@@ -313,7 +315,7 @@ def _without_long_list(
     head = f"\n  {found[1]}:{newline}"
     if found.re is MANY_TILES:
         whole = head + written_tiles(items, newline)
-    elif all(type(item) is Flow and len(item) == 1 and "fileID" in item for item in items):
+    elif all(isinstance(item, Flow) and len(item) == 1 and "fileID" in item for item in items):
         lines = [f"  - {{fileID: {int(item['fileID'])}}}{newline}" for item in items]
         whole = head + "".join(lines)
     else:
@@ -356,7 +358,8 @@ def parse_meta(path: str, data: bytes) -> dict[str, Any]:
     """The values of a `.meta` file, which is one map with no header."""
     text = _decode(path, data).removeprefix("\ufeff")
     try:
-        return Parser(text).parse()
+        values: dict[str, Any] = clone(read_values(text))
+        return values
     except ParseError as error:
         raise Unreadable(path, text.count("\n", 0, error.offset) + 1, str(error)) from None
 
@@ -389,9 +392,15 @@ def clone(value: Any) -> Any:
         return value
     if isinstance(value, list):
         return [clone(item) for item in value]
-    return type(value)(
-        {key: item if isinstance(item, str) else clone(item) for key, item in value.items()}
-    )
+    if type(value) is SharedFlow:  # It holds only texts.
+        return Flow(value)
+    copy = {key: item if isinstance(item, str) else clone(item) for key, item in value.items()}
+    return in_style_of(value, copy)
+
+
+def in_style_of(sample: dict[str, Any], values: dict[str, Any]) -> dict[str, Any]:
+    """A map that is written on one line if the sample is."""
+    return Flow(values) if isinstance(sample, Flow) else values
 
 
 def require_text(path: str, data: bytes) -> None:

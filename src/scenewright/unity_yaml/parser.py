@@ -5,15 +5,15 @@ comments.
 """
 
 import re
-from functools import lru_cache
+from collections.abc import Iterator
 from sys import intern
 from typing import Any, NamedTuple, NoReturn
 
 MAX_DEPTH = 100
 
-_LONGEST_SIMPLE = 300
 _QUOTES = ("'", '"')
-_OPENERS = "{['\""
+OPENERS = ("{", "[", *_QUOTES)
+"""What a value starts with, unless it is plain text."""
 
 _QUOTED = r"""'(?:[^']++|'')*+'|"(?:[^"\\]++|\\[\s\S])*+\""""
 _LINE_END = r"(?:\n(?:[ \t\r]*+\n)*+( *+)|\Z)"
@@ -42,6 +42,20 @@ class Flow(dict[str, Any]):
     """A map written on one line, such as a vector or a reference."""
 
     __slots__ = ()
+
+
+class SharedFlow(Flow):
+    """A `Flow` that stands wherever the same line does, in any file. It cannot be changed."""
+
+    __slots__ = ()
+
+    def _refuse(self, *_: object, **__: object) -> Any:
+        raise TypeError("Parsed values are shared. Change a `clone` of them.")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Flow, (dict(self),)
 
 
 class RepeatedKey(str):
@@ -116,46 +130,25 @@ class Parser:
     def _map(
         self, indent: int, depth: int, line: re.Match[str] | None = None, *, single: bool = False
     ) -> dict[str, Any]:
-        """`line` is its first entry, if the caller has matched that.
-
-        It runs for every line of every file, so it reads the commonest values itself.
-        """
+        """`line` is its first entry, if the caller has matched that."""
         result: dict[str, Any] = {}
         text = self.text
-        size = len(text)
-        track = self._track
-        position = self._position
         while True:
-            line = line or _ENTRY.match(text, position)
+            line = line or _ENTRY.match(text, self._position)
             if line is None:
-                self._fail("expected `key: value`", position)
-            key, rest, spaces = line.groups()
-            key = self._unquote(key, line.start()) if key and key[0] in _QUOTES else intern(key)
+                self._fail("expected `key: value`", self._position)
+            key = line[1]
+            key = self._unquote(key, line.start()) if key.startswith(_QUOTES) else intern(key)
             if key in result:
                 key = RepeatedKey(f"{key} ({len(result) + 1})")
-            position = line.end()
-            next_indent = -1 if position == size else len(spaces)
-            simple = None
-            if next_indent <= indent and not track and len(rest) < _LONGEST_SIMPLE:
-                simple = _simple_value(rest)
-            if simple is None:
-                self._position = position
-                self._indent = next_indent
-                result[key] = self._value(rest, line.start(2), indent, depth, under_key=True)
-                position = self._position
-                next_indent = self._indent
-                if track:
-                    self.spans[id(result), key] = Span(line.start(), line.start(2), self._end)
-            elif type(simple) is str:
-                result[key] = simple
-            else:
-                result[key] = Flow(simple)
-            if next_indent < indent or single:
-                self._position = position
-                self._indent = next_indent
+            self._advance(line, 3)
+            result[key] = self._value(line[2], line.start(2), indent, depth, under_key=True)
+            if self._track:
+                self.spans[id(result), key] = Span(line.start(), line.start(2), self._end)
+            if self._indent < indent or single:
                 return result
-            if next_indent > indent or (text[position] == "-" and _DASH.match(text, position)):
-                self._fail("this line is indented wrongly", position)
+            if self._indent > indent or _DASH.match(text, self._position):
+                self._fail("this line is indented wrongly", self._position)
             line = None
 
     def _list(self, indent: int, depth: int) -> list[Any]:
@@ -193,9 +186,9 @@ class Parser:
         if not rest:
             listed = under_key and self._indent == indent and _DASH.match(self.text, self._position)
             return self._block(indent, depth + 1) if listed or self._indent > indent else ""
-        if rest[0] not in _OPENERS:
+        if rest[0] not in OPENERS:
             return self._folded(start, indent) if self._indent > indent else rest
-        if not self._track and len(rest) < _LONGEST_SIMPLE and (simple := _simple_value(rest)):
+        if not self._track and (simple := simple_flow(rest)):
             return Flow(simple)
         value, self._end = self._flow(start, depth)
         line = _always(_REST, self.text, self._end)
@@ -262,16 +255,12 @@ class Parser:
         return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-@lru_cache(maxsize=4096)  # Most are small numbers, null references and an instance's targets.
-def _simple_value(rest: str) -> Any:
-    """The rest of a line, if it is a plain text or a map of plain words. Do not change the map."""
-    written = rest.rstrip(" \r")
-    if written[:1] not in _OPENERS:
-        return written
+def simple_flow(written: str) -> Iterator[tuple[str, str]] | None:
+    """The entries of a map of plain words, such as a vector or a reference, if it is one."""
     if not _SIMPLE_FLOW.fullmatch(written):
         return None
-    words = written[1:-1].replace(":", ",").split(", ")
-    return dict(zip(map(intern, words[::2]), words[1::2], strict=True))
+    words = iter(written[1:-1].replace(":", ",").split(", "))
+    return zip(map(intern, words), words, strict=True)
 
 
 def _always(pattern: re.Pattern[str], text: str, position: int) -> re.Match[str]:

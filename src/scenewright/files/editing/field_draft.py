@@ -32,7 +32,7 @@ from scenewright.unity.values import (
     layer_bits,
 )
 from scenewright.unity_yaml import fields as f
-from scenewright.unity_yaml.document import Document, clone
+from scenewright.unity_yaml.document import Document, clone, in_style_of
 from scenewright.unity_yaml.fields import Keys
 from scenewright.unity_yaml.parser import Flow
 
@@ -120,7 +120,7 @@ class FieldDraft:
             is_known = initial is not None or is_part
             initial = self.schema.blank_at(keys) if initial is None else initial
             self._has_managed |= any(f.managed_id(part) for _, part in f.walk(initial))
-            stored = type(initial)(initial | stored) if is_part else initial
+            stored = in_style_of(initial, initial | stored) if is_part else initial
         if stored is None:
             message = f"{self._name(keys)} is not saved yet, and its type's saved form is not known"
             raise needs_editor(f"{message}. If it is a reference, give the target's id or path.")
@@ -250,7 +250,7 @@ class FieldDraft:
         if len(values) > len(stored):
             declared = [name for name in self.schema.members_at(keys) if name in values]
             values = dict.fromkeys(declared) | values
-        return type(stored)(values)
+        return in_style_of(stored, values)
 
     def _managed_reference(
         self, field: FieldType, given: Any, stored: dict[str, Any], keys: Keys

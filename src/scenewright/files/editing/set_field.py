@@ -13,7 +13,6 @@ from scenewright.project.model.saved_forms import packed_width
 from scenewright.project.types.csharp_syntax import item_type
 from scenewright.unity.meant_writes import meant_writes
 from scenewright.unity_yaml import fields as f
-from scenewright.unity_yaml.document import clone
 from scenewright.unity_yaml.fields import Keys
 
 Change = tuple[Keys, Any]
@@ -63,7 +62,7 @@ def store(transaction: Transaction, owner: Object, draft: FieldDraft) -> None:
         return
     editor = transaction.edit(owner.scene)
     if draft.before is not owner.fields:
-        editor.replace_fields(owner, clone(draft.before))  # Former names go.
+        editor.replace_fields(owner, draft.before)  # Former names go.
     for name, value in draft.fields.items():
         for keys, new in _differences((name,), draft.before.get(name), value):
             editor.set(owner, keys, editor.with_stubs(new))
