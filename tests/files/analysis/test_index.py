@@ -15,6 +15,7 @@ import scenewright
 from scenewright.engine.engine import Engine
 from scenewright.engine.options import Options
 from scenewright.project.store import database, facts, source
+from scenewright.project.usage import index
 from tests.files.analysis.projects import (
     MATERIAL,
     PREFAB,
@@ -24,6 +25,7 @@ from tests.files.analysis.projects import (
     UNKNOWN,
     Game,
     guid,
+    ref,
 )
 
 
@@ -225,3 +227,31 @@ def test_files_saved_on_windows_give_the_same_answers(small):
     for file in small.root.glob("Assets/**/*.*"):
         file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
     assert answers() == clean
+
+
+def test_a_script_in_utf_16_is_searched_for_names(small):
+    small.add("Assets/Fort.cs", "")
+    (small.root / "Assets/Fort.cs").write_text("class Fort { Turret gun; }", encoding="utf-16")
+    found = scenewright.connect(small.root).references("Turret")
+    assert [place.file for place in found.in_code] == ["Assets/Fort.cs"]
+
+
+def test_a_field_that_is_not_saved_is_found_beside_a_similar_one(small):
+    small.edit(SCRIPT, "public float speed;", "public float speed; public int maxRange, range = 5;")
+    small.edit(PREFAB, "  speed: 1\n", "  speed: 1\n  maxRange: 0\n")
+    found = scenewright.connect(small.root).search(component="Turret", where=["range > 1"])
+    assert PREFAB in [match.file for match in found.matches]
+
+
+def test_a_kept_search_follows_the_name_of_an_object_in_another_file(small, later, monkeypatch):
+    monkeypatch.setattr(index, "_WORTH_KEEPING", 0)
+    small.edit(SCENE, "aim: {fileID: 121}", f"aim: {ref(PREFAB, 21)}")
+    small.write(SCENE, small.read(SCENE).partition("--- !u!1001")[0])
+    game = scenewright.connect(small.root)
+
+    def aiming_at(name):
+        return [match.file for match in game.search(where=[f"aim ~ {name}"]).matches]
+
+    assert aiming_at("Gun") == [SCENE, PREFAB]
+    small.edit(PREFAB, "m_Name: Gun", "m_Name: Bow")
+    assert aiming_at("Gun") == []

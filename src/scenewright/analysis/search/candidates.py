@@ -83,9 +83,8 @@ def by_values(usage: Usage, query: Query, paths: set[str]) -> set[str]:
         data = None
         with suppress(Refused):  # The parse will report it.
             data = usage.view.read(path)
-        holders = sum(map(data.count, markers)) if data else 0
         for condition, kept in zip(query.conditions, likely, strict=True):
-            if data is None or condition.may_fit(data, holders):
+            if data is None or condition.may_fit(data, markers):
                 kept.append(path)
     for kept in likely:
         paths = paths & {*kept, *nesting.instances_of(kept)}

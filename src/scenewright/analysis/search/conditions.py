@@ -55,6 +55,10 @@ class FieldCondition:
             message = f"{self._sign} compares numbers, and {text!r} is not one."
             raise Refused(message, fix=_EXAMPLES, code="bad_argument")
 
+    @property
+    def may_match_reference(self) -> bool:
+        return self._number is None or self._sign in ("!=", "~")
+
     def applies_to(self, holder: Object) -> bool:
         """Whether an object has the field, or the list that would hold it."""
         ends = [at for at, key in enumerate(self._keys) if isinstance(key, int)]
@@ -89,20 +93,28 @@ class FieldCondition:
         value = Reader(holder).convert(stored, keys)
         return Reading(keys, name, value) if self._fits(stored, value) else None
 
-    def may_fit(self, data: bytes, holders: int) -> bool:
+    def may_fit(self, data: bytes, markers: list[bytes]) -> bool:
         """False if no value that a file writes for this field meets the condition.
 
-        `holders` counts its objects that should have the field, which else has its default.
+        A document with one of the `markers` should have the field, which else has its default.
         """
         key = self._keys[-1]
         if self._number is None or not isinstance(key, str) or other_names(key):
             return True
         if len(self._keys) > 1 or not key.isascii():
             return True
-        pattern = re.escape(spelling(key).encode()) + rb"(?:>kbackingfield)?(?:'?\s+value)?:(.*)"
-        written = re.findall(pattern, data.translate(None, b"_").lower())
+        name = re.escape(spelling(key).encode()) + rb"(?:>kbackingfield)?"
+        text = _bare(data)
+        written = re.findall(name + rb"(?:'?\s+value)?:(.*)", text)
         values = (value.strip().decode(errors="replace") for value in written)
-        return len(written) < holders or not all(map(self._rules_out, values))
+        if not all(map(self._rules_out, values)):
+            return True
+        saved = re.compile(rb"\n  [m<]?" + name + b":")
+        for marker in map(_bare, markers):
+            documents = text.split(b"\n---") if marker in text else ()
+            if any(marker in document and not saved.search(document) for document in documents):
+                return True
+        return False
 
     def _rules_out(self, stored: Any) -> bool:
         number = f.real(stored)
@@ -155,6 +167,10 @@ class FieldCondition:
             name = (label or "").partition(" (")[0]
             is_equal = self._text in (label, name, re.split("[/:]", name)[-1])
         return is_equal != (self._sign == "!=")
+
+
+def _bare(text: bytes) -> bytes:
+    return text.translate(None, b"_").lower()
 
 
 def parse_conditions(view: ProjectView, written: list[str]) -> list[FieldCondition]:

@@ -50,7 +50,7 @@ class WantedType:
         return not self._view.scripts.name(script) and f":{thing.type}" in self.kinds
 
     def markers(self) -> list[bytes]:
-        """Text that occurs once in each document of this type."""
+        """Text that each document of this type holds."""
         return [
             (kind.partition(":")[2] if ":" in kind else f"\n{kind}:").encode()
             for kind in self.kinds

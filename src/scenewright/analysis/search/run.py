@@ -63,11 +63,12 @@ def search(
     likely = _within(folders, everywhere)
     # A prefab from elsewhere is read too, so that it is reported if it cannot be.
     sources = usage.nesting.sources_of(_within(folders, usage.mentions)) if under else set()
+    shows_names = any(condition.may_match_reference for condition in query.conditions)
     answer = usage.each_file(
         likely | (sources & everywhere),
         query.matches,
         narrow=partial(by_values, usage, query),
-        question=Question(repr(query.layer) + repr(filters), list[SearchMatch]),
+        question=Question(repr(query.layer) + repr(filters), list[SearchMatch], shows_names),
     )
     matches = [match for match in answer.found if match.file in likely]
     if not matches:

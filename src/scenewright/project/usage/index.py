@@ -51,6 +51,8 @@ class Question(NamedTuple):
     text: str
     type: Any
     """The msgspec type of one file's answer, such as `list[Place]`."""
+    depends_on_all: bool = False
+    """An answer may also depend on any other file, as the name of an object in there does."""
 
 
 class UsageIndex:
@@ -186,7 +188,8 @@ class UsageIndex:
     ) -> tuple[str | None, Mapping[str, int | None]]:
         """Where the index keeps the answers of many files to a question, and their stamps."""
         if question and len(paths) > _WORTH_KEEPING:
-            shared = self.view.index.stamp_of_all((".meta", ".cs", ".asmdef", ".asmref"))
+            endings = ("",) if question.depends_on_all else (".meta", ".cs", ".asmdef", ".asmref")
+            shared = self.view.index.stamp_of_all(endings)
             if shared is not None:
                 slot = zlib.crc32(question.text.encode(errors="replace")) % _KEPT_QUESTIONS
                 salt = f"{question.text}{shared}{self.view.packages}"

@@ -6,6 +6,7 @@ from scenewright.core.errors import Refused
 from scenewright.project.store.asset_paths import asset_path
 from scenewright.project.store.tree import SETTINGS
 from scenewright.project.store.workspace import ProjectFiles
+from scenewright.project.usage.mentions import as_utf8
 
 
 def existing_path(given: str, *views: ProjectFiles) -> str:
@@ -37,7 +38,7 @@ def files_holding(view: ProjectFiles, paths: Iterable[str], *texts: str) -> list
     found = []
     for path in paths:
         try:
-            data = view.read(path) or b""
+            data = as_utf8(view.read(path) or b"")
         except Refused:
             found.append(path)  # Whoever parses it will report that.
             continue
