@@ -1,5 +1,7 @@
 """Never the wrong target, never lost work; and policy on every route to a command."""
 
+import json
+
 import pytest
 
 import scenewright
@@ -249,3 +251,68 @@ def test_a_saved_change_is_not_called_unsaved(editor):
 def test_a_dry_run_knows_that_a_save_lifts_the_guard(editor):
     editor.add_objects(["Work"], dirty=True)
     run(editor, step("scene save"), step("scene create", path="Next"), dry_run=True).succeeded()
+
+
+MAIN = "Assets/Scenes/Main.unity"
+TEAMMATES = b"--- !u!1 &77\nGameObject:\n  m_Name: Bridge\n  m_IsActive: 1\n"
+
+
+def replaced_versions(editor):
+    return [copy.read_bytes() for copy in editor.project.glob("Library/Scenewright/*/*/replaced*")]
+
+
+@pytest.mark.parametrize("command", ["scene save", "editor save_all"])
+def test_a_save_does_not_overwrite_objects_that_git_brought(any_editor, any_game, command):
+    any_game.run("scene save")
+    file = any_editor.project / MAIN
+    pulled = file.read_bytes() + TEAMMATES
+    file.write_bytes(pulled)
+    any_game.run("gameobject create", name="Mine")
+    with pytest.raises(Refused, match="gained Bridge, which the Editor lacks"):
+        any_game.run(command)
+    assert file.read_bytes() == pulled
+    any_game.run(command, overwrite=True)
+    assert b"Mine" in file.read_bytes()
+    assert pulled in replaced_versions(any_editor)
+
+
+def test_a_batch_does_not_save_over_a_merge_conflict(editor):
+    file = editor.project / MAIN
+    conflicted = file.read_bytes() + b"<<<<<<< HEAD\n=======\n" + TEAMMATES + b">>>>>>> theirs\n"
+    file.write_bytes(conflicted)
+    steps = [step("gameobject create", name="Mine"), step("scene save")]
+    done = cli("batch", "run", "-", "--project", editor.project, stdin=json.dumps(steps))
+    assert (done.code, file.read_bytes()) == (1, conflicted)
+    assert "holds a merge conflict" in done.out
+
+
+def test_a_persons_own_save_stops_no_later_one(editor):
+    game = scenewright.connect(editor.project, timeout=20)
+    game.run("scene save")
+    for name, removes in (("Kept", False), ("Unwanted", True)):
+        editor.add_objects([name], dirty=True)
+        editor.run("scene save")
+        if removes:
+            game.run("gameobject delete", target=name)
+        game.run("scene save")
+    saved = (editor.project / MAIN).read_bytes()
+    assert (b"Kept" in saved, b"Unwanted" in saved) == (True, False)
+
+
+def test_a_change_that_proves_nothing_is_kept_and_named(editor):
+    editor.add_objects(["Crate"], dirty=True)
+    save = ("run", "scene", "save", "--project", editor.project, "--json")
+    assert "notes" not in cli(*save).json
+    file = editor.project / MAIN
+    pulled = file.read_bytes().replace(b"m_Layer: 0", b"m_Layer: 4")
+    file.write_bytes(pulled)
+    (note,) = cli(*save).json["notes"]
+    assert (editor.project / note.split()[-1].rstrip(".")).read_bytes() == pulled
+    assert "notes" not in cli(*save).json
+
+
+def test_an_ordinary_save_is_one_request(editor):
+    game = scenewright.connect(editor.project, timeout=20)
+    game.run("scene save")
+    game.run("scene save")
+    assert len(editor.requests("/api/exec")) == 2

@@ -162,6 +162,8 @@ def guard_overrides(name: str) -> Iterator[Parameter]:
         yield Parameter("discard", "boolean", "Drop unsaved scene changes.")
     if traits.new_asset or traits.replaces_file:
         yield Parameter("overwrite", "boolean", "Replace the file if it exists.")
+    if traits.saves_scenes:
+        yield Parameter("overwrite", "boolean", "Save although the file has changed on disk.")
     if traits.new_asset:
         yield Parameter("confirm", "boolean", "The same as overwrite.")
 

@@ -31,6 +31,7 @@ from scenewright.core.locator import Locator, ObjectInfo
 from scenewright.pipeline.extras.compound import Expansion, is_compound
 from scenewright.pipeline.extras.registry import extra_commands
 from scenewright.pipeline.extras.snippets import edit_in_csharp
+from scenewright.pipeline.guards.checks import GuardScope
 from scenewright.pipeline.protocol.connection import Connection, Retry
 from scenewright.pipeline.protocol.versions import Dialect
 from scenewright.pipeline.reconnect import Reconnector
@@ -70,7 +71,7 @@ class LiveBackend:
         self.pid = pid
         self.listing_gaps: list[str] = []
         self._reconnector = reconnector
-        self._scene = scene
+        self._scope = GuardScope(scene, facts)
         self._facts = facts
 
     def catalog(self, deadline: Deadline, *, refresh: bool = False) -> Catalog:
@@ -132,7 +133,7 @@ class LiveBackend:
 
     def _execute(self, calls: Sequence[Call], deadline: Deadline, mode: Mode) -> list[Outcome]:
         if mode.dry_run:
-            rehearse = partial(dry_run, calls=calls, scene=self._scene, deadline=deadline)
+            rehearse = partial(dry_run, calls=calls, scope=self._scope, deadline=deadline)
             return self._persist(deadline, partial(rehearse, atomic=mode.atomic))
         if any(call.command.name == "console clear" for call in calls):
             for reader in list(self._reconnector.console_readers):
@@ -151,7 +152,7 @@ class LiveBackend:
         def attempt(connection: Connection) -> list[Outcome]:
             verify = partial(self._verify, connection, deadline)
             revert = partial(self._revert, connection, deadline)
-            return run_atomic(connection, calls, self._scene, deadline, verify, revert)
+            return run_atomic(connection, calls, self._scope, deadline, verify, revert)
 
         try:
             return self._persist(deadline, attempt)
@@ -160,7 +161,7 @@ class LiveBackend:
 
     def _run_in_order(self, calls: Sequence[Call], deadline: Deadline, mode: Mode) -> list[Outcome]:
         ledger = Ledger(calls, mode)
-        runner = CallRunner(ledger, self._scene, deadline, partial(self._alone, deadline))
+        runner = CallRunner(ledger, self._scope, deadline, partial(self._alone, deadline))
         completed = 0
         while not ledger.finished:
             try:
@@ -211,7 +212,7 @@ class LiveBackend:
         verify = partial(self._verify, connection, deadline)
 
         def run() -> Outcome:
-            outcome, applied = run_job_batch(connection, call, self._scene, deadline, verify)
+            outcome, applied = run_job_batch(connection, call, self._scope, deadline, verify)
             saved = self._with_assets_saved(call.nested, applied, deadline)
             pairs = zip(applied, saved, strict=True)
             return next((after for before, after in pairs if after is not before), outcome)

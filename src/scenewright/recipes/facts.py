@@ -22,6 +22,11 @@ class ProjectFacts(Protocol):
 
     def ui_setup(self) -> UiSetup: ...
 
+    def scene_paths(self) -> list[str]: ...
+
+    def added_object_names(self, path: str, before: bytes, after: bytes) -> list[str]:
+        """The names that only the later version of a scene has, if both can be read."""
+
     def layers(self) -> list[str]:
         """The layers' names by index. Pipeline lists them without their numbers."""
 

@@ -11,10 +11,11 @@ from typing import Any
 from msgspec import structs
 
 from scenewright.core.backend import Call, Outcome, Status
-from scenewright.core.catalog import Catalog, Command, Effect, Parameter
+from scenewright.core.catalog import Catalog, Command, Parameter
 from scenewright.core.errors import Failed, Refused, bad_argument
 from scenewright.core.objects import names_asset
 from scenewright.core.placeholders import ResultRef, rewrite
+from scenewright.pipeline.guards.name_index import may_change_names
 from scenewright.recipes.parameters import INDEX_MEANING, INDICES, ONLY
 
 _POSE = tuple(
@@ -131,8 +132,7 @@ class Expansion:
             last = len(self.calls) - 1
             self._add("gameobject set_sibling_index", made | {"index": index}, (*call.needs, last))
         self._spans.append((lookups, main, len(self.calls) - 1))
-        traits = call.command.traits
-        if not (call.effect is Effect.READ or traits.keeps_names or traits.creates_object):
+        if may_change_names(call):
             self._parents.clear()
 
     def _look_up(self, parent: Any, call: Call) -> int:

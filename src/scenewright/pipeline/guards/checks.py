@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 from scenewright.core.backend import Call
 from scenewright.core.catalog import Effect
@@ -12,15 +13,19 @@ from scenewright.core.command_table import traits_of
 from scenewright.core.errors import MISSHAPEN, Failed, Refused, unreadable
 from scenewright.core.objects import names_asset
 from scenewright.pipeline.guards.fields import FieldGuard, possible_references
-from scenewright.pipeline.guards.name_index import NameIndex, Unsure
+from scenewright.pipeline.guards.name_index import NameIndex, Unsure, may_change_names
 from scenewright.pipeline.guards.questions import AskAll, Question, stepwise
 from scenewright.pipeline.guards.resolve import LiveResolver, references_in
+from scenewright.pipeline.guards.scene_saves import ChangedScene, changed_paths
 from scenewright.pipeline.protocol.connection import Connection
 from scenewright.pipeline.protocol.versions import Dialect
+from scenewright.recipes.facts import ProjectFacts
 
 _STATUS: Question = ("editor status", ())
 _SCENES: Question = ("scene list_open", ())
 _ROOT: Question = ("authoring get_root", ())
+_RUN_ANYTHING = ("editor invoke_menu", "script run")
+_SCENES_KEPT_UNASKED = 5
 _NAMES_ASKED_SINGLY = 40  # Past this, one list of the whole scene is cheaper.
 _NAMES_ASKED_UNBATCHED = 4
 
@@ -35,11 +40,19 @@ def edits_scene(call: Call) -> bool:
     return call.command.traits.edits_scene and not names_asset(call.args.get("target"))
 
 
+class GuardScope(NamedTuple):
+    """What the guards are told of a call, besides its commands."""
+
+    scene: str | None = None
+    """The scene that must be active for a write."""
+    facts: Callable[[], ProjectFacts] | None = None
+
+
 class Guards:
     """What the Editor said before a run of calls, and the judgement of each call by it."""
 
     def __init__(
-        self, connection: Connection, scene: str | None, ask: AskAll, *, thorough: bool
+        self, connection: Connection, scope: GuardScope, ask: AskAll, *, thorough: bool
     ) -> None:
         """With `thorough`, there will be no chance to ask again between the calls."""
         self.connection = connection
@@ -47,10 +60,13 @@ class Guards:
         self.names: set[str] = set()
         """The names that were looked up."""
         self._fields = FieldGuard(connection, self.targets, ask)
-        self._scene = scene
+        self._scene = scope.scene
+        self._facts = scope.facts
         self._ask = ask
         self._thorough = thorough
         self._answers: dict[Question, Any] = {}
+        self._has_marked_removal = False
+        self._has_assumed_edit = False
 
     @property
     def playing(self) -> bool | None:
@@ -104,6 +120,7 @@ class Guards:
             self._check_active_scene(call)
             self._check_unsaved(call)
             self._check_overwrite(call)
+            self._check_save(call)
             shape = self._fields.admit_into_one_batch if self._thorough else self._fields.admit
             call = shape(self.targets.resolve(call))
         except MISSHAPEN as problem:
@@ -115,13 +132,11 @@ class Guards:
         """Judge later calls as if this one had succeeded."""
         self.targets.index.apply(index, call)
         self._fields.assume_done(index, call)
-        name = call.command.name
+        self._has_assumed_edit = self._has_assumed_edit or edits_scene(call)
         if call.command.traits.picks_scene:
             self._answers.pop(_SCENES, None)
         for scene in self._answers.get(_SCENES, ()):
-            if name == "editor save_all" or (
-                name == "scene save" and self._is_scene(scene, call.args.get("path"))
-            ):
+            if self._saves(call, scene):
                 scene["isDirty"] = False
             elif scene.get("isActive") and edits_scene(call):
                 scene["isDirty"] = True
@@ -134,11 +149,12 @@ class Guards:
             return
         if edits_scene(call):
             yield _STATUS
-        if (self._scene and not call.command.traits.picks_scene) or _drops_scenes(call):
+        traits = call.command.traits
+        if (self._scene and not traits.picks_scene) or _drops_scenes(call):
             yield _SCENES
         if not (path := _destination(call)):
             return
-        if call.command.traits.new_asset and "asset find" in self.connection.catalog:
+        if traits.new_asset and "asset find" in self.connection.catalog:
             yield _asset_find(path)
         if self._is_under_root(name, path) and _ROOT[0] in self.connection.catalog:
             yield _ROOT
@@ -200,6 +216,42 @@ class Guards:
                 code="exists",
             )
 
+    def _check_save(self, call: Call) -> None:
+        """Keep the changed files that it may replace. The Editor is asked only if that matters."""
+        if not self._has_marked_removal and _may_remove_objects(call):
+            self._has_marked_removal = True
+            self.connection.scene_copies.mark_removal()
+        if not (call.command.traits.saves_scenes and self._facts):
+            return
+        facts = self._facts()
+        paths = changed_paths(self.connection, facts)
+        if len(paths) > _SCENES_KEPT_UNASKED:
+            paths = self._saved_among(call, paths)
+        for path in paths:
+            with suppress(OSError):
+                changed = ChangedScene(self.connection, facts, path)
+                is_guarded = changed.may_be_refused and not call.args.get("overwrite")
+                if is_guarded and self._saved_among(call, [path]):
+                    changed.require_loaded(self._lacks)
+                changed.keep()
+
+    def _saved_among(self, call: Call, paths: list[str]) -> list[str]:
+        if self._has_assumed_edit:
+            raise Unsure  # The edits decide which scenes are dirty, and which objects exist.
+        (scenes,) = self._ask([_SCENES])
+        if isinstance(scenes, Failed):
+            raise scenes
+        saved = {scene.get("path") for scene in scenes if self._saves(call, scene)}
+        return [path for path in paths if path in saved]
+
+    def _saves(self, call: Call, scene: dict[str, Any]) -> bool:
+        if call.command.name == "scene save":
+            return self._is_scene(scene, call.args.get("path"))
+        return call.command.traits.saves_scenes and bool(scene.get("isDirty"))
+
+    def _lacks(self, names: list[str]) -> bool:
+        return all(found == [] for found in self._ask([_find(("name", name)) for name in names]))
+
     def _is_under_root(self, name: str, path: str) -> bool:
         """Whether the path starts at the authoring root, and not at the project."""
         early_capture = self.connection.dialect < Dialect.KEBAB and name in (
@@ -231,6 +283,12 @@ def _captures_window(call: Call) -> bool:
     if call.command.name == "capture scene_view":
         return call.args.get("source") == "screen"
     return call.command.name in ("capture editor", "capture editor_window")
+
+
+def _may_remove_objects(call: Call) -> bool:
+    traits = call.command.traits
+    runs_code = not call.command.known or traits.evaluates or call.command.name in _RUN_ANYTHING
+    return runs_code or (traits.edits_scene and may_change_names(call))
 
 
 def _drops_scenes(call: Call) -> bool:

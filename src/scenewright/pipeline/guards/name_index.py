@@ -98,7 +98,7 @@ class NameIndex:
                 self._create(index, name, args)
             elif call.command.traits.restructures:
                 self._restructure(index, name, args)
-            elif not call.command.traits.keeps_names or _renames(args):
+            elif may_change_names(call):
                 raise Unsure
         except Unsure:
             self._covered = set()
@@ -198,6 +198,14 @@ def _ancestors(path: str) -> Iterator[str]:
 
 def _stem(name: str) -> str:
     return name.rstrip("0123456789 _()")
+
+
+def may_change_names(call: Call) -> bool:
+    """Whether it may rename, move or delete an object that exists."""
+    traits = call.command.traits
+    if call.effect is Effect.READ or traits.creates_object:
+        return False
+    return not traits.keeps_names or _renames(call.args)
 
 
 def _renames(args: dict[str, Any]) -> bool:

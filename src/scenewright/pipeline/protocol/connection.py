@@ -22,6 +22,7 @@ from scenewright.core.errors import (
 from scenewright.host.descriptor import Descriptor, readable_descriptor
 from scenewright.pipeline.protocol.compiled_snippets import CompiledSnippets
 from scenewright.pipeline.protocol.id_store import IdStore
+from scenewright.pipeline.protocol.scene_copies import SceneCopies
 from scenewright.pipeline.protocol.shown_ids import ShownIds
 from scenewright.pipeline.protocol.transport import Lost, NotSent, Response, Silent, request
 from scenewright.pipeline.protocol.versions import Dialect, PackageVersion
@@ -79,6 +80,7 @@ class Connection:
         self.load_stamp = f"{descriptor.pid} {descriptor.started_at} {started}"
         self.ids = ShownIds(id_store, descriptor.pid, self.load_stamp)
         self.snippets = CompiledSnippets(id_store, self.load_stamp)
+        self.scene_copies = SceneCopies(self.root, descriptor.pid)
         self.broken = False
         self.known_stopped = Deadline(0)
         """Until it is over, the last sight of Edit mode holds. Any write ends it."""

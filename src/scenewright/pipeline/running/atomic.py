@@ -11,6 +11,7 @@ from scenewright.core.backend import Call, Ledger, Mode, Outcome, Status
 from scenewright.core.catalog import Effect
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed, OutcomeUnknown, Refused, ScenewrightError
+from scenewright.pipeline.guards.checks import GuardScope
 from scenewright.pipeline.guards.field_values import assignments
 from scenewright.pipeline.guards.name_index import Unsure
 from scenewright.pipeline.guards.questions import StepwiseCall
@@ -26,10 +27,10 @@ Revert = Callable[[int], None]
 
 
 def plan(
-    connection: Connection, calls: Sequence[Call], scene: str | None, deadline: Deadline
+    connection: Connection, calls: Sequence[Call], scope: GuardScope, deadline: Deadline
 ) -> tuple[Chunk, Failed | None]:
     """The batch to send. If a call is bound to fail, the part before it, and that failure."""
-    guards = guards_for(connection, scene, calls, deadline, thorough=True)
+    guards = guards_for(connection, scope, calls, deadline, thorough=True)
     chunk = Chunk(connection, 0, MAX_OPERATIONS, Mode(atomic=True))
     for index, given in enumerate(calls):
         try:
@@ -120,13 +121,13 @@ def _not_stored(error: ScenewrightError) -> ScenewrightError:
 def run_atomic(
     connection: Connection,
     calls: Sequence[Call],
-    scene: str | None,
+    scope: GuardScope,
     deadline: Deadline,
     verify: Verify,
     revert: Revert,
 ) -> list[Outcome]:
     require_atomic(calls, connection)
-    chunk, failure = plan(connection, calls, scene, deadline)
+    chunk, failure = plan(connection, calls, scope, deadline)
     if failure:
         outcomes = [Outcome(Status.NOT_RUN, error=failure)] * len(calls)
         outcomes[len(chunk.calls)] = Outcome.of(failure)
@@ -158,7 +159,7 @@ def run_atomic(
 
 
 def run_job_batch(
-    connection: Connection, call: Call, scene: str | None, deadline: Deadline, verify: Verify
+    connection: Connection, call: Call, scope: GuardScope, deadline: Deadline, verify: Verify
 ) -> tuple[Outcome, list[Outcome]]:
     """Its operations are guarded and translated like any other call. Returns their outcomes too."""
     if not 1 <= len(call.nested) <= MAX_OPERATIONS:
@@ -168,7 +169,7 @@ def run_job_batch(
         raise Refused(
             f"'{ours}' cannot be in a 'job batch'.", fix="Use `batch_execute`.", code="bad_argument"
         )
-    chunk, failure = plan(connection, call.nested, scene, deadline)
+    chunk, failure = plan(connection, call.nested, scope, deadline)
     if failure:
         raise failure
     for operation, given in zip(chunk.operations, call.args["operations"], strict=True):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from scenewright.core.backend import Call, Outcome, Status
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed, Refused
-from scenewright.pipeline.guards.checks import Guards
+from scenewright.pipeline.guards.checks import Guards, GuardScope
 from scenewright.pipeline.guards.name_index import Unsure
 from scenewright.pipeline.protocol.connection import Connection
 from scenewright.pipeline.protocol.encode import encode
@@ -23,15 +23,15 @@ _UNCHECKED = Outcome(
 def dry_run(
     connection: Connection,
     calls: Sequence[Call],
-    scene: str | None,
+    scope: GuardScope,
     deadline: Deadline,
     *,
     atomic: bool,
 ) -> list[Outcome]:
     if atomic:
         require_atomic(calls, connection)
-        plan(connection, calls, scene, deadline)
-    guards = guards_for(connection, scene, calls, deadline, thorough=True)
+        plan(connection, calls, scope, deadline)
+    guards = guards_for(connection, scope, calls, deadline, thorough=True)
     guards.targets.strict = True
     outcomes: list[Outcome] = []
     for index, call in enumerate(calls):

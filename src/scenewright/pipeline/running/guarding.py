@@ -8,7 +8,7 @@ from typing import Any
 
 from scenewright.core.backend import Call
 from scenewright.core.deadline import Deadline
-from scenewright.pipeline.guards.checks import Guards
+from scenewright.pipeline.guards.checks import Guards, GuardScope
 from scenewright.pipeline.protocol.connection import Connection
 from scenewright.pipeline.running.kept_objects import is_playing, kept_objects
 from scenewright.pipeline.running.send import answer
@@ -16,7 +16,7 @@ from scenewright.pipeline.running.send import answer
 
 def guards_for(
     connection: Connection,
-    scene: str | None,
+    scope: GuardScope,
     calls: Sequence[Call],
     deadline: Deadline,
     *,
@@ -24,7 +24,7 @@ def guards_for(
     references: Iterable[Any] = (),
 ) -> Guards:
     """Guards that have asked all that the calls, and any further `references`, need."""
-    guards = Guards(connection, scene, partial(answer, connection, deadline), thorough=thorough)
+    guards = Guards(connection, scope, partial(answer, connection, deadline), thorough=thorough)
     guards.prepare(calls, references)
     if not guards.names:
         return guards

@@ -10,7 +10,7 @@ from scenewright.core.backend import Call, Ledger, Outcome, out_of_time
 from scenewright.core.catalog import Effect
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed, OutcomeUnknown, Refused, ScenewrightError, Unreachable
-from scenewright.pipeline.guards.checks import Guards
+from scenewright.pipeline.guards.checks import Guards, GuardScope
 from scenewright.pipeline.guards.name_index import Unsure
 from scenewright.pipeline.guards.questions import StepwiseCall
 from scenewright.pipeline.guards.resolve import references_in
@@ -29,12 +29,12 @@ class CallRunner:
     def __init__(
         self,
         ledger: Ledger,
-        scene: str | None,
+        scope: GuardScope,
         deadline: Deadline,
         alone: Callable[[Connection, Call], Outcome],
     ) -> None:
         self._ledger = ledger
-        self._scene = scene
+        self._scope = scope
         self._deadline = deadline
         self._alone = alone
         self._guards: Guards | None = None
@@ -81,7 +81,7 @@ class CallRunner:
             with suppress(Unsure):
                 return guards, guards.admit(call)
         upcoming = [call, *self._upcoming(connection)] if fusable(call, connection) else [call]
-        self._guards = guards_for(connection, self._scene, upcoming, self._deadline)
+        self._guards = guards_for(connection, self._scope, upcoming, self._deadline)
         self._asked, self._asked_at = Deadline(_FACTS_LAST), len(self._ledger.outcomes)
         return self._guards, self._guards.admit(call)
 

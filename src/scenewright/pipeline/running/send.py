@@ -98,6 +98,7 @@ def _conclude(connection: Connection, call: Call, raw: Any) -> Outcome:
         hidden_failures.check(call, value, connection.dialect)
         note = decode.remark(call, value)
         value = decode.reshaped(call, value, connection.dialect)
+        note = _copy_scenes(connection, call, value) or note
     except Failed as error:
         return Outcome.of(error)
     except MISSHAPEN as problem:
@@ -105,6 +106,23 @@ def _conclude(connection: Connection, call: Call, raw: Any) -> Outcome:
         return Outcome.of(unreadable(f"'{call.command.name}'", problem, wrote=wrote))
     stays_in_scene = call.command.name == "prefab create" or not changed_asset(call, value)
     return Outcome(Status.DONE, value, unsaved=edits_scene(call) and stays_in_scene, note=note)
+
+
+def _copy_scenes(connection: Connection, call: Call, value: Any) -> str:
+    """Copy the scene files that the call opened or saved. Returns a note on what it replaced."""
+    traits = call.command.traits
+    # An additive `open` of a scene that is open already loads nothing.
+    has_opened = traits.picks_scene and traits.drops_scenes and not call.args.get("additive")
+    if not (has_opened or traits.saves_scenes):
+        return ""
+    notes = []
+    for scene in value if isinstance(value, list) else [value]:
+        path = isinstance(scene, dict) and (scene.get("assetPath") or scene.get("path"))
+        if path and has_opened:
+            connection.scene_copies.saw_open(path)
+        elif path:
+            notes.append(connection.scene_copies.saw_save(path))
+    return " ".join(filter(None, notes))
 
 
 def _mark_ids(connection: Connection, calls: Sequence[Call], outcomes: list[Outcome]) -> None:

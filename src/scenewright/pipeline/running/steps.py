@@ -10,7 +10,7 @@ from scenewright.core.catalog import Effect
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import MISSHAPEN, Failed, OutcomeUnknown, Unreachable, unreadable
 from scenewright.core.placeholders import leaves, rewrite
-from scenewright.pipeline.guards.checks import edits_scene
+from scenewright.pipeline.guards.checks import GuardScope, edits_scene
 from scenewright.pipeline.guards.questions import StepwiseCall
 from scenewright.pipeline.protocol.connection import Connection
 from scenewright.pipeline.running.guarding import guards_for
@@ -60,7 +60,9 @@ class StepSender:
         """Handles for the names and ids in a value, by the rules that a target follows."""
 
         def attempt(connection: Connection) -> Any:
-            guards = guards_for(connection, None, (), self._deadline, references=leaves(references))
+            guards = guards_for(
+                connection, GuardScope(), (), self._deadline, references=leaves(references)
+            )
             return rewrite(references, guards.targets.reference)
 
         return self._attempt(attempt)
