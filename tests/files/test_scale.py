@@ -127,6 +127,35 @@ def test_the_timeout_stops_a_long_array_and_changes_nothing(garage, level):
     assert (garage / LEVEL).read_bytes() == before
 
 
+def with_long_list(garage, count):
+    points = "".join(f"  - {{x: {number}, y: 0, z: 0}}\n" for number in range(count))
+    name = "--- !u!114 &11400000\nMonoBehaviour:\n  m_Name: Route\n  m_Enabled: 1\n"
+    put(garage, "Assets/Route.asset", f"{HEAD}{name}  points:\n{points}", "8" * 32)
+
+
+def test_the_timeout_stops_the_parsing_of_one_huge_file(garage):
+    with_long_list(garage, 400_000)
+    with pytest.raises(Failed, match=r"A large file was not read within 0\.3 s"):
+        scenewright.connect(garage, offline=True, timeout=0.3).inspect("Assets/Route.asset")
+
+
+def test_a_large_file_that_was_edited_in_time_is_saved_after_the_timeout(garage, level):
+    with_long_list(garage, 10_000)
+    edit = step("component set_field", target="Assets/Route.asset", field="m_Enabled", value=0)
+    level.run("component add", target=CAR, type="LineRenderer")
+    points = {"component": "LineRenderer", "field": "m_Positions", "value": [[1, 2, 3]] * 100_000}
+    steps = [edit, step("component set_field", target="/Red Car", **points)]
+    with pytest.raises(scenewright.ScenewrightError, match=r"within 1 s"):
+        level.using(timeout=1).batch(steps)
+    assert "m_Enabled: 0" in (garage / "Assets/Route.asset").read_text(encoding="utf-8")
+
+
+def test_a_flat_scene_of_millions_is_refused_before_it_is_parsed(garage):
+    put(garage, "Assets/Flat.unity", HEAD + "--- !u!1 &1\nGameObject:\n" * 2_000_001, "9" * 32)
+    with pytest.raises(Refused, match=r"Flat\.unity expands to more than 2,000,000"):
+        scenewright.connect(garage, offline=True, scene="Assets/Flat.unity").hierarchy()
+
+
 limits_memory = pytest.mark.skipif(sys.platform != "linux", reason="It limits an address space.")
 
 

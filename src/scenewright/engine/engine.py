@@ -14,6 +14,7 @@ from scenewright.core.deadline import Deadline, Progress
 from scenewright.core.errors import MISSHAPEN, Failed, Refused, ScenewrightError, unreadable
 from scenewright.core.memory import collecting_seldom, memory_errors, stopping_in_time
 from scenewright.core.operation import DEFAULT_TIMEOUT
+from scenewright.core.pace import paced_by
 from scenewright.core.policy import Policy
 from scenewright.core.results import Circumstances, Result, plain
 from scenewright.engine.context import Context
@@ -98,7 +99,8 @@ class Engine:
         try:
             with memory_errors(may_have_written=wrote), stopping_in_time():
                 context.notes += self.check_rules(**overrides)
-                yield context
+                with paced_by(lambda: context.deadline):
+                    yield context
                 context.commit()
             if (state := context.target.chosen_state) and state.lease:
                 from scenewright.engine.closing import track_launched_edits

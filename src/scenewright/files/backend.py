@@ -14,6 +14,7 @@ from scenewright.core.command_table import known_commands
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import ScenewrightError
 from scenewright.core.locator import Locator, ObjectInfo
+from scenewright.core.pace import paced_by
 from scenewright.files.commands import HANDLERS
 from scenewright.files.editing.preview import Snapshot, unified_diff
 from scenewright.files.editing.recovery import settle_before_writing
@@ -96,7 +97,8 @@ class FileBackend:
         """Save the edits. Returns the paths that were written or moved to."""
         if not (self._lock and self._transaction.edits):
             return []
-        written, deleted, leftover = save(self._transaction, self._require_no_editor)
+        with paced_by(None):
+            written, deleted, leftover = save(self._transaction, self._require_no_editor)
         if leftover:
             self.save_notes.append(f"{leftover} could not be removed. Delete it when you can.")
         self.deleted += deleted
@@ -204,8 +206,9 @@ class FileBackend:
     def _roll_back(self, kept: int) -> None:
         self._transaction = Transaction(self._workspace, self._scene, self._seen)
         del self._done[kept:]
-        for position, call in enumerate(self._done):
-            self._apply(call, position)
+        with paced_by(None):
+            for position, call in enumerate(self._done):
+                self._apply(call, position)
 
 
 def _writes(call: Call) -> bool:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any, Self
 
 from scenewright.core.errors import Failed, FileError
+from scenewright.core.pace import paced
 from scenewright.unity.file_kinds import conflict_lines, is_binary, is_lfs_pointer
 from scenewright.unity_yaml import writer
 from scenewright.unity_yaml.parser import Flow, ParseError, Parser, SharedFlow, Spans
@@ -341,7 +342,7 @@ def split_documents(path: str, text: str) -> tuple[str, list[Document]]:
             raise Unreadable(path, number, "expected a header such as `--- !u!1 &100`")
     documents = []
     line = preamble.count("\n") + 1
-    for start, end in pairwise([*starts, len(text)]):
+    for start, end in pairwise(paced([*starts, len(text)])):
         header = _HEADER.match(text, start, end)
         if header is None:
             problem = "expected a header such as `--- !u!1 &100`, then a class name"

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from sys import intern
 from typing import Any, NamedTuple, NoReturn
 
+from scenewright.core.pace import LONG_RUN, keep_pace
+
 MAX_DEPTH = 100
 
 _QUOTES = ("'", '"')
@@ -166,6 +168,8 @@ class Parser:
                 result.append(self._value(line[1], start, indent, depth, under_key=False))
             if self._track:
                 self.spans[id(result), len(result) - 1] = Span(dash.start(), start, self._end)
+            if not len(result) % LONG_RUN:
+                keep_pace()
         return result
 
     def _block(self, outer: int, depth: int, entry: re.Match[str] | None = None) -> Any:
@@ -230,6 +234,8 @@ class Parser:
             value, end = self._flow(position, depth)
             if closer == "]":
                 result.append(value)
+                if not len(result) % LONG_RUN:
+                    keep_pace()
             elif isinstance(value, str) and text.startswith(":", end):
                 key, value_start = value, self._skip(end + 1)
                 result[key], end = self._flow(value_start, depth)

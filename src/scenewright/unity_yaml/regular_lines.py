@@ -9,6 +9,7 @@ from contextlib import suppress
 from sys import intern
 from typing import Any
 
+from scenewright.core.pace import paced
 from scenewright.unity_yaml.parser import (
     MAX_DEPTH,
     OPENERS,
@@ -87,7 +88,7 @@ def _nest(lines: list[str]) -> dict[str, Any]:
     lists: dict[int, list[Any] | None] = {}
     indent = 0
     last_key = None
-    for line in lines:
+    for line in paced(lines):
         column, key, value = known[line]
         if value is _EMPTY_LIST:
             value = []

@@ -4,6 +4,7 @@ import re
 from functools import cache
 from typing import Any
 
+from scenewright.core.pace import paced
 from scenewright.unity_yaml import writer
 from scenewright.unity_yaml.parser import Flow, Parser
 
@@ -20,7 +21,7 @@ def read_tiles(text: str) -> list[dict[str, Any]]:
     parsed = cache(lambda second: Parser(second).parse()["second"])
     return [
         {"first": Flow(x=x, y=y, z=z), "second": parsed(second)}
-        for x, y, z, second in _TILE.findall(text)
+        for x, y, z, second in paced(_TILE.findall(text))
     ]
 
 

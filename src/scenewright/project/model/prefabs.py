@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from scenewright.core.errors import Refused
+from scenewright.core.pace import paced
 from scenewright.project.model.graph import (
     GAME_OBJECT,
     PREFAB_INSTANCE,
@@ -19,6 +19,7 @@ from scenewright.project.model.graph import (
     SceneFiles,
     salt_of,
 )
+from scenewright.project.store.workspace import require_few_objects
 from scenewright.unity.file_kinds import is_prefab
 from scenewright.unity_yaml import fields as f
 from scenewright.unity_yaml.document import Document, UnityFile, Unreadable
@@ -34,7 +35,6 @@ from scenewright.unity_yaml.instances import (
 Kind = TypeVar("Kind", bound=Object)
 Additions = dict[int, tuple[int, int]]
 
-MAX_OBJECTS = 2_000_000
 MAX_NESTING = 64
 _SLOW_TO_BUILD = 20_000
 MODEL_ROOT = 919132149155446097
@@ -45,7 +45,7 @@ _ROOT_POSE = ("m_RootOrder", *(f"m_LocalPosition.{axis}" for axis in "xyz"), "m_
 
 def build_scene(view: SceneFiles, file: UnityFile) -> Scene:
     view.expanded_sizes.pop(file.path, None)  # It may have been edited.
-    _require_room(file.path, _expanded_size(view, file))
+    require_few_objects(file.path, _expanded_size(view, file))
     scene = Scene(view, file)
     listing = file.first("SceneRoots")
     roots = add_objects(scene, list(file.documents.values()))
@@ -71,12 +71,6 @@ def _expanded_size(view: SceneFiles, file: UnityFile, depth: int = 0) -> int:
     return size
 
 
-def _require_room(path: str, size: int) -> None:
-    if size > MAX_OBJECTS:
-        message = f"{path} expands to more than {MAX_OBJECTS:,} objects and components."
-        raise Refused(message, fix="Open the Editor.", code="scene_too_large")
-
-
 def _keep_time(scene: Scene) -> None:
     deadline = scene.view.deadline
     if len(scene.objects) > _SLOW_TO_BUILD and deadline:
@@ -89,7 +83,7 @@ def add_objects(scene: Scene, documents: list[Document]) -> list[GameObject]:
     nodes = []
     # Very old scenes, and instances of a prefab that was lost, hold their objects in full.
     written_out = set()
-    for document in own:
+    for document in paced(own):
         if document.class_id == GAME_OBJECT:
             nodes.append(adopt(scene, GameObject, document))
             written_out.add(instance_id(document))
@@ -162,7 +156,7 @@ def expand_instance(scene: Scene, document: Document) -> Instance:
             instance.unexpanded = "not_found" if error.code == "file_not_found" else error.code
     index_overrides(instance)
     if instance.prefab and instance.prefab.roots:
-        _require_room(scene.path, len(scene.objects) + len(instance.prefab.objects))
+        require_few_objects(scene.path, len(scene.objects) + len(instance.prefab.objects))
         _keep_time(scene)
         _keep_ids_apart(scene, instance, instance.prefab)
         instance.root = _copy_tree(scene, instance, instance.prefab)
@@ -305,7 +299,7 @@ def _attach_added(scene: Scene, documents: list[Document], places: Additions) ->
 def _link(scene: Scene, nodes: list[GameObject], added: Additions) -> list[GameObject]:
     """Give each node its parent and order the children. Returns the nodes that have none."""
     families: defaultdict[GameObject | None, list[GameObject]] = defaultdict(list)
-    for node in nodes:
+    for node in paced(nodes):
         node.parent = _parent(node)
         families[node.parent].append(node)
     _break_loops(scene, nodes, families)
@@ -317,7 +311,7 @@ def _link(scene: Scene, nodes: list[GameObject], added: Additions) -> list[GameO
             order = {node: place or (_root_order(node), 0) for node, place in places.items()}
             for node in sorted(children, key=order.__getitem__):
                 parent.children.insert(order[node][0], node)
-    for node in nodes:
+    for node in paced(nodes):
         if node.document and node.transform:
             node.children = _ordered(
                 scene, node, families.get(node, []), node.transform.fields.get("m_Children", [])

@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection
 from typing import Any
 
+from scenewright.core.pace import paced
 from scenewright.project.model.assets import follow, identity
 from scenewright.project.model.graph import Object
 from scenewright.project.model.saved_forms import INTEGERS, packed_width
@@ -185,7 +186,8 @@ class Reader:
         declared = self.schema.type_at(keys)
         match kind := property_type(stored, declared, keys):
             case "Array" if isinstance(stored, list):
-                return [self.convert(item, (*keys, index)) for index, item in enumerate(stored)]
+                items = enumerate(paced(stored))
+                return [self.convert(item, (*keys, index)) for index, item in items]
             case "ObjectReference":
                 target = follow(self.owner.scene, f.ref(stored))
                 return identity(target) if target else None

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from scenewright.core.deadline import Deadline
 from scenewright.core.disk_paths import real_folder
+from scenewright.core.errors import Refused
 from scenewright.host.pool import Pool
 from scenewright.project.store.cache import FileCache
 from scenewright.project.store.facts import Fact, FactIndex, FactStore
@@ -15,6 +16,21 @@ from scenewright.project.store.tree import ProjectTree
 from scenewright.unity_yaml.document import UnityFile, Unreadable
 
 T = TypeVar("T")
+
+MAX_OBJECTS = 2_000_000
+_LEAST_OBJECT_BYTES = 20
+
+
+def require_few_objects(path: str, count: int) -> None:
+    if count > MAX_OBJECTS:
+        message = f"{path} expands to more than {MAX_OBJECTS:,} objects and components."
+        raise Refused(message, fix="Open the Editor.", code="scene_too_large")
+
+
+def _parse(path: str, data: bytes) -> UnityFile:
+    if len(data) > MAX_OBJECTS * _LEAST_OBJECT_BYTES:
+        require_few_objects(path, data.count(b"\n--- "))
+    return UnityFile.parse(path, data)
 
 
 class Workspace:
@@ -65,7 +81,7 @@ class ProjectFiles(ProjectTree):
 
     def _load(self, path: str) -> tuple[UnityFile, bytes]:
         found = self.workspace.parsed.get(
-            self.source, self.location(path), path, lambda data: UnityFile.parse(path, data)
+            self.source, self.location(path), path, lambda data: _parse(path, data)
         )
         if found is None:
             fix = "Check the path; `asset find` lists assets."
