@@ -33,6 +33,8 @@ SOURCE_KEY = "m_SourcePrefab"
 OLD_SOURCE_KEY = "m_ParentPrefab"
 PATH_KEY = "propertyPath"
 REFERENCE_KEY = "objectReference"
+HOLDER_KEY = "targetCorrespondingSourceObject"
+ADDED_KEY = "addedObject"
 
 _OVERRIDE_LISTS = {PREFAB_INSTANCE: OVERRIDES, PRESET: ("m_Properties",)}
 
@@ -102,20 +104,20 @@ class Addition:
     def new(cls, holder: FileRef, added_id: int, index: int = -1) -> Self:
         return cls(
             {
-                "targetCorrespondingSourceObject": holder.written(),
+                HOLDER_KEY: holder.written(),
                 "insertIndex": str(index),
-                "addedObject": FileRef(added_id).written(),
+                ADDED_KEY: FileRef(added_id).written(),
             }
         )
 
     @property
     def holder(self) -> FileRef:
         """The prefab's GameObject that gets the component, or its transform that gets the child."""
-        return f.ref(self.entry.get("targetCorrespondingSourceObject"))
+        return f.ref(self.entry.get(HOLDER_KEY))
 
     @property
     def added_id(self) -> int:
-        return f.ref(self.entry.get("addedObject")).id
+        return f.ref(self.entry.get(ADDED_KEY)).id
 
     @property
     def index(self) -> int:
@@ -191,12 +193,11 @@ class InstanceDocument:
         self.add_overrides([Override.new(target, path, value)])
 
     def remove_overrides(self, target: FileRef, paths: Collection[str]) -> None:
-        kept = [
-            entry
-            for entry in map(f.mapping, self.entries(OVERRIDES))
-            if entry.get(PATH_KEY) not in paths or Override(entry).target != target
-        ]
-        self.set_entries(OVERRIDES, kept)
+        entries = self.entries(OVERRIDES)
+        for place in reversed(places_naming(entries, "target", target.id)):
+            override = Override(entries[place])
+            if override.path in paths and override.target == target:
+                del entries[place]
 
     @property
     def removals(self) -> list[FileRef]:
@@ -242,6 +243,16 @@ class InstanceDocument:
         self.fields[_MODIFICATION] = {"serializedVersion": "3"} | self.fields[_MODIFICATION]
         for keys in (*REMOVALS, *ADDITIONS):
             self.set_entries(keys, self.entries(keys))
+
+
+def places_naming(entries: list[Any], key: str, id: int) -> list[int]:
+    """Which entries of a list have a reference to an id under `key`. It may have thousands."""
+    word = str(id)
+    try:
+        return [place for place, entry in enumerate(entries) if entry[key]["fileID"] == word]
+    except (KeyError, TypeError):  # An entry is damaged.
+        targets = (f.ref(f.mapping(entry).get(key)) for entry in entries)
+        return [place for place, target in enumerate(targets) if target.id == id]
 
 
 def overrides_in(document: Document) -> Iterator[tuple[Keys, Override]]:

@@ -176,7 +176,10 @@ def set_sibling_index(
 
 
 def move_to_index(transaction: Transaction, node: GameObject, index: int | None) -> None:
-    if index is not None:
+    if index is None:
+        return
+    index = hierarchy.checked_index(transaction.editor_for(node.scene), node, index)
+    if node.siblings[index] is not node:
         hierarchy.set_index(transaction.edit(node.scene), node, index)
 
 

@@ -78,7 +78,7 @@ class DocumentEditor:
 
     def release(self, values: Any) -> None:
         """Note references that are going away, so that stubs which nothing needs can go too."""
-        self._released.update(id for _, id in scan.local_references(values))
+        self._released.update(scan.local_ids_among(values))
 
     def repoint(self, ids: Mapping[int, int]) -> list[tuple[Document, Keys]]:
         """Change the file's references to these ids, and say where they are. 0 makes one null."""

@@ -180,6 +180,8 @@ class FileEditor(DocumentEditor):
             *above, last = f.stored_keys(thing.document.fields, keys)
             holder = f.lookup(self.edit(thing.document), tuple(above))
             self.release(f.lookup(holder, (last,)) or "")
+            if isinstance(holder, list) and last == len(holder):
+                holder.append(value)
             holder[last] = value
             if not above and "references" in holder:  # Unity writes these after every field.
                 holder["references"] = holder.pop("references")
@@ -204,6 +206,7 @@ class FileEditor(DocumentEditor):
         last = next(reversed(thing.overrides.values()), None)
         added = []
         needless = []
+        changed = {}
         for keys, value in changes:
             path = f.join_path(keys)
             listed = thing.overrides.get(path)
@@ -217,11 +220,12 @@ class FileEditor(DocumentEditor):
             else:
                 self.release(listed.entry)
                 listed.set(value)
+            changed[path] = listed or added[-1]
         if added:
             saved.insert_overrides(added, last)
         if needless:
             self.drop_overrides(thing, needless)
-        thing.forget_fields()
+        thing.note_overrides(changed)
 
     def _is_inherited(self, thing: Object, keys: Keys, value: Any) -> bool:
         """Whether the prefab already gives this value."""

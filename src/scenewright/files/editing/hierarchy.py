@@ -1,6 +1,6 @@
 """Adds, copies and moves GameObjects and components, keeping every link in both directions."""
 
-from functools import cache
+from bisect import bisect
 from typing import Any
 
 from scenewright.core.errors import Refused
@@ -23,11 +23,14 @@ from scenewright.unity_yaml.document import Document, Documents
 from scenewright.unity_yaml.fields import FileRef
 from scenewright.unity_yaml.instances import (
     ADDED_COMPONENTS,
+    ADDED_KEY,
     ADDED_OBJECTS,
+    HOLDER_KEY,
     Addition,
     derived_id,
     instance_id,
     parent_keys,
+    places_naming,
     stub_source,
 )
 from scenewright.unity_yaml.writer import Text
@@ -188,8 +191,8 @@ def place_of(node: GameObject) -> Document:
     return document
 
 
-def set_index(editor: FileEditor, node: GameObject, index: int) -> None:
-    """Move a node among its siblings. As in Unity, -1 or an index past the end is the last."""
+def checked_index(editor: FileEditor, node: GameObject, index: int) -> int:
+    """A place that a node can take. As in Unity, -1 or an index past the end is the last."""
     parent, siblings = node.parent, node.siblings
     last = len(siblings) - 1
     is_beside_model = parent and (parent.unexpanded or _hangs_on_model(node))
@@ -197,9 +200,14 @@ def set_index(editor: FileEditor, node: GameObject, index: int) -> None:
         raise needs_editor(f"{node.path} has siblings in a model, which the files do not show.")
     if not 0 <= index < last:
         index = last
-    if siblings[index] is node:
-        return
-    _require_movable(editor, node, index)
+    if siblings[index] is not node:
+        _require_movable(editor, node, index)
+    return index
+
+
+def set_index(editor: FileEditor, node: GameObject, index: int) -> None:
+    """Move a node among its siblings, to a `checked_index`."""
+    parent = node.parent
     unplace(editor, node)
     place(editor, node, parent, index)
 
@@ -300,16 +308,17 @@ def _place_in_list(editor: FileEditor, holder: Object, keys: f.Keys) -> int:
     """Unity lists an instance's additions in the order of the objects that they are added to."""
     instance = holder.instance
     assert instance
-    entries, position = instance.saved.entries(keys), _position(holder)
+    entries = instance.saved.entries(keys)
 
-    @cache
-    def is_later(source_id: int) -> bool:
-        other = editor.scene.objects.get(instance.id_of(source_id))
-        return other is not None and _position(other) > position
+    def position_of(entry: Any) -> list[int]:
+        other = editor.scene.objects.get(instance.id_of(Addition(f.mapping(entry)).holder.id))
+        return _position(other) if other else []
 
-    at = len(entries)
-    while at and is_later(Addition(entries[at - 1]).holder.id):
-        at -= 1
+    at = bisect(entries, _position(holder), key=position_of)
+    # In a list that is out of order, it must still follow what its object was given before.
+    later = entries[at:]
+    if own := places_naming(later, HOLDER_KEY, holder.source_id):
+        return at + own[-1] + 1
     return at
 
 
@@ -322,8 +331,8 @@ def _position(thing: Object) -> list[int]:
 
 def unlist_addition(editor: FileEditor, holder: GameObject, keys: f.Keys, id: int | None) -> None:
     assert holder.instance
-    additions = holder.instance.saved.additions(keys)
-    kept = [addition.entry for addition in additions if addition.added_id != id]
-    if id and len(kept) < len(additions):
-        editor.edit_instance(holder.instance).set_entries(keys, kept)
+    if id and (places := places_naming(holder.instance.saved.entries(keys), ADDED_KEY, id)):
+        entries = editor.edit_instance(holder.instance).entries(keys)
+        for place in reversed(places):
+            del entries[place]
         editor.release(FileRef(id).written())

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from typing import Any
 
 from scenewright.unity_yaml import fields as f
 from scenewright.unity_yaml import scan
@@ -53,7 +54,10 @@ class LocalReferences:
         words = {str(id) for id in ids}
         for user in sorted(self._documents.keys() & users):
             document = self._documents[user]
-            found = [(keys, id) for keys, id in _outside_child_list(document) if id in ids]
+            fields = _outside_child_list(document)
+            found = []
+            if not scan.local_ids_among(fields).isdisjoint(ids):
+                found = [(keys, id) for keys, id in scan.local_references(fields) if id in ids]
             key = _CHILD_LISTS.get(document.kind, "")
             for index, entry in enumerate(f.items(document.fields.get(key))):
                 if isinstance(entry, dict) and entry.get("fileID") in words:
@@ -63,7 +67,7 @@ class LocalReferences:
 
     def _catch_up(self, ids: Collection[int]) -> None:
         for user in self._documents.keys() & self._changed:
-            for _, id in _outside_child_list(self._documents[user]):
+            for id in scan.local_ids_among(_outside_child_list(self._documents[user])):
                 self._users[id].add(user)
         self._changed.clear()
         if self._is_indexed:
@@ -81,7 +85,7 @@ class LocalReferences:
                 self._users[id].add(user)
 
 
-def _outside_child_list(document: Document) -> Iterator[tuple[Keys, int]]:
+def _outside_child_list(document: Document) -> dict[str, Any]:
     fields = dict(document.fields)
     fields.pop(_CHILD_LISTS.get(document.kind, ""), None)
-    return scan.local_references(fields)
+    return fields

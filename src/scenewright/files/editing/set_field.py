@@ -1,6 +1,8 @@
 """Sets fields from JSON values: in an object's own document, or as an instance's overrides."""
 
 from collections.abc import Iterator
+from itertools import compress, count
+from operator import is_not
 from typing import Any
 
 from scenewright.files.editing import managed
@@ -10,6 +12,7 @@ from scenewright.files.editing.file_editor import needs_editor, require_certain
 from scenewright.files.editing.transaction import Transaction
 from scenewright.project.model.graph import Object
 from scenewright.project.model.saved_forms import packed_width
+from scenewright.project.model.schema import Schema
 from scenewright.project.types.csharp_syntax import item_type
 from scenewright.unity.meant_writes import meant_writes
 from scenewright.unity_yaml import fields as f
@@ -72,15 +75,21 @@ def _differences(keys: Keys, old: Any, new: Any) -> Iterator[Change]:
     """The smallest parts of `new` that replace those of `old`."""
     if new is old or new == old:
         return
-    if isinstance(new, list) and isinstance(old, list) and len(new) == len(old):
-        inner: list[Any] = list(range(len(new)))
+    if isinstance(new, list) and isinstance(old, list) and 0 < len(old) <= len(new):
+        inner: list[Any] = _other_items(old, new)
     elif _is_structure(new) and _is_structure(old) and list(new) == list(old):
         inner = list(new)
     else:
         yield keys, new
         return
     for key in inner:
-        yield from _differences((*keys, key), old[key], new[key])
+        yield from _differences((*keys, key), f.lookup(old, (key,)), new[key])
+
+
+def _other_items(old: list[Any], new: list[Any]) -> list[int]:
+    """The places of the items that a draft has replaced or added. It shares the rest."""
+    replaced = compress(count(), map(is_not, old, new))
+    return [*replaced, *range(len(old), len(new))]
 
 
 def _is_structure(value: Any) -> bool:
@@ -96,7 +105,8 @@ def store_overrides(transaction: Transaction, owner: Object, draft: FieldDraft) 
     editor = transaction.edit(owner.scene)
     dropped = []
     changes = {}
-    for path, override in owner.overrides.items():
+    may_drop = overrides.leaves_any_behind or Schema(owner).overrides_former_name()
+    for path, override in owner.overrides.items() if may_drop else ():
         keys = draft.schema.current_keys(f.split_path(path))
         if overrides.is_left_behind(keys):
             dropped.append(path)
@@ -134,6 +144,10 @@ class _Overrides:
             data = f.mapping(entry.get("data"))
             self._add(keys, old.get(id, {}).get("data"), data, is_new=id not in old)
 
+    @property
+    def leaves_any_behind(self) -> bool:
+        return bool(self._gone or self._sizes)
+
     def is_left_behind(self, keys: Keys) -> bool:
         """Whether an override is of an item or a managed reference that no longer exists."""
         return keys[:1] in self._gone or any(
@@ -164,8 +178,9 @@ class _Overrides:
             path = f.join_path(keys)
             raise needs_editor(f"{path} is a packed array, which the files cannot override.")
         if not isinstance(old, list) or len(new) != len(old):
-            self._sizes[keys] = len(new)
             self.changes.append(((*keys, f.SIZE), str(len(new))))
-        for at, item in enumerate(new):
+        if not isinstance(old, list) or len(new) < len(old):
+            self._sizes[keys] = len(new)
+        for at in _other_items(f.items(old), new):
             former = f.lookup(old, (at,))
-            self._add((*keys, at), former, item, is_new=former is None)
+            self._add((*keys, at), former, new[at], is_new=former is None)

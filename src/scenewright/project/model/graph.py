@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -214,6 +214,13 @@ class Object:
     def forget_fields(self) -> None:
         self._fields = None
 
+    def note_overrides(self, changed: Overrides) -> None:
+        """Take in overrides that were just set, which spares reading thousands of others again."""
+        if self._fields is None or f.MANAGED[0] in self._fields:
+            self.forget_fields()
+        else:
+            apply_overrides(self._fields, changed)
+
     def _inherit(self) -> dict[str, Any]:
         assert self.instance
         values: dict[str, Any] = clone(self.source.fields) if self.source else {}
@@ -362,6 +369,8 @@ class Scene:
         self.edit_log: list[int] = []
         """The id of each document that was changed or added, in order."""
         self._indexes: dict[Any, Any] = {}
+        self._endings: set[str] = set()
+        self._names_seen = 0
 
     def index(self, kind: Callable[["Scene"], T]) -> T:
         """`kind(self)`, made at first use. To outlast an edit, it must follow `edit_log`."""
@@ -398,15 +407,32 @@ class Scene:
         """The GameObjects at a path that starts with `/`. A name may itself hold slashes."""
         found: list[GameObject] = []
         for at in (at for at, sign in enumerate(path[:2000]) if sign == "/"):
-            named: Collection[GameObject] = self.by_name.get(path[at + 1 :], ())
-            if len(named) > _FEW and at:  # A common name: its parent's may narrow it down.
-                parents = list(islice(self.by_name.get(path[:at].rpartition("/")[2], ()), _FEW + 1))
-                count = sum(len(parent.children) for parent in parents)
-                if 0 < len(parents) <= _FEW and count < len(named):
-                    children = chain.from_iterable(parent.children for parent in parents)
-                    named = [child for child in children if child in named]
-            found += [node for node in named if _is_at(node, path)]
+            if (name := path[at + 1 :]) in self.by_name:
+                named = self.named([*path[:at].split("/")[1:], name])
+                found += [node for node in named if _is_at(node, path)]
         return found
+
+    def named(self, names: list[str]) -> Collection[GameObject]:
+        """The GameObjects of the last name, without most of those that are not below the others.
+
+        Each of a thousand enemies has a `Body`, so the search starts from the rarest name.
+        """
+        groups: list[Collection[GameObject]] = [self.by_name.get(name, ()) for name in names]
+        if len(groups[-1]) <= _FEW or not self._slashed_endings().isdisjoint(names):
+            return groups[-1]
+        rarest = min(reversed(range(len(groups))), key=lambda at: len(groups[at]))
+        found = groups[rarest]
+        for group in groups[rarest + 1 :]:
+            found = [child for parent in found for child in parent.children if child in group]
+        return found
+
+    def _slashed_endings(self) -> set[str]:
+        """What follows the last slash of each name that has one. `by_name` never loses a key."""
+        for name in islice(reversed(self.by_name), len(self.by_name) - self._names_seen):
+            if "/" in name:
+                self._endings.add(name.rpartition("/")[2])
+        self._names_seen = len(self.by_name)
+        return self._endings
 
 
 def node_of(thing: Object | None) -> GameObject | None:

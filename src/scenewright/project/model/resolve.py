@@ -421,7 +421,8 @@ def _matches(scene: Scene, locator: Locator) -> list[GameObject]:
         if not found and scene.is_prefab and scene.roots:  # Such a path may leave out the root.
             return scene.at(scene.roots[0].path + locator.path)
         return found
-    found = [node for node in scene.by_name.get(locator.name, ()) if locator.matches(node.path)]
+    named = scene.named(locator.path.split("/")[1:])
+    found = [node for node in named if locator.matches(node.path)]
     # A name may itself hold slashes.
     others = [*scene.by_name.get(locator.text, ()), *scene.at(locator.path)]
     return list(dict.fromkeys([*found, *others]))

@@ -1,6 +1,7 @@
 """The types of an object's fields. The text lacks them, so they come from layouts and from C#."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -24,6 +25,7 @@ _COMMON_FIELDS = {
     "Mesh": "m_Mesh",
 }
 _COMMON = {name: kind for kind, names in _COMMON_FIELDS.items() for name in names.split()}
+_ITEM = re.compile(r"data\[\d+\]")
 _INTEGER_VECTOR = re.compile(r"Vector[23]Int")
 
 
@@ -145,8 +147,19 @@ class Schema:
         if self.script is None:
             return self._owner.fields
         # An override that still has a former name wins over the prefab's value.
-        overridden = {f.split_path(path)[:1] for path in self._owner.overrides}
+        overridden = {keys[:1] for keys in self._overridden_keys()}
         return _renamed(self._owner.fields, self.script_fields, overridden)
+
+    def overrides_former_name(self) -> bool:
+        """Whether an override of the object still has a field's former name."""
+        if self._owner.class_id != MONO_BEHAVIOUR:
+            return False
+        return any(self.current_keys(keys) != keys for keys in self._overridden_keys())
+
+    def _overridden_keys(self) -> Iterator[Keys]:
+        """The first item of an array stands for all, as there may be thousands."""
+        paths = _ITEM.sub("data[0]", "\n".join(self._owner.overrides))
+        return map(f.split_path, set(paths.splitlines()))
 
 
 def _renamed(
