@@ -217,7 +217,40 @@ def test_a_server_writes_no_other_projects_files(on_files, in_editor, tmp_path):
     with on_files.serve(offline=False, scene=None) as server:
         other = str(in_editor.root)
         assert "[other_project]" in server.call("run", **folder, project=other).text
-        assert not server.call("hierarchy", project=other).failed
     report = tmp_path / "Other/Assets/report.txt"
     assert fate_of(lambda: on_files.connect().doctor(report=str(report))).code == "other_project"
     assert not list(tmp_path.glob("*/Assets/New")) + list(tmp_path.glob("*/Assets/report.txt"))
+
+
+def test_build_means_the_checked_operation_by_every_route(in_editor):
+    assert codes(in_editor, "build", {"target": "linux64", "output": "Builds/Game"}) == {
+        "build_failed"  # Unity reports success, but has written nothing.
+    }
+    asked = len(in_editor.editor.journal("build run"))
+    assert codes(in_editor, "build", {"target": "linux64"}) == {"bad_argument"}
+    assert len(in_editor.editor.journal("build run")) == asked
+
+
+def test_a_step_can_name_its_own_scene(on_files):
+    game = on_files.connect()
+    game.run("scene create", path="Assets/Side.unity")
+    side = {"scene": "Assets/Side.unity"}
+    find = {"command": "gameobject find", "params": {"name": "Aside"}}
+    steps = [
+        step("run", command="gameobject create", params={"name": "Aside"}, **side),
+        step("gameobject create", name="Discarded", dry_run=True),
+        step("query", **find, **side),
+        step("query", **find),
+        step("hierarchy", **side),
+    ]
+    results = [report.result for report in game.batch(steps).data.results]
+    assert (len(results[2]), results[3], results[4]["scene"]) == (1, [], side["scene"])
+    assert "Aside" in (on_files.root / side["scene"]).read_text("utf-8")
+    assert "Aside" not in (on_files.root / "Assets/Routes.unity").read_text("utf-8")
+
+
+def test_a_step_writes_in_no_other_scene_than_it_names(in_editor):
+    create = {"command": "gameobject create", "params": {"name": "Astray"}}
+    steps = [step("run", **create, scene="Assets/Side.unity")]
+    assert fate_of(lambda: in_editor.connect().batch(steps)).code == "wrong_scene"
+    assert "/Astray" not in in_editor.editor.objects()

@@ -22,6 +22,7 @@ from scenewright.operations.finishing import finish
 CONTEXT_OPERATIONS = ("compile", "play", "open", "close")
 """What follows one of these assumes that it worked, so its failure stops a batch."""
 _TIMEOUT = Parameter("timeout", "number")
+_SCENE = Parameter("scene")
 
 
 class Barrier(Exception):
@@ -207,6 +208,7 @@ class Plan:
         limit = coerce(
             _TIMEOUT, args.pop("timeout", ctx.options.timeout or operation.timeout), name
         )
+        scene = args.pop("scene", None) if "scene" in operation.routing else None
         if self.queue.single_list:
             bind(operation.command, args)
             ctx.options.policy.check_operation(operation, granted=ctx.granted)
@@ -216,7 +218,9 @@ class Plan:
         self.queue.forget_catalog()
         if ctx.deadline.over:
             raise out_of_time(ctx.deadline)
-        with ctx.limited(ctx.deadline.within(self.known(limit))):
+        if scene is not None:
+            scene = coerce(_SCENE, self.known(scene), name)
+        with ctx.limited(ctx.deadline.within(self.known(limit))), ctx.in_scene(scene):
             result = ctx.perform(name, self.known(args))
         return judged(result)
 

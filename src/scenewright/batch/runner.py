@@ -25,6 +25,7 @@ from scenewright.engine.context import Context
 from scenewright.engine.registry import MODULES, get_operation, means_operation
 from scenewright.operations.close import is_quit
 from scenewright.operations.finishing import finish
+from scenewright.operations.run import names_operation
 
 _UNSENT = (Status.SKIPPED, Status.NOT_RUN)
 
@@ -296,8 +297,8 @@ class StepRunner:
         ):
             return False
         command = self.queue.catalog.find(params["command"])
-        may_mean_operation = params["command"] in MODULES
-        if command and may_mean_operation and not takes_keys(command, params.get("params") or {}):
+        given = params.get("params") or {}
+        if command and names_operation(self.ctx, params["command"], given, name == "query"):
             return False
         return command is not None and (name == "run" or command.effect is Effect.READ)
 

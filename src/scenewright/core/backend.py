@@ -102,6 +102,9 @@ class Backend(Protocol):
     def execute(self, calls: Sequence[Call], deadline: Deadline, mode: Mode) -> list[Outcome]:
         """One outcome for each call. It raises only before anything has run."""
 
+    def use_scene(self, scene: str | None) -> None:
+        """Take the calls that follow as given this `scene` option. None restores the first one."""
+
     def explain_missing(self, command: str, deadline: Deadline) -> ScenewrightError:
         """Why the catalog lacks a command."""
 

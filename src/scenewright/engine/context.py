@@ -30,6 +30,7 @@ from scenewright.engine.registry import get_operation
 from scenewright.engine.same_work import work_of_arguments
 from scenewright.engine.target import CallTarget, EditorNeeded
 from scenewright.host.locks import editor_lock
+from scenewright.host.wsl import local_spelling
 
 if TYPE_CHECKING:
     from scenewright.pipeline.diagnosis import Diagnosis
@@ -230,6 +231,23 @@ class Context(ABC):
             yield
         finally:
             self.deadline = outer
+
+    @contextmanager
+    def in_scene(self, scene: str | None) -> Iterator[None]:
+        """Work as if the call had been given this `scene` option, if it is one."""
+        if not scene:
+            yield
+            return
+        outer, backend = self.options, self.backend
+        self.options = structs.replace(outer, scene=local_spelling(scene))
+        backend.use_scene(self.options.scene)
+        self.kept.clear()
+        try:
+            yield
+        finally:
+            self.options = outer
+            backend.use_scene(None)
+            self.kept.clear()
 
     def find(self, locator: Locator) -> list[ObjectInfo]:
         """Every object that the locator matches. As with `peek`, no rule is asked."""

@@ -21,6 +21,7 @@ from scenewright.files.editing.recovery import settle_before_writing
 from scenewright.files.editing.save import save
 from scenewright.files.editing.transaction import Transaction
 from scenewright.host.locks import require_no_editor, writer_lock
+from scenewright.project.model.resolve import FileResolver
 from scenewright.project.store.workspace import Workspace
 
 # These would fail step after step, and leave the assets of a batch without its objects.
@@ -61,7 +62,10 @@ class FileBackend:
         self._needs_editor = needs_editor
         self._seen: dict[str, bytes | None] = {}
         self._transaction = Transaction(workspace, scene, self._seen)
-        self._done: list[Call] = []
+        self._usual_targets = self._transaction.targets
+        self._step_scene: str | None = None
+        self._done: list[tuple[Call, str | None]] = []
+        """Each call that stands, with the scene that its step named."""
         self._seed = os.urandom(16)  # Repeated calls must give their objects the same ids.
         self._refusal: ScenewrightError | None = None
         self._lock: ExitStack | None = None
@@ -80,6 +84,11 @@ class FileBackend:
         resolver.writing = False
         self.listing_gaps += [f"{unread}." for unread in resolver.unread_prefabs(locator)]
         return [ObjectInfo(node.handle, node.path) for node in resolver.matches(locator)]
+
+    def use_scene(self, scene: str | None) -> None:
+        self._step_scene = scene
+        transaction = self._transaction
+        transaction.targets = FileResolver(transaction, scene) if scene else self._usual_targets
 
     def explain_missing(self, command: str, deadline: Deadline) -> ScenewrightError:
         if known := known_commands().get(command):
@@ -186,7 +195,7 @@ class FileBackend:
             shown = result if isinstance(result, dict) else {"result": result}
             return shown | {"dryRun": True, "diff": diff}
         if call.effect is not Effect.READ:
-            self._done.append(call)
+            self._done.append((call, self._step_scene))
         return result
 
     def _apply(self, call: Call, position: int) -> Any:
@@ -205,10 +214,14 @@ class FileBackend:
 
     def _roll_back(self, kept: int) -> None:
         self._transaction = Transaction(self._workspace, self._scene, self._seen)
+        self._usual_targets = self._transaction.targets
         del self._done[kept:]
+        step_scene = self._step_scene
         with paced_by(None):
-            for position, call in enumerate(self._done):
+            for position, (call, scene) in enumerate(self._done):
+                self.use_scene(scene)
                 self._apply(call, position)
+        self.use_scene(step_scene)
 
 
 def _writes(call: Call) -> bool:

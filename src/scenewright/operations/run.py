@@ -115,7 +115,7 @@ def run(
 def _run(
     ctx: Context, name: str, params: dict[str, Any], *, follow: bool, reads_only: bool
 ) -> Result:
-    if _is_operation(ctx, name, params, reads_only):
+    if names_operation(ctx, name, params, reads_only):
         return _run_operation(ctx, name, params, reads_only)
     if is_quit(name) and not reads_only:
         _default_timeout(ctx, DEFAULT_TIMEOUT)
@@ -160,7 +160,7 @@ def _default_timeout(ctx: Context, seconds: float) -> None:
         ctx.deadline.allow(seconds)
 
 
-def _is_operation(ctx: Context, name: str, params: dict[str, Any], reads_only: bool) -> bool:
+def names_operation(ctx: Context, name: str, params: dict[str, Any], reads_only: bool) -> bool:
     """Whether the name means one of our operations. A command can have the same name."""
     if name not in MODULES or get_operation(name).delegates:
         return False
@@ -171,7 +171,9 @@ def _is_operation(ctx: Context, name: str, params: dict[str, Any], reads_only: b
     if not ctx.target.has_project():  # Then there is no command, and `merge` needs none.
         return True
     namesake = ctx.catalog.find(name) if ctx.live else None
-    return means_operation(named, namesake, params, usually=False)
+    # `build` is also an old name of `build run`, but has no tool of its own to be reached by.
+    is_only_way = bool(namesake and namesake.known and not named.tool)
+    return means_operation(named, namesake, params, usually=is_only_way)
 
 
 def _run_operation(ctx: Context, name: str, params: dict[str, Any], reads_only: bool) -> Result:

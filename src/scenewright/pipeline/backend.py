@@ -71,7 +71,7 @@ class LiveBackend:
         self.pid = pid
         self.listing_gaps: list[str] = []
         self._reconnector = reconnector
-        self._scope = GuardScope(scene, facts)
+        self._scope = self._usual_scope = GuardScope(scene, facts)
         self._facts = facts
 
     def catalog(self, deadline: Deadline, *, refresh: bool = False) -> Catalog:
@@ -89,6 +89,9 @@ class LiveBackend:
         named += [item["identity"] for item in self._kept_objects(deadline).listed]
         found = (ObjectInfo(each["instanceId"], each["hierarchyPath"]) for each in named)
         return [each for each in found if locator.matches(each.path)]
+
+    def use_scene(self, scene: str | None) -> None:
+        self._scope = GuardScope(scene, self._facts) if scene else self._usual_scope
 
     def explain_missing(self, command: str, deadline: Deadline) -> ScenewrightError:
         known = known_commands().get(command)

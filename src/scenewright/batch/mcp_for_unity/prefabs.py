@@ -60,7 +60,7 @@ def _unlink(plan: Plan, source: Any, must_be_free: str | None) -> None:
     try:
         plan.call_now("prefab unpack", {"instance": source, "completely": True})
     except (Failed, Refused) as error:
-        if "a prefab instance" not in error.message:
+        if error.code != "wrong_type":
             raise
 
 

@@ -42,6 +42,7 @@ _UNBOUND = re.compile(
 _NO_SUCH_OBJECT = re.compile(
     r"Could not resolve '|No loaded object with|No GameObject at|Could not load asset"
 )
+_NO_INSTANCE = re.compile(r"\bnot [\w ]*a prefab instance")
 _STALLED = (
     "Its main thread is busy or stalled. Look for a dialog; an unfocused Editor needs auto-tick "
     "(`editor set_auto_tick`). `scenewright doctor` tells more."
@@ -299,12 +300,13 @@ def failure(name: str, details: str, result: Any = None, *, missing: bool = Fals
         fix += "Look with `hierarchy` before repeating it."
     elif "confirm" in details:
         fix = "Pass confirm=true if that is meant."
-    return Failed(
-        details if f"'{name}'" in details else f"'{name}' failed: {details}",
-        fix=fix,
-        code="not_found" if missing or _NO_SUCH_OBJECT.search(details) else "command_failed",
-        result=result,
-    )
+    code = "command_failed"
+    if missing or _NO_SUCH_OBJECT.search(details):
+        code = "not_found"
+    elif _NO_INSTANCE.search(details):
+        code = "wrong_type"
+    message = details if f"'{name}'" in details else f"'{name}' failed: {details}"
+    return Failed(message, fix=fix, code=code, result=result)
 
 
 def _unknown(name: str, reason: str, may_run_later: bool, result: Any = None) -> OutcomeUnknown:
