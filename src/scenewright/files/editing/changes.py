@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from scenewright.core.errors import Failed
 from scenewright.files.editing.document_editor import DocumentEditor
-from scenewright.files.editing.subtree_graph import SubtreeGraph
+from scenewright.files.editing.subtree_graph import Subtrees
 from scenewright.files.editing.transaction import Transaction
 from scenewright.project.model.graph import GameObject
 from scenewright.unity_yaml import fields as f
+from scenewright.unity_yaml import scan
 from scenewright.unity_yaml.document import (
     Document,
     Documents,
@@ -132,14 +133,15 @@ class ChangeSet:
             values = parse_meta(path, data)
             _change(values, edits)
             self.write(path, patched_meta(path, data, values))
-        # A subtree leaves its graph first, so that a change to its prefab need not drop that graph.
         subtrees = []
         relinked = {}
         for path, exchange in self._exchanges.items():
-            if path in self._subtrees:
-                subtree = SubtreeGraph(transaction, self._subtrees[path])
-                exchange.apply_to(subtree.editor, subtree.editor.listing)
-                subtrees.append((subtree, exchange.documents))
+            if root := self._subtrees.get(path):
+                editor = transaction.edit(root.scene)
+                subtree = Subtrees(root.scene, editor, [root])
+                exchange.apply_to(editor, editor.listing)
+                subtree.ids[root].update(exchange.documents)
+                subtrees.append((subtree, root))
             elif exchange.documents or exchange.removed or exchange.renumbered:
                 if exchange.relinks or exchange.renumbered:
                     relinked[path] = transaction.relinked.get(path) or exchange.file.render()
@@ -148,8 +150,17 @@ class ChangeSet:
         for path, data in self._contents.items():
             transaction.write(path, data)
         transaction.relinked |= relinked
-        for subtree, added in subtrees:
-            subtree.rebuild(added)
+        for subtree, root in subtrees:
+            self._rebuild(subtree, subtree.documents(root))
+
+    def _rebuild(self, subtree: Subtrees, documents: list[Document]) -> None:
+        transaction, path = self._transaction, subtree.scene.path
+        is_placed = subtree.rebuild()
+        present = subtree.scene.file.documents
+        is_dangling = any(scan.missing_ids(document, present) for document in documents)
+        if is_dangling or not is_placed or transaction.scene(path).problems:
+            # These faults came with the prefab. The check of edits would blame them on this step.
+            transaction.write(path, transaction.read(path) or b"")
 
 
 def _change(values: dict[str, Any], edits: Iterable[ValueEdit]) -> None:

@@ -9,6 +9,7 @@ from scenewright.files.editing.file_editor import FileEditor, needs_editor
 from scenewright.files.editing.instances import built_from
 from scenewright.files.editing.kept import LARGE, KeptScene, is_wholly_read
 from scenewright.files.editing.pending_files import PendingFiles
+from scenewright.files.editing.subtree_graph import expand_again
 from scenewright.project.missing.history import History
 from scenewright.project.model.graph import Object, Scene
 from scenewright.project.model.resolve import FileResolver
@@ -54,6 +55,8 @@ class Transaction(PendingFiles):
         """The file of the last removal, if no other has changed since, with its parts' uses."""
         self._widened: dict[str, tuple[Scene, int]] = {}
         """For `asset_usage`: the graph of each edited file, and how many edits it has taken in."""
+        self._outdated: dict[str, set[str | None]] = {}
+        """The prefabs that have changed since each loaded scene expanded its instances."""
 
     @cached_property
     def render_pipeline(self) -> str:
@@ -87,6 +90,8 @@ class Transaction(PendingFiles):
 
     def scene(self, path: str) -> Scene:
         self._take_over(path)
+        if path in self._outdated:
+            self._follow_prefabs(path)
         return super().scene(path)
 
     def file(self, path: str) -> UnityFile:
@@ -162,7 +167,7 @@ class Transaction(PendingFiles):
         """The way to change a scene, a prefab or another text asset."""
         editor = self.editor_for(scene)
         if scene.is_prefab:
-            self._drop_instances(scene.path)
+            self._outdate_instances(scene.path)
         self.edits += 1
         self.edited[scene.path] = None
         self._changed_since_usage.add(scene.path)
@@ -233,6 +238,7 @@ class Transaction(PendingFiles):
         if all(
             self.loaded_scenes.get(path) is scene
             and is_wholly_read(scene)
+            and path not in self._outdated
             and path not in self.edited
             and path not in self.pending
             for path, scene in scenes.items()
@@ -272,19 +278,38 @@ class Transaction(PendingFiles):
         self.editors.pop(path, None)
         self.taken_over.pop(path, None)
         self.relinked.pop(path, None)
+        self._outdated.pop(path, None)
         asset = path.removesuffix(".meta")
         if is_prefab(asset):
-            self._drop_instances(asset)
+            self._outdate_instances(asset)
 
-    def _drop_instances(self, prefab: str) -> None:
-        """Forget the graphs that were built from a prefab that is changing, or that lack one."""
-        changing: set[str | None] = {prefab, None}
-        while users := {path for source in changing for path in self.loaded_users(source)} - {
-            prefab
-        }:
-            for path in users:
+    def _outdate_instances(self, prefab: str) -> None:
+        """Give up on what was built from a prefab that is changing, or that lacked one.
+
+        Other prefabs are read anew. A scene only expands those instances again, when it is needed.
+        """
+        changing: list[str | None] = [prefab, None]
+        for source in changing:
+            for path in set(self.loaded_users(source)) - {prefab}:
                 self.settle(path)
-                self.editors.pop(path, None)
-                del self.loaded_scenes[path]
                 self.taken_over.pop(path, None)
-            changing = set(users)
+                if is_prefab(path):
+                    self._forget_graph(path)
+                    changing.append(path)
+                else:
+                    self._outdated.setdefault(path, set()).add(source)
+
+    def _follow_prefabs(self, path: str) -> None:
+        scene, sources = self.loaded_scenes[path], self._outdated.pop(path)
+        instances = [found for source in sources for found in self.loaded_instances(source, path)]
+        self.settle(path)
+        editor = self.editors.get(path)
+        self._forget_graph(path)  # It stays forgotten if a prefab is refused, or the time is up.
+        if not scene.problems and expand_again(scene, editor, instances):
+            self.loaded_scenes[path] = scene
+            if editor:
+                self.editors[path] = editor
+
+    def _forget_graph(self, path: str) -> None:
+        self.editors.pop(path, None)
+        del self.loaded_scenes[path]

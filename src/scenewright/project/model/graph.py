@@ -216,10 +216,12 @@ class Object:
 
     def note_overrides(self, changed: Overrides) -> None:
         """Take in overrides that were just set, which spares reading thousands of others again."""
-        if self._fields is None or f.MANAGED[0] in self._fields:
-            self.forget_fields()
+        fields = self._fields or {}
+        has_all = all(f.split_path(path)[0] in fields for path in changed)
+        if has_all and f.MANAGED[0] not in fields:
+            apply_overrides(fields, changed)
         else:
-            apply_overrides(self._fields, changed)
+            self.forget_fields()
 
     def _inherit(self) -> dict[str, Any]:
         assert self.instance

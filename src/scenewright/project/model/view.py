@@ -78,15 +78,17 @@ class ProjectView(SceneFiles):
 
     def loaded_users(self, source: str | None) -> Iterator[str]:
         """The loaded files that have an instance of a prefab, or with None of one found since."""
-        for path, ids in self._placed.get(source, {}).items():
-            scene = self.loaded_scenes.get(path)
-            if scene and any(self._is_instance(scene.instances.get(id), source) for id in ids):
+        for path in self._placed.get(source, ()):
+            if path in self.loaded_scenes and any(self.loaded_instances(source, path)):
                 yield path
 
-    def _is_instance(self, instance: Instance | None, source: str | None) -> bool:
-        if instance is None or instance.source_path != source:
-            return False
-        return bool(source or self.guids.path(instance.source.guid))
+    def loaded_instances(self, source: str | None, path: str) -> Iterator[Instance]:
+        """The instances for which a file is among the `loaded_users`."""
+        for id in self._placed[source][path]:
+            instance = self.loaded_scenes[path].instances.get(id)
+            is_of_source = instance is not None and instance.source_path == source
+            if instance and is_of_source and (source or self.guids.path(instance.source.guid)):
+                yield instance
 
     def _weigh(self, scene: Scene) -> None:
         size = sum(len(document.text) for document in scene.file.documents.values())
