@@ -8,6 +8,8 @@ _LFS_POINTER = b"version https://git-lfs"
 _BINARY_PROBE = 8000  # Git looks this far for a zero byte.
 _USUAL_MARKER = 7
 _MARKER = re.compile(rb"^(?:\xef\xbb\xbf)?(<+|>+)(?= |\r?$)", re.MULTILINE)
+_OPENING = re.compile(rb"<(?<=\n<)")
+_CLOSING = re.compile(rb">(?<=\n>)")
 
 
 class FileKind(Enum):
@@ -171,7 +173,7 @@ def _may_have_marker(data: bytes) -> bool:
     # Looking for one byte is many times quicker than looking for two.
     if b">" not in data and b"<" not in data:
         return False
-    return b"\n>" in data or b"\n<" in data or bool(_MARKER.match(data))
+    return bool(_OPENING.search(data) or _CLOSING.search(data) or _MARKER.match(data))
 
 
 def _is_marker_length(data: bytes, length: int) -> bool:

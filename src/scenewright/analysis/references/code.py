@@ -24,7 +24,6 @@ from scenewright.project.usage.index import Answer, Question
 from scenewright.project.usage.place import Place
 from scenewright.project.usage.scope import files_holding
 
-_HOLDS_VALUES = re.compile("MonoBehaviour|Prefab|Preset|AnimationClip")
 _UNSURE_RECEIVER = "the files do not show which script gets this event"
 
 
@@ -112,7 +111,7 @@ class CodeFinder:
             paths |= self._usage.instances_of(paths)
         else:
             files = self._usage.mentions.items()
-            paths = {path for path, mentions in files if _HOLDS_VALUES.search(mentions.kinds)}
+            paths = {path for path, mentions in files if labels.may_hold_values(mentions.kinds)}
         read = partial(_saved_fields, owner, sorted(names), label)
         question = Question(f"{label} field", list[ListedUse])
         return self._usage.each_file(paths, read, holding=names, question=question)

@@ -65,9 +65,12 @@ def references(
 
 
 def _facts_for(target: Any) -> list[Fact[Any]]:
-    """What a script or a class will need of every script."""
-    is_code = isinstance(target, str) and (is_script(target) or _CODE_NAME.fullmatch(target))
-    return [HEADERS, CLASS_NAMES] if is_code else []
+    """What a script or a class will need of every file."""
+    if isinstance(target, str) and is_script(target):
+        return [HEADERS, CLASS_NAMES]
+    if isinstance(target, str) and _CODE_NAME.fullmatch(target):
+        return [HEADERS, CLASS_NAMES, labels.LABELS]
+    return []
 
 
 def _find(finder: Finder, resolver: FileResolver, target: Any) -> tuple[Found, str | None]:
@@ -101,7 +104,7 @@ def _find(finder: Finder, resolver: FileResolver, target: Any) -> tuple[Found, s
 def _with_namesake(finder: Finder, resolver: FileResolver, code: Found, name: str) -> Found:
     """An object is often named for its script. Rather than guess, both are answered for."""
     label = f"{labels.NAME}={name.casefold()}\n"
-    if any(label in mentions.labels for mentions in finder.usage.mentions.values()):
+    if any(label in held for held in finder.usage.facts(labels.LABELS).values()):
         with suppress(ScenewrightError):
             namesake = finder.object(resolver.object(name))
             code.name = f"the class {code.name} and the object {namesake.name}"

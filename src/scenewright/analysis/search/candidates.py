@@ -1,17 +1,16 @@
 """Which files may hold a match, so that only those are parsed."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
 from scenewright.analysis.search.query import Query
 from scenewright.core.errors import Refused
 from scenewright.project.usage import labels
-from scenewright.project.usage.mentions import Mentions
 from scenewright.project.usage.usage import Usage
 from scenewright.unity.file_kinds import is_scene_or_prefab
 
-_HOLDERS = ("GameObject", "MonoBehaviour", "PrefabInstance")
+_HOLDERS = {"GameObject", "MonoBehaviour", "PrefabInstance"}
 
 
 def candidates(usage: Usage, query: Query) -> set[str]:
@@ -24,49 +23,46 @@ def candidates(usage: Usage, query: Query) -> set[str]:
         if path not in usage.mentions or not is_scene_or_prefab(path)
     ]
     found: set[str] | None = None
-    for is_likely in _tests(query):
-        paths = [path for path, held in usage.mentions.items() if held.kinds and is_likely(held)]
+    for paths in _likely_by_filter(usage, query):
         unsure = opaque if query.name else [path for path in opaque if is_scene_or_prefab(path)]
         likely = {*paths, *nesting.instances_of([*paths, *unsure])}
         found = likely if found is None else found & likely
     return found or set()
 
 
-def _tests(query: Query) -> Iterator[Callable[[Mentions], bool]]:
+def _likely_by_filter(usage: Usage, query: Query) -> Iterator[list[str]]:
+    """For each filter, the files whose own objects may pass it."""
     if query.type:
         kinds = query.type.kinds
         if "Transform" in kinds or "GameObject" in kinds:
             kinds = kinds | {"PrefabInstance"}  # The root of a model has both.
-        yield _by_kinds(lambda held: not kinds.isdisjoint(held))
+        yield _by_kinds(usage, kinds)
     else:
-        yield _by_kinds(lambda held: any(kind in held for kind in _HOLDERS))
+        yield _by_kinds(usage, _HOLDERS)
     if query.name:
         piece = max(re.split(r"[*?]|\[.*\]", query.name.casefold()), key=len)
-        yield _by_label(labels.NAME, piece)
+        yield _by_label(usage, labels.NAME, piece)
     if query.tag and query.tag != "Untagged":
-        yield _by_label(labels.TAG, f"{labels.TAG}={query.tag.casefold()}\n")
+        yield _by_label(usage, labels.TAG, f"{labels.TAG}={query.tag.casefold()}\n")
     if query.layer:
-        yield _by_label(labels.LAYER, f"{labels.LAYER}={query.layer}\n")
+        yield _by_label(usage, labels.LAYER, f"{labels.LAYER}={query.layer}\n")
     if query.text is not None:
-        yield _by_label(labels.TEXT, labels.shown_words(query.text))
-    if prefab := query.prefab:
-        yield lambda held: prefab in held.sources
+        yield _by_label(usage, labels.TEXT, labels.shown_words(query.text))
+    if query.prefab:
+        yield [path for path, held in usage.mentions.items() if query.prefab in held.sources]
 
 
-def _by_kinds(is_likely: Callable[[list[str]], bool]) -> Callable[[Mentions], bool]:
-    verdicts: dict[str, bool] = {}  # Many files hold the same kinds.
-
-    def test(held: Mentions) -> bool:
-        if held.kinds not in verdicts:
-            verdicts[held.kinds] = is_likely(held.kinds.split())
-        return verdicts[held.kinds]
-
-    return test
+def _by_kinds(usage: Usage, kinds: set[str]) -> list[str]:
+    distinct = {held.kinds for held in usage.mentions.values()}  # Many files hold the same kinds.
+    likely = {held for held in distinct if not kinds.isdisjoint(held.split())}
+    return [path for path, held in usage.mentions.items() if held.kinds in likely]
 
 
-def _by_label(kind: str, piece: str) -> Callable[[Mentions], bool]:
-    key, unsure = f"{kind}=", f"{kind}={labels.UNSURE}"
-    return lambda held: unsure in held.labels or (piece in held.labels and key in held.labels)
+def _by_label(usage: Usage, kind: str, piece: str) -> list[str]:
+    key = f"{kind}="
+    unsure = f"{kind}={labels.UNSURE}"
+    files = usage.facts(labels.LABELS).items()
+    return [path for path, held in files if unsure in held or (piece in held and key in held)]
 
 
 def by_values(usage: Usage, query: Query, paths: set[str]) -> set[str]:

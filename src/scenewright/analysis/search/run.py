@@ -1,6 +1,6 @@
 """Runs a search over the project: checks the filters, narrows the files down, and reads those."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -19,9 +19,11 @@ from scenewright.project.code.unread_scripts import unread_dependents
 from scenewright.project.model.resolve import FileResolver
 from scenewright.project.model.view import ProjectView
 from scenewright.project.store import settings
+from scenewright.project.store.facts import Fact
 from scenewright.project.types.headers import HEADERS
 from scenewright.project.types.scripts import file_stem
 from scenewright.project.usage.index import Answer, Question
+from scenewright.project.usage.labels import LABELS
 from scenewright.project.usage.scope import existing_path
 from scenewright.project.usage.usage import Usage
 from scenewright.unity.file_kinds import MODELS, is_script
@@ -57,7 +59,7 @@ def search(
         fix = "Give a name, component, where, tag, layer, prefab, text or path."
         raise Refused("There is nothing to search for.", fix=fix, code="bad_argument")
     folders = (f"{existing_path(under, view)}/",) if under else _ALL_FOLDERS
-    usage = Usage(view, deadline, also=[HEADERS] if filters.component else [])
+    usage = Usage(view, deadline, also=_facts_for(filters))
     query = _query(usage, filters)
     everywhere = candidates(usage, query)
     likely = _within(folders, everywhere)
@@ -93,6 +95,13 @@ def search(
         unchecked=list(answer.unread),
         allow_unread=allow_unread,
     )
+
+
+def _facts_for(filters: Filters) -> Iterator[Fact[Any]]:
+    if filters.component:
+        yield HEADERS
+    if filters.name or filters.tag or filters.layer or filters.text:
+        yield LABELS
 
 
 def _unread_subclasses(usage: Usage, given: str) -> list[Unread]:

@@ -17,6 +17,7 @@ class Batch(NamedTuple):
 
     folder: str
     location: str
+    sizes: dict[str, int]
     due: list[set[str]]
 
 
@@ -28,19 +29,21 @@ def read_batch(disk: DiskSource, readers: Sequence[_Reader], batch: Batch) -> Ba
     """Each fact's values by path, and the errors by name. A file is read once for all facts."""
     values: list[dict[str, Any]] = [{} for _ in readers]
     errors = {}
-    contents: dict[tuple[str, bool], bytes | None] = {}
-    for (read, whole_binary), names, found in zip(readers, batch.due, values, strict=True):
-        for name in names:
-            path = f"{batch.folder}/{name}"
-            try:
-                data = contents.get((name, whole_binary))
-                if data is None:
-                    data = disk.read(f"{batch.location}/{name}", whole_binary=whole_binary)
-                    contents[name, whole_binary] = data
+    facts = [(*reader, *found) for reader, *found in zip(readers, batch.due, values, strict=True)]
+    folder, location, sizes, _ = batch
+    for name, size in sizes.items():
+        path = f"{folder}/{name}"
+        data = None
+        try:
+            for read, whole_binary, names, found in facts:
+                if name not in names:
+                    continue
+                if data is None or (whole_binary and len(data) < size):
+                    data = disk.read(f"{location}/{name}", whole_binary=whole_binary, size=size)
                 if data is not None and (value := read(path, data)) is not None:
                     found[path] = value
-            except Refused as error:
-                errors[name] = error
+        except Refused as error:
+            errors[name] = error
     return values, errors
 
 

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
+from operator import methodcaller
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -53,7 +54,11 @@ class Fact(Generic[T]):
 
 
 def suffixes(*endings: str) -> Callable[[str], bool]:
-    return lambda name: name.endswith(endings)
+    return methodcaller("endswith", endings)
+
+
+def other_than(*endings: str) -> Callable[[str], bool]:
+    return lambda name: not name.endswith(endings)
 
 
 class FactStore:
@@ -246,7 +251,7 @@ class FactIndex:
             total += len(names)
             for part, size in runs_of(names, size_of):
                 parts = [wanted.intersection(part) for wanted in names_by_fact]
-                batches.append(Batch(folder, location, parts))
+                batches.append(Batch(folder, location, {name: size_of(name) for name in part}, parts))
                 sizes.append(size)
         counter = FileCounter(self.deadline, _INDEXING, total)
 
@@ -259,7 +264,7 @@ class FactIndex:
                     self.store.table(fact).note(update)
             for name, error in errors.items():
                 self._files.unreadable[f"{batch.folder}/{name}"] = error
-            counter.done += len(set().union(*batch.due))
+            counter.done += len(batch.sizes)
 
         if batches:
             readers = [(fact.read, fact.whole_binary) for fact in facts]

@@ -146,8 +146,11 @@ class DiskSource:
             folder = posixpath.join(folder, name)
         return True
 
-    def read(self, path: str, *, whole_binary: bool = True) -> bytes | None:
-        """Without `whole_binary`, only the first MiB of a binary file is read."""
+    def read(self, path: str, *, whole_binary: bool = True, size: int = 0) -> bytes | None:
+        """Without `whole_binary`, only the first MiB of a binary file is read.
+
+        The `size` that a scan has seen spares asking for it.
+        """
         try:
             try:
                 descriptor = os.open(self._path(path), _READING)
@@ -156,6 +159,8 @@ class DiskSource:
                     raise
                 return None
             try:
+                if 0 < size <= _HEAD_BYTES and len(data := os.read(descriptor, size + 1)) == size:
+                    return data
                 return _contents(descriptor, path, whole_binary)
             finally:
                 os.close(descriptor)
@@ -231,6 +236,7 @@ def _contents(descriptor: int, path: str, whole_binary: bool) -> bytes | None:
     if not stat.S_ISREG(status.st_mode):
         return None
     size = status.st_size
+    os.lseek(descriptor, 0, os.SEEK_SET)
     if size > _HEAD_BYTES and not whole_binary:
         head = os.read(descriptor, _HEAD_BYTES)
         if is_binary(head):

@@ -144,7 +144,7 @@ def _long_strings(value: Any, keys: Keys) -> Iterator[tuple[Keys, str]]:
 
 def _holds_loose_guid(text: str) -> bool:
     data = text.encode(errors="replace")
-    return not text or sum(1 for _ in guid_offsets(data)) > len(_REFERENCE_GUID.findall(data))
+    return not text or len(guid_offsets(data)) > len(_REFERENCE_GUID.findall(data))
 
 
 def id_before(data: bytes, offset: int) -> int:

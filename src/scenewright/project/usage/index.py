@@ -15,7 +15,7 @@ from scenewright.project.store.facts import Fact
 from scenewright.project.store.guids import META_GUIDS
 from scenewright.project.store.tree import folded
 from scenewright.project.store.update import in_time
-from scenewright.project.usage.labels import UNSURE
+from scenewright.project.usage.labels import LABELS, UNSURE
 from scenewright.project.usage.mentions import MENTIONS
 from scenewright.project.usage.nesting import Nesting
 from scenewright.project.usage.scope import files_holding
@@ -137,7 +137,7 @@ class UsageIndex:
         found = set()
         for value in (*values, UNSURE):
             line = f"{label}={value.casefold()}\n"
-            found |= {path for path, held in self.mentions.items() if line in held.labels}
+            found |= {path for path, held in self.facts(LABELS).items() if line in held}
         return found
 
     def instances_of(self, prefabs: Iterable[str]) -> set[str]:

@@ -6,6 +6,8 @@
 import re
 from collections.abc import Iterable
 
+from scenewright.project.store.facts import Fact, other_than
+from scenewright.unity.file_kinds import MEDIA, is_unity_text
 from scenewright.unity.screen import shown_text
 from scenewright.unity_yaml.parser import ParseError, Parser
 
@@ -13,10 +15,15 @@ NAME, TAG, LAYER, TEXT, METHOD = "Name", "TagString", "Layer", "text", "MethodNa
 UNSURE = "\0"
 """Stands for a value that only a full parse would tell."""
 
-_KIND = re.compile(rb"--- !u!\d+ &-?\d+ *\r?\n(\w+):")
-_SCRIPT = re.compile(rb"\n  m_Script: \{fileID: (-?\d{1,20}),\s+guid:\s+(\w+)")
-_CLASS = re.compile(rb"\n  m_EditorClassIdentifier: [^\r\n]{0,400}?(\w{1,200})['\"]?\r?\n")
+# A pattern is searched for by its first letter, so each starts at a rare one.
+_KIND = re.compile(rb"!u!(?<=--- !u!)\d+ &-?\d+ *\r?\n(\w+):")
+_SCRIPT = re.compile(rb"Script: \{(?<=\n  m_Script: \{)fileID: (-?\d{1,20}),\s+guid:\s+(\w+)")
+_CLASS = re.compile(
+    rb"EditorClassIdentifier: (?<=\n  m_EditorClassIdentifier: )"
+    rb"[^\r\n]{0,400}?(\w{1,200})['\"]?\r?\n"
+)
 _SOURCE = re.compile(rb"\n  m_(?:Source|Parent)Prefab: \{[^}]{0,80}?guid:\s+(\w+)")
+_HOLDS_VALUES = re.compile("MonoBehaviour|Prefab|Preset|AnimationClip")
 _LABEL = re.compile(
     rb"m_(Name|TagString|Layer|[Tt]ext|MethodName)(?:'?\r?\n +value)?: "
     rb"([^\r\n]*)(\r?\n(?:\r?\n| {4}))?"
@@ -32,13 +39,19 @@ def kinds(data: bytes) -> str:
     return b" ".join(sorted(found)).decode()
 
 
+def may_hold_values(kinds: str) -> bool:
+    """Whether a file of these `kinds` can hold, or set, the values of a script."""
+    return bool(_HOLDS_VALUES.search(kinds))
+
+
 def source_prefabs(data: bytes) -> str:
     """The GUIDs of the prefabs and models that a file has instances of."""
     return b" ".join(sorted(set(_SOURCE.findall(data)))).decode().lower()
 
 
-def labels(data: bytes) -> str:
-    """A line `Kind=value` for each name, tag, layer, shown text and listener's method."""
+def _read_labels(path: str, data: bytes) -> str | None:
+    if not is_unity_text(data):
+        return None
     found = set()
     for key, written, follower in set(_LABEL.findall(data)):
         kind = TEXT if key.lower() == b"text" else key.decode()
@@ -49,7 +62,11 @@ def labels(data: bytes) -> str:
             value = UNSURE
         if value:
             found.add(f"{kind}={shown_words(value) if kind == TEXT else value.casefold()}\n")
-    return "".join(sorted(found))
+    return "".join(sorted(found)) or None
+
+
+LABELS = Fact("labels", other_than(*MEDIA, ".meta", ".cs"), str, _read_labels)
+"""A line `Kind=value` for each name, tag, layer, shown text and listener's method."""
 
 
 def values_in(files: Iterable[str], kind: str) -> set[str]:

@@ -1,12 +1,11 @@
 """The GUIDs and paths that a file holds, found without parsing it."""
 
 import re
-from collections.abc import Iterator
 
 from msgspec import Struct
 
 from scenewright.core.unread import Reason
-from scenewright.project.store.facts import Fact
+from scenewright.project.store.facts import Fact, other_than
 from scenewright.project.store.guids import read_guid
 from scenewright.project.store.source import decode
 from scenewright.project.store.tree import folded
@@ -19,8 +18,6 @@ from scenewright.unity.file_kinds import (
     conflict_lines,
     is_binary,
     is_lfs_pointer,
-    is_meta,
-    is_scene_or_prefab,
     is_unity_text,
     kind_of,
 )
@@ -28,6 +25,7 @@ from scenewright.unity_yaml.document import UnityFile, Unreadable
 
 BUILD_SETTINGS = "ProjectSettings/EditorBuildSettings.asset"
 
+_GRAPHS = (FileKind.SCENE, FileKind.PREFAB)
 _HEX_MASK = bytes(ord("x") if chr(byte) in "0123456789abcdefABCDEF" else 32 for byte in range(256))
 _GUID_MASK = b"x" * 32
 _LONGEST_ESCAPE = 4  # The digits of `\u0022` or `%22` run into the GUID that follows.
@@ -36,7 +34,7 @@ _DASHED_GUID = re.compile(rb"-(?<=[0-9a-fA-F]{8}-)(?:[0-9a-fA-F]{4}-){3}[0-9a-fA
 _EXTERNAL = re.compile(rb"\0(?=(.{16})[\x02\x03]\0\0\0\0)", re.DOTALL)
 _SWAPPED_DIGITS = bytes(byte >> 4 | byte << 4 & 0xFF for byte in range(256))
 _OWN_GUID = re.compile(rb"^guid: *(\w+)", re.MULTILINE)
-_ASSET_REFERENCE = re.compile(rb"m_AssetGUID(?:\r?\n +value)?: ([0-9a-f]{32})")
+_ASSET_REFERENCE = re.compile(rb"UID(?<=m_AssetGUID)(?:\r?\n +value)?: ([0-9a-f]{32})")
 _SAVES_CLASSES = (b"\n  references:", b"managedReferences[", b" m_TypeName: ")
 _BUNDLE_NAME = re.compile(rb"assetBundleName:(?<= assetBundleName:) *(?:[^\s'\"]|['\"][^'\"])")
 # The lists of an Addressables group, of YooAsset's bundles, of a build profile's scenes, and
@@ -56,9 +54,8 @@ class Mentions(Struct, array_like=True, omit_defaults=True, gc=False):
     guids: str
     """Lower case, with spaces between them, which is quick to load and to search."""
     kinds: str = ""
-    labels: str = ""
     sources: str = ""
-    """These three are what the `labels` module reads of a file of Unity objects."""
+    """These two are what the `labels` module reads of a file of Unity objects."""
     paths: tuple[str, ...] = ()
     """In `folded` form. There need be no such assets."""
     problem: Reason | None = None
@@ -74,20 +71,22 @@ class Mentions(Struct, array_like=True, omit_defaults=True, gc=False):
 _NOTHING = Mentions("")
 
 
-def guid_offsets(data: bytes) -> Iterator[tuple[int, str]]:
+def guid_offsets(data: bytes) -> list[tuple[int, str]]:
     """Every word that may be a GUID, however it is quoted or escaped, with where it starts."""
-    mask, end = data.translate(_HEX_MASK), 0
+    offsets = []
+    mask = data.translate(_HEX_MASK) + b" "
+    end = 0
     while (start := mask.find(_GUID_MASK, end)) >= 0:
         end = mask.find(b" ", start)
-        end = len(mask) if end < 0 else end
         if end - start <= 32 + _LONGEST_ESCAPE:
-            yield start, data[end - 32 : end].decode().lower()
+            offsets.append((start, data[end - 32 : end].decode().lower()))
     for found in _ODD_GUID.finditer(data):  # People write such ones by hand.
-        yield found.start(), found[1].decode().lower()
+        offsets.append((found.start(), found[1].decode().lower()))
     if not is_unity_text(data):
         for found in _DASHED_GUID.finditer(data):
             start = found.start() - 8
-            yield start, data[start : found.end()].decode().replace("-", "").lower()
+            offsets.append((start, data[start : found.end()].decode().replace("-", "").lower()))
+    return offsets
 
 
 def as_utf8(data: bytes) -> bytes:
@@ -122,15 +121,16 @@ def _damage(path: str, data: bytes) -> Reason | None:
 
 def read_mentions(path: str, data: bytes) -> Mentions | None:
     data = as_utf8(data)
+    kind = kind_of(path)
     if is_lfs_pointer(data):
         return Mentions("", problem=Reason.LFS_POINTER)
     if is_binary(data):
         mentions = Mentions(" ".join(sorted(_binary_guids(data))))
-    elif is_meta(path):
-        mentions = _of_meta(path, data)
+    elif kind is FileKind.META:
+        return _of_meta(path, data)
     else:
         mentions = _of_text(path, data)
-    if is_scene_or_prefab(path) and not is_unity_text(data):
+    if kind in _GRAPHS and not is_unity_text(data):
         mentions.problem = Reason.BINARY if is_binary(data) else Reason.NOT_UNITY_TEXT
     return None if mentions == _NOTHING else mentions
 
@@ -139,13 +139,14 @@ def _guids(data: bytes) -> set[str]:
     return {guid for _, guid in guid_offsets(data) if guid.strip("0")}
 
 
-def _of_meta(path: str, data: bytes) -> Mentions:
+def _of_meta(path: str, data: bytes) -> Mentions | None:
     others = _guids(data)
     others.discard(read_guid(path, data) or "")
-    mentions = Mentions("", is_entry_point=bool(_BUNDLE_NAME.search(data)))
-    if not others:
-        return mentions
-    if conflict_lines(data):
+    is_bundled = bool(_BUNDLE_NAME.search(data))
+    if not (others or is_bundled):
+        return None
+    mentions = Mentions("", is_entry_point=is_bundled)
+    if others and conflict_lines(data):
         mentions.rival_guids = tuple(guid.decode().lower() for guid in _OWN_GUID.findall(data))
     mentions.guids = " ".join(sorted(others.difference(mentions.rival_guids)))
     return mentions
@@ -157,18 +158,19 @@ def _of_text(path: str, data: bytes) -> Mentions:
     if may_name_paths(path, data) and path != BUILD_SETTINGS:
         paths = {folded(written.path) for written in written_paths(path, text_of(path, data))}
         mentions.paths = tuple(sorted(paths))
-    if is_unity_text(data):
-        mentions.kinds = labels.kinds(data)
-        mentions.labels = labels.labels(data)
+    if not is_unity_text(data):
+        return mentions
+    mentions.kinds = labels.kinds(data)
+    mentions.problem = _damage(path, data)
+    if mentions.problem or "Prefab" in mentions.kinds:
         mentions.sources = labels.source_prefabs(data)
-        mentions.problem = _damage(path, data)
-        mentions.has_saved_classes = any(marker in data for marker in _SAVES_CLASSES)
-        mentions.asset_references = tuple(
-            sorted(set(map(bytes.decode, _ASSET_REFERENCE.findall(data))))
-        )
+    if mentions.problem or labels.may_hold_values(mentions.kinds):
+        mentions.has_saved_classes = any(map(data.__contains__, _SAVES_CLASSES))
+        addressed = set(_ASSET_REFERENCE.findall(data))
+        mentions.asset_references = tuple(sorted(map(bytes.decode, addressed)))
         if kind_of(path) is FileKind.ASSET:
-            mentions.is_entry_point = any(marker in data for marker in _LISTS_CONTENT)
+            mentions.is_entry_point = any(map(data.__contains__, _LISTS_CONTENT))
     return mentions
 
 
-MENTIONS = Fact("mentions", lambda name: not name.endswith(MEDIA), Mentions, read_mentions)
+MENTIONS = Fact("mentions", other_than(*MEDIA), Mentions, read_mentions)

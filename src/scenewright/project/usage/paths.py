@@ -19,6 +19,7 @@ WITH_PATH_FIELDS = (FileKind.SCENE, FileKind.PREFAB, FileKind.ASSET)
 """Unity's other files, such as a build's report, keep a path only as a record."""
 _LONGEST_PATH = 500
 _TOPS = ("Assets/", "Packages/")
+_TOP = re.compile(rb"/(?:(?<=Assets/)|(?<=Packages/))")
 _ENDING = re.compile(
     r"\.(?:[a-z]\w{0,19}|[A-Z][A-Z0-9]{1,3})"
     r"""(?=(?:[?#][^"'\r\n]{0,300}?)?(&apos;|&quot;|["')<]|[ \t]*\r?$))""",
@@ -53,7 +54,8 @@ def may_name_paths(file: str, data: bytes) -> bool:
     if is_script(file):
         return b'"Assets' in data or b'"Packages' in data
     if is_unity_text(data):
-        return kind_of(file) in WITH_PATH_FIELDS and (b"Assets/" in data or b"Packages/" in data)
+        has_slash = b"/" in data  # One byte is found many times quicker than a word.
+        return has_slash and kind_of(file) in WITH_PATH_FIELDS and bool(_TOP.search(data))
     is_by_guid = kind_of(file) in (FileKind.META, FileKind.SHADER_GRAPH, FileKind.ASSEMBLY)
     return not (is_by_guid or file.lower().endswith(".md"))
 

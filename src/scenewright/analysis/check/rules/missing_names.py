@@ -38,7 +38,7 @@ _FIX = "Give it the present name, or bring back what it names."
 
 class MissingNames(Rule):
     kinds = (FaultKind("missing_name", rank=33),)
-    facts = (NAMES,)
+    facts = (NAMES, labels.LABELS)
 
     def check_project(self, reports: Mapping[str, Report], findings: Findings) -> None:
         for key, places in self.project.usage.names.items():
@@ -225,7 +225,7 @@ class MissingNames(Rule):
             return
         usage = self.project.usage
         tags = set(settings.tags(self.view))
-        held = labels.values_in((held.labels for held in usage.mentions.values()), labels.TAG)
+        held = labels.values_in(usage.facts(labels.LABELS).values(), labels.TAG)
         undefined = held - {tag.casefold() for tag in tags}
         for use in usage.objects_with(labels.TAG, undefined).found if undefined else ():
             if use.subject not in tags:
