@@ -12,7 +12,7 @@ from scenewright.core.pace import paced
 from scenewright.unity.file_kinds import conflict_lines, is_binary, is_lfs_pointer
 from scenewright.unity_yaml import writer
 from scenewright.unity_yaml.parser import Flow, ParseError, Parser, SharedFlow, Spans
-from scenewright.unity_yaml.regular_lines import read_values
+from scenewright.unity_yaml.regular_lines import read_entry, read_values
 from scenewright.unity_yaml.tile_lists import MANY_TILES, read_tiles, written_tiles
 
 PREAMBLE = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
@@ -21,6 +21,7 @@ _LONG_LIST = re.compile(
     r"\n  (m_Roots|m_Children):\r?\n(?:  - \{fileID: -?\d+\}\r?\n){500,}+(?=  \w|\Z)"
 )
 _HEADER = re.compile(r"--- !u!(\d{1,10}) &(-?\d{1,20})( stripped)? *\r?\n(\w[^:\n]*):")
+_DOCUMENT_START = re.compile(r"\n---")
 _FEW = 4
 _RESTORE = "Mend that line, or restore the file from version control."
 
@@ -110,7 +111,7 @@ class Document:
             return fields.get(key)
         start = self.text.find(f"\n  {key}:")
         try:
-            return None if start < 0 else Parser(self.text).entry(start + 3, 2)
+            return None if start < 0 else read_entry(self.text, start + 1)
         except ParseError as error:
             raise self._unreadable(error) from None
 
@@ -335,9 +336,9 @@ def split_documents(path: str, text: str) -> tuple[str, list[Document]]:
     if not text.startswith(("%YAML", "\ufeff%YAML")):
         problem = "this is not a Unity YAML file"
         raise Unreadable(path, 1, problem, code="not_unity_yaml", fix="Check the path.")
-    starts = [found.start() + 1 for found in re.finditer(r"\n---", text)]
+    starts = [found.start() + 1 for found in _DOCUMENT_START.finditer(text)]
     preamble = text[: starts[0]] if starts else text
-    for number, row in enumerate(preamble.splitlines()[1:], 2):
+    for number, row in enumerate(preamble.splitlines()[1:], 2) if preamble != PREAMBLE else ():
         if row.strip() and not row.startswith(("%", "#")):
             raise Unreadable(path, number, "expected a header such as `--- !u!1 &100`")
     documents = []

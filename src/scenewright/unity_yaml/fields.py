@@ -12,7 +12,7 @@ from scenewright.unity.field_names import Keys as Keys
 from scenewright.unity.field_names import join_path as join_path
 from scenewright.unity.field_names import split_path as split_path
 from scenewright.unity_yaml.document import clone
-from scenewright.unity_yaml.parser import Flow
+from scenewright.unity_yaml.parser import Flow, SharedFlow
 
 MAX_ARRAY = 100_000
 LISTENERS = ("m_PersistentCalls", "m_Calls")
@@ -39,6 +39,9 @@ class FileRef(NamedTuple):
         if self.guid:
             return Flow(fileID=str(self.id), guid=self.guid, type=str(self.type))
         return Flow(fileID=str(self.id))
+
+
+_NULL = FileRef()
 
 
 def is_integer(value: Any) -> bool:
@@ -110,8 +113,8 @@ def is_ref(value: Any) -> bool:
 
 def ref(value: Any) -> FileRef:
     """Read a reference; anything else counts as null."""
-    if not is_ref(value):
-        return FileRef()
+    if not (isinstance(value, dict) and "fileID" in value):
+        return _NULL
     try:
         return _file_ref(value["fileID"], value.get("guid"), value.get("type"))
     except TypeError:  # A part is a list or a map.
@@ -126,18 +129,24 @@ def _file_ref(id: str, guid: str | None, type: str | None) -> FileRef:
     return FileRef(integer(id), guid if guid.strip("0") else "", integer(type))
 
 
-def references(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, Flow]]:
+def references(value: Any, keys: Keys = ()) -> list[tuple[Keys, Flow]]:
     """Every reference under `value`, null ones included, with the keys that lead to it."""
     if is_ref(value):
-        yield keys, value
-    elif not isinstance(value, str):
-        for key, item in enumerate(value) if isinstance(value, list) else value.items():
-            if isinstance(item, str):
-                continue
-            if is_ref(item):  # This spares most of them a generator of their own.
-                yield (*keys, key), item
-            else:
-                yield from references(item, (*keys, key))
+        return [(keys, value)]
+    found: list[tuple[Keys, Flow]] = []
+    if not isinstance(value, str):
+        _add_references(value, keys, found)
+    return found
+
+
+def _add_references(holder: Any, keys: Keys, found: list[tuple[Keys, Any]]) -> None:
+    for key, item in enumerate(holder) if isinstance(holder, list) else holder.items():
+        if isinstance(item, str):
+            continue
+        if isinstance(item, dict) and "fileID" in item:
+            found.append(((*keys, key), item))
+        elif type(item) is not SharedFlow:  # That holds only texts.
+            _add_references(item, (*keys, key), found)
 
 
 def walk(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, Any]]:

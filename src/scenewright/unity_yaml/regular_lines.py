@@ -20,10 +20,12 @@ from scenewright.unity_yaml.parser import (
     simple_flow,
 )
 
-_MOST_LINES = 30_000
+_MOST_LINES = 10_000
 _LONGEST_KEPT = 200
 _LINE = re.compile(rf"((?:  ){{0,{MAX_DEPTH // 2}}}+)(- )?(?:([\w<][^:,]*+):(?: ++|\r?\Z))?(.*)")
 _FOLDED_FLOW = re.compile(r",\r?\n +(?=\w+: [\w.+-]+[,}])")
+_REFERENCE = re.compile(r"\{fileID: (-?\d++)(?:, guid: (\w++), type: (\d))?\}")
+_LONE_LINE = re.compile(r".*+(?=\n(?:  \w|\Z))")
 _EMPTY_LIST = object()
 
 _Line = tuple[int, Any, Any]
@@ -56,6 +58,9 @@ _known_lines = _KnownLines()
 
 
 def _value(written: str) -> Any:
+    if reference := _REFERENCE.fullmatch(written):  # Most new lines hold one.
+        id, guid, kind = reference.groups()
+        return SharedFlow(fileID=id, guid=guid, type=kind) if guid else SharedFlow(fileID=id)
     if not written.startswith(OPENERS):
         if ": " in written:  # It may have been taken for a folded flow.
             raise _Irregular
@@ -79,6 +84,17 @@ def read_values(text: str, start: int = 0) -> dict[str, Any]:
         return _nest(_FOLDED_FLOW.sub(", ", text[start:]).rstrip("\n").split("\n"))
     except _Irregular:
         return Parser(text).parse(start)
+
+
+def read_entry(text: str, start: int) -> Any:
+    """The value of the entry of a document whose line begins at `start`. Do not change it."""
+    if line := _LONE_LINE.match(text, start):
+        try:
+            value = _known_lines[line[0]][2]
+            return [] if value is _EMPTY_LIST else value
+        except _Irregular:
+            pass
+    return Parser(text).entry(start + 2, 2)
 
 
 def _nest(lines: list[str]) -> dict[str, Any]:

@@ -70,6 +70,7 @@ class Presence:
         self.past = past
         self.absent = AbsentPackages(view, history)
         self._verdicts: dict[tuple[FileRef, bool, bool, str], UnresolvedReference | None] = {}
+        self._header_ids: dict[str, dict[int, None]] = {}  # The collector would walk sets.
 
     @cached_property
     def folders(self) -> dict[str, dict[str, bool]]:
@@ -182,7 +183,7 @@ class Presence:
             return missing(f"{path} has lost its sprite {name}", f"{target.guid} {target.id}")
         if target.id == PREFAB_ASSET_ID or not path.lower().endswith((".prefab", *NATIVE_FILES)):
             return None
-        if path not in self.view.loaded_scenes and _has_header(self.view, path, target.id):
+        if path not in self.view.loaded_scenes and self._has_header(path, target.id):
             return None
         asset = readable(self.view, path)
         self.view.release(path)
@@ -193,6 +194,13 @@ class Presence:
         if asset.is_complete or self._was_deleted_from(path, target.id):
             return missing(f"{path} has no object {target.id}", f"{target.guid} {target.id}")
         return IN_MODEL
+
+    def _has_header(self, path: str, id: int) -> bool:
+        """Whether a file has a document of this id. That is far quicker to tell than to load it."""
+        if path not in self._header_ids:
+            written = _HEADER.findall(self.view.read(path) or b"")
+            self._header_ids[path] = dict.fromkeys(map(int, written))
+        return id in self._header_ids[path]
 
     def _deleted_sprite(self, path: str, target: FileRef) -> str | None:
         """The name of a sprite that a texture had in the earlier state, and has no longer."""
@@ -254,15 +262,6 @@ class Presence:
         if self.is_partial and not (is_prefab or is_script or target.type == NATIVE):
             return LEFT_OUT
         return missing(f"no asset of the project or its packages has the GUID {guid}", guid)
-
-
-def _has_header(view: ProjectView, path: str, id: int) -> bool:
-    """Whether a file has a document of this id, which is far quicker to tell than to load it."""
-    return id in (view.derive(path, _header_ids) or ())
-
-
-def _header_ids(path: str, data: bytes) -> frozenset[int]:
-    return frozenset(map(int, _HEADER.findall(data)))
 
 
 def is_well_known(guid: str) -> bool:

@@ -1,6 +1,6 @@
 """Builds a file's graph: its own objects, its prefab instances, and the links between them."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -57,7 +57,7 @@ def _expanded_size(view: SceneFiles, file: UnityFile, depth: int = 0) -> int:
     """Counted before anything is built, since a few small prefabs can nest into millions."""
     sizes = view.expanded_sizes
     size = sizes[file.path] = len(file.documents)
-    sources: Counter[str] = Counter()
+    sources: defaultdict[str, int] = defaultdict(int)
     for document in file.documents.values():
         if document.class_id == PREFAB_INSTANCE and not document.stripped:
             sources[InstanceDocument(document.fields).source.guid] += 1

@@ -29,13 +29,13 @@ def read_batch(disk: DiskSource, readers: Sequence[_Reader], batch: Batch) -> Ba
     """Each fact's values by path, and the errors by name. A file is read once for all facts."""
     values: list[dict[str, Any]] = [{} for _ in readers]
     errors = {}
-    facts = [(*reader, *found) for reader, *found in zip(readers, batch.due, values, strict=True)]
+    facts = list(zip(readers, batch.due, values, strict=True))
     folder, location, sizes, _ = batch
     for name, size in sizes.items():
         path = f"{folder}/{name}"
         data = None
         try:
-            for read, whole_binary, names, found in facts:
+            for (read, whole_binary), names, found in facts:
                 if name not in names:
                     continue
                 if data is None or (whole_binary and len(data) < size):

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import compress
 from operator import methodcaller
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -233,8 +234,8 @@ class FactIndex:
     def _update(self, fact: Fact[Any], folder: str) -> FolderUpdate:
         if (fact, folder) not in self._updates:
             scan = self._disk.scan(self._files.location(folder))
-            wants = fact.wants
-            stamps = {name: stamp for name, stamp in scan.stamps.items() if wants(name.lower())}
+            wanted = map(fact.wants, map(str.lower, scan.stamps))
+            stamps = dict(compress(scan.stamps.items(), wanted))
             known = self.store.table(fact).known(folder)
             self._updates[fact, folder] = FolderUpdate(folder, known, stamps, scan.signature)
         return self._updates[fact, folder]
