@@ -189,6 +189,7 @@ def test_the_index_of_a_project_that_is_gone_is_cleared_away(small, later, cache
 
 def test_a_huge_or_oddly_named_file_spoils_only_itself(small, later, monkeypatch):
     monkeypatch.setattr(source, "MAX_FILE_BYTES", 10_000)
+    monkeypatch.setattr(source, "_HEAD_BYTES", 1000)
     small.add("Assets/Art/Huge.asset", "x" * 20_000)
     if os.name == "posix" and os.uname().sysname == "Linux":
         small.write("Assets/Art/\udcff.txt", guid(TEXTURE))

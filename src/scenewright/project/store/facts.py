@@ -252,7 +252,9 @@ class FactIndex:
             total += len(names)
             for part, size in runs_of(names, size_of):
                 parts = [wanted.intersection(part) for wanted in names_by_fact]
-                batches.append(Batch(folder, location, {name: size_of(name) for name in part}, parts))
+                batches.append(
+                    Batch(folder, location, {name: size_of(name) for name in part}, parts)
+                )
                 sizes.append(size)
         counter = FileCounter(self.deadline, _INDEXING, total)
 
