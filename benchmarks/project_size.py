@@ -28,6 +28,15 @@ from tests.editor import SimulatedEditor
 SIZES = (5_000, 50_000)
 MATERIAL = "Assets/Area0/Skin0.mat"
 _SETTLING_SECONDS = 2.1  # The index trusts no file that is younger.
+# A process starts with its parent's peak memory as its own, so its parent must be a small one.
+_MEASURE = """
+import os, sys
+output = [(os.POSIX_SPAWN_DUP2, 2, 1)]
+child = os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=output)
+_, status, usage = os.wait4(child, 0)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+sys.exit(status != 0)
+"""
 
 
 class Cost(NamedTuple):
@@ -39,15 +48,13 @@ def cost(root, *command):
     environment = os.environ | {"SCENEWRIGHT_CACHE": str(root.parent / "cache")}
     environment["PYTHONPYCACHEPREFIX"] = str(root.parent / "bytecode")  # As when it is installed.
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
-    with tempfile.TemporaryFile() as output:
-        process = subprocess.Popen(command, cwd=root, env=environment, stdout=output, stderr=output)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            output.seek(0)
-            raise RuntimeError(f"{command} failed: {output.read(2000).decode()}")
+    words = [sys.executable, "-I", "-S", "-c", _MEASURE, *command]
+    done = subprocess.run(words, cwd=root, env=environment, capture_output=True, check=False)
+    if done.returncode:
+        raise RuntimeError(f"{command} failed: {done.stderr[:2000].decode()}")
+    seconds, peak = map(float, done.stdout.split())
     unit = 1 if sys.platform == "darwin" else 1024
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6)
+    return Cost(seconds, peak * unit / 1e6)
 
 
 def scenewright(root, *arguments):
