@@ -106,6 +106,8 @@ class Pool:
             if job.work:
                 self.close()
             raise
+        if job.has_stalled:  # Such a helper would not see its pipe close either.
+            self.close()
 
     def _share(
         self, job: "_Job", work: Callable[[Any], Any], setup_seconds: float, worth_starting: float
@@ -169,6 +171,7 @@ class _Job:
         self.unfinished = set(chunks)
         self.replies: SimpleQueue[tuple[_Chunk, bytes]] = SimpleQueue()
         self.offered_to: list[_Helper] = []
+        self.has_stalled = False
         self.timed_seconds = 0.0
         self._timed_size = 0
         self._size_left = size
@@ -201,6 +204,7 @@ class _Job:
         """One that a helper still holds, long after the last was handed out."""
         patience = _STALLED_SECONDS + self._size_left / _SLOWEST_BYTES_PER_SECOND
         if time.monotonic() - self._busy_at > patience:
+            self.has_stalled = True
             return next(iter(self.unfinished))
         return None
 

@@ -98,6 +98,8 @@ class FileMerge:
                 reason = f"{problem.path} has the markers of an earlier conflict"
         except Refused:
             raise
+        except MemoryError:
+            reason = "Scenewright ran out of memory"
         except Exception as problem:  # noqa: BLE001 - Git would keep our side, with no markers.
             reason = f"Scenewright failed ({type(problem).__name__}: {problem}); please report it"
         return self._whole("unmergeable", reason, self._texts.sides)
