@@ -11,7 +11,6 @@ from scenewright.drawing import stand_ins
 from scenewright.drawing.omissions import Omissions
 from scenewright.project.model.sprites import (
     SpriteShape,
-    image_size,
     open_image,
     sprite_shape,
     texture_settings,
@@ -65,13 +64,6 @@ class Images:
         path = self._path(reference)
         try:
             return sprite_shape(self._view, path, reference.id) if path else None
-        except Refused:
-            return None
-
-    def texture_size(self, reference: FileRef) -> tuple[float, ...] | None:
-        path = self._path(reference)
-        try:
-            return tuple(image_size(self._view, path) or ()) or None if path else None
         except Refused:
             return None
 

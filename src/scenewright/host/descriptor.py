@@ -26,8 +26,6 @@ class Descriptor(msgspec.Struct, frozen=True, rename="camel"):
     mode: str | None = None
     started_at: str | None = None
     capabilities: tuple[str, ...] | None = None
-    role: str | None = None
-    instance_name: str | None = None
 
     def __post_init__(self) -> None:
         if not (

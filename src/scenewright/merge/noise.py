@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from scenewright.unity.builtin_assets import PACKAGE_SCRIPTS
+from scenewright.unity.builtin_assets import PACKAGE_SCRIPTS, URP_PIPELINE_ASSET
 from scenewright.unity.compare import FLOAT_PRECISION, is_close
 from scenewright.unity_yaml import fields as f
 from scenewright.unity_yaml.document import Document
@@ -32,11 +32,10 @@ _ADDED_BY_UNITY = COUNTERS | {
     "weightedMode",
 }
 _ADDRESSABLES_SETTINGS = "468a46d0ae32c3544b7d98094e6448a9"
-_URP_ASSET = "bf2edee5c58d82540a51f03df9d42094"
 _RECOMPUTED = {
     "RenderSettings": ("m_IndirectSpecularColor",),
     _ADDRESSABLES_SETTINGS: ("m_CachedHash", "m_currentHash"),
-    _URP_ASSET: ("m_Prefilter",),
+    URP_PIPELINE_ASSET: ("m_Prefilter",),
 }
 """By class or by script, how the names start of the fields that Unity fills and nobody edits."""
 

@@ -1,9 +1,13 @@
 """The parameters that our commands have on both backends, and their wording."""
 
-from typing import Annotated
+from collections.abc import Callable
+from inspect import signature
+from typing import Annotated, Any
 
-from scenewright.core.catalog import PathUse
-from scenewright.core.operation import Target
+from msgspec import structs
+
+from scenewright.core.catalog import Command, Effect, Parameter
+from scenewright.core.operation import Operation, Target
 
 USUAL_MEANINGS = {
     "asset": "The asset's path, such as Assets/Art/Tree.png.",
@@ -22,9 +26,6 @@ INDEX_MEANING = "Its place among its siblings: 0 is the first, and -1 the last."
 INDICES = range(-1, 1 << 31)
 Index = Annotated[int | None, INDEX_MEANING, INDICES]
 
-ToScene = Annotated[str, "The scene or prefab that gets the copy.", PathUse.ASSET]
-ParentOfCopy = Annotated[str | None, "The path of an object in there; by default its top."]
-
 Instance = Annotated[Target, "The instance, or the object in it whose change is meant."]
 ONLY = {
     "component": "Only this component: its values, or that it is added or removed.",
@@ -34,3 +35,22 @@ ONLY = {
 OnlyComponent = Annotated[str | None, ONLY["component"]]
 OnlyField = Annotated[str | None, ONLY["field"]]
 OnlyChild = Annotated[str | None, ONLY["child"]]
+
+
+def keywords_of(function: Callable[..., Any]) -> dict[str, str]:
+    """A function's name for each parameter after its first, by the command's name for it."""
+    names = list(signature(function).parameters)[1:]
+    return {name.rstrip("_").replace("_", "-"): name for name in names}
+
+
+def command_of(
+    function: Callable[..., Any], name: str, effect: Effect, **structured: tuple[Parameter, ...]
+) -> Command:
+    """The command that a typed function declares. `structured` has the keys of its objects."""
+    declared = Operation(function, name, effect).command
+    parameters = []
+    for key, parameter in zip(keywords_of(function), declared.parameters, strict=True):
+        meaning = parameter.description or USUAL_MEANINGS.get(key, "")
+        fields = structured.get(key, parameter.fields)
+        parameters.append(structs.replace(parameter, name=key, description=meaning, fields=fields))
+    return structs.replace(declared, parameters=tuple(parameters))

@@ -12,16 +12,15 @@ from scenewright.analysis.inspect.explanations import (
 from scenewright.project.model.assets import follow, main_object
 from scenewright.project.model.graph import Object, Scene
 from scenewright.project.usage import file_references as ln
+from scenewright.unity.animator_numbers import MODE_NAMES, TYPE_NAMES
 from scenewright.unity_yaml import fields as f
 
-_PARAMETER_TYPES = {"1": "float", "3": "int", "4": "bool", "9": "trigger"}
 _CONDITIONS = {
-    "1": "{}",
-    "2": "not {}",
-    "3": "{} > {}",
-    "4": "{} < {}",
-    "6": "{} = {}",
-    "7": "{} != {}",
+    "IfNot": "not {}",
+    "Greater": "{} > {}",
+    "Less": "{} < {}",
+    "Equals": "{} = {}",
+    "NotEqual": "{} != {}",
 }
 _USERS = ("Animator", "AnimatorOverrideController")
 
@@ -61,7 +60,7 @@ class _Controller:
         fields = self._controller.fields
         parameters = {}
         for parameter in map(f.mapping, f.items(fields.get("m_AnimatorParameters"))):
-            kind = _PARAMETER_TYPES.get(f.text(parameter.get("m_Type")), "unknown")
+            kind = TYPE_NAMES.get(f.text(parameter.get("m_Type")), "unknown").lower()
             parameters[f.text(parameter.get("m_Name"))] = kind
         saved_layers = f.items(fields.get("m_AnimatorLayers"))
         layers = [self._layer(f.mapping(layer)) for layer in saved_layers]
@@ -137,6 +136,7 @@ class _Controller:
 
 def _condition(saved: Any) -> str:
     condition = f.mapping(saved)
-    form = _CONDITIONS.get(f.text(condition.get("m_ConditionMode")), "{}")
+    mode = MODE_NAMES.get(f.text(condition.get("m_ConditionMode")), "If")
+    form = _CONDITIONS.get(mode, "{}")
     threshold = f.text(condition.get("m_EventTreshold"))  # That is how Unity spells it.
     return form.format(f.text(condition.get("m_ConditionEvent")), threshold)

@@ -9,7 +9,7 @@ from scenewright.core.errors import Failed, Refused, bad_argument
 from scenewright.core.operation import Target
 from scenewright.files.commands import create_assets
 from scenewright.files.commands.registry import Replace, command
-from scenewright.files.editing.animators import CONDITION_MODES, PARAMETER_TYPES, Controller
+from scenewright.files.editing.animators import Controller
 from scenewright.files.editing.file_editor import require_modern_project
 from scenewright.files.editing.scalars import checked_text, stored_scalar
 from scenewright.files.editing.set_reference import reference_to
@@ -18,13 +18,17 @@ from scenewright.project.model.assets import Asset, follow, identity
 from scenewright.project.model.graph import Object
 from scenewright.project.model.saved_forms import float_text
 from scenewright.recipes.animation import Layer
+from scenewright.unity.animator_numbers import (
+    CONDITION_MODES,
+    MODE_NAMES,
+    PARAMETER_TYPES,
+    TYPE_NAMES,
+)
 from scenewright.unity.values import FieldType
 from scenewright.unity_yaml import fields as f
 from scenewright.unity_yaml.fields import FileRef
 from scenewright.unity_yaml.parser import Flow
 
-_TYPE_NAMES = {number: name for name, number in PARAMETER_TYPES.items()}
-_MODE_NAMES = {number: name for name, number in CONDITION_MODES.items()}
 _MODES_BY_TYPE = {
     "Float": ("Greater", "Less"),
     "Int": ("Greater", "Less", "Equals", "NotEqual"),
@@ -221,7 +225,7 @@ def get_controller(transaction: Transaction, controller: Target) -> Any:
 
 
 def _parameter(entry: dict[str, Any]) -> dict[str, Any]:
-    type = _TYPE_NAMES.get(f.text(entry.get("m_Type")), "Float")
+    type = TYPE_NAMES.get(f.text(entry.get("m_Type")), "Float")
     number = f.real(entry.get(f"m_Default{type}")) or 0.0
     default = {"Float": number, "Int": int(number), "Bool": bool(number)}.get(type)
     return {"name": f.text(entry.get("m_Name")), "type": type, "defaultValue": default}
@@ -259,7 +263,7 @@ def _transition(asset: Controller, source: str | None, transition: Object) -> di
         "conditions": [
             {
                 "parameter": f.text(each.get("m_ConditionEvent")),
-                "mode": _MODE_NAMES.get(f.text(each.get("m_ConditionMode"))),
+                "mode": MODE_NAMES.get(f.text(each.get("m_ConditionMode"))),
                 "threshold": f.real(each.get("m_EventTreshold")),
             }
             for each in map(f.mapping, f.items(values.get("m_Conditions")))

@@ -17,6 +17,7 @@ from scenewright.files.editing.set_reference import reference_to
 from scenewright.files.editing.transaction import Transaction
 from scenewright.project.model.assets import identity
 from scenewright.project.model.graph import Component
+from scenewright.recipes.object_commands import COPY_COMPONENT
 from scenewright.recipes.ui import brief
 
 ComponentType = Annotated[str | None, "The component's type, if the target is a GameObject."]
@@ -97,14 +98,9 @@ def attach(
     return identity(add_script(transaction, node, path))
 
 
-@command("component copy")
-def copy(
-    transaction: Transaction,
-    source: Annotated[Target, "The component, or the object or prefab that has it."],
-    target: Annotated[Target, "The object that gets the copy."],
-    type: Annotated[str | None, "The component's type, if the source is an object."] = None,
-) -> Any:
-    """Give an object a copy of any component, a package's script included, with its values.
+@command(COPY_COMPONENT)
+def copy(transaction: Transaction, source: Any, target: Any, type: str | None = None) -> Any:
+    """Serve `component copy` on the files.
 
     Notes:
         A script whose package is not on disk has no name, so give the id that `inspect` shows as

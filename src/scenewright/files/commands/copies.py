@@ -1,9 +1,8 @@
 """Copying a GameObject into another scene or prefab."""
 
-from typing import Annotated, Any
+from typing import Any
 
 from scenewright.core.errors import Refused
-from scenewright.core.operation import Target
 from scenewright.files.commands import gameobjects
 from scenewright.files.commands.prefabs import require_no_cycle_below
 from scenewright.files.commands.registry import command
@@ -11,19 +10,19 @@ from scenewright.files.editing.copy_object import copy_object
 from scenewright.files.editing.scalars import checked_text
 from scenewright.files.editing.transaction import Transaction
 from scenewright.project.model.assets import identity
-from scenewright.recipes.parameters import Index, ParentOfCopy, ToScene
+from scenewright.recipes.object_commands import COPY
 
 
-@command("gameobject copy")
+@command(COPY)
 def copy(
     transaction: Transaction,
-    target: Target,
-    to_scene: ToScene,
-    parent: ParentOfCopy = None,
-    name: Annotated[str | None, "The copy's name."] = None,
-    index: Index = None,
+    target: Any,
+    to_scene: str,
+    parent: str | None = None,
+    name: str | None = None,
+    index: int | None = None,
 ) -> Any:
-    """Copy an object into a scene or a prefab, and list the references that could not follow.
+    """Serve `gameobject copy` on the files.
 
     Notes:
         The copy keeps its local pose, its prefab instances and the references among its own

@@ -20,7 +20,8 @@ from scenewright.project.model.graph import RECT_TRANSFORM, GameObject, Scene
 from scenewright.project.model.pose import pose_of, poses_above
 from scenewright.project.model.saved_forms import float_text
 from scenewright.project.store import settings
-from scenewright.recipes.parameters import INDEX_MEANING, INDICES, Index
+from scenewright.recipes.object_commands import DUPLICATE, SET_SIBLING_INDEX, SET_STATIC
+from scenewright.recipes.parameters import Index
 from scenewright.unity import builtin_assets
 from scenewright.unity.geometry import Pose, Vector, from_euler, reparented
 from scenewright.unity_yaml import fields as f
@@ -137,11 +138,8 @@ def create_many(
     return [identity(node) for node in nodes]
 
 
-@command("gameobject duplicate")
-def duplicate(
-    transaction: Transaction, target: Target, name: Annotated[str, "The copy's name."]
-) -> Any:
-    """Copy an object beside itself."""
+@command(DUPLICATE)
+def duplicate(transaction: Transaction, target: Any, name: str) -> Any:
     node = transaction.targets.game_object(target)
     hierarchy.require_not_prefab_root(node, "Use `asset copy`.")
     require_whole(node)
@@ -159,11 +157,9 @@ def require_whole(node: GameObject) -> None:
         )
 
 
-@command("gameobject set_sibling_index")
-def set_sibling_index(
-    transaction: Transaction, target: Target, index: Annotated[int, INDEX_MEANING, INDICES]
-) -> Any:
-    """Move an object among its siblings.
+@command(SET_SIBLING_INDEX)
+def set_sibling_index(transaction: Transaction, target: Any, index: int) -> Any:
+    """Serve `gameobject set_sibling_index` on the files.
 
     Notes:
         In a prefab instance only the added children can move, and before Unity 2021 they stay after
@@ -403,13 +399,8 @@ def set_active(
     )
 
 
-@command("gameobject set_static")
-def set_static(
-    transaction: Transaction,
-    target: Target,
-    static: Annotated[bool, "True sets the flags, and false clears them."],
-) -> Any:
-    """Set or clear all of an object's static flags."""
+@command(SET_STATIC)
+def set_static(transaction: Transaction, target: Any, static: bool) -> Any:
     return _set_value(
         transaction,
         transaction.targets.game_object(target),

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from inspect import signature
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 from msgspec import structs
@@ -10,8 +9,7 @@ from msgspec import structs
 from scenewright.core.catalog import Command, Effect, Parameter, guard_overrides
 from scenewright.core.command_table import traits_of
 from scenewright.core.errors import Refused
-from scenewright.core.operation import Operation
-from scenewright.recipes.parameters import USUAL_MEANINGS
+from scenewright.recipes.parameters import command_of, keywords_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -51,46 +49,24 @@ def command(
         structured: The keys of each parameter that is an object.
     """
     if isinstance(name, Command):
-        return partial(_declare_shared, name)
+        return partial(_register, name)
     if not (effect or traits_of(name).effect):
         raise TypeError(f"'{name}' is not in the command table, so it must state its effect.")
     effect = effect or Effect(traits_of(name).effect)
-
-    def declare(function: Function) -> Function:
-        declared = Operation(function, name, effect).command
-        keywords = {
-            each.name.rstrip("_").replace("_", "-"): each.name for each in declared.parameters
-        }
-        parameters = [
-            structs.replace(
-                each,
-                name=key,
-                description=each.description or USUAL_MEANINGS.get(key, ""),
-                fields=structured.get(key, ()),
-            )
-            for key, each in zip(keywords, declared.parameters, strict=True)
-        ]
-        if effect is not Effect.READ:
-            parameters.append(DRY_RUN)
-        # An Editor's guards that the files do not need can be lifted too, so one batch fits both.
-        parameters += [
-            structs.replace(override, description="Only for an Editor.")
-            for override in guard_overrides(name)
-            if override.name not in keywords
-        ]
-        HANDLERS[name] = Handler(
-            structs.replace(declared, parameters=tuple(parameters)), function, keywords
-        )
-        return function
-
-    return declare
+    return lambda function: _register(command_of(function, name, effect, **structured), function)
 
 
-def _declare_shared(shared: Command, function: Function) -> Function:
-    keywords = {name.replace("_", "-"): name for name in list(signature(function).parameters)[1:]}
-    if shared.effect is not Effect.READ:
-        shared = structs.replace(shared, parameters=(*shared.parameters, DRY_RUN))
-    HANDLERS[shared.name] = Handler(shared, function, keywords)
+def _register(declared: Command, function: Function) -> Function:
+    keywords = keywords_of(function)
+    parameters = list(declared.parameters)
+    if declared.effect is not Effect.READ:
+        parameters.append(DRY_RUN)
+    # An Editor's guards that the files do not need can be lifted too, so one batch fits both.
+    for override in guard_overrides(declared.name):
+        if override.name not in keywords:
+            parameters.append(structs.replace(override, description="Only for an Editor."))
+    served = structs.replace(declared, parameters=tuple(parameters))
+    HANDLERS[declared.name] = Handler(served, function, keywords)
     return function
 
 

@@ -16,15 +16,6 @@ from scenewright.unity_yaml import scan
 from scenewright.unity_yaml.document import clone
 from scenewright.unity_yaml.fields import FileRef
 
-PARAMETER_TYPES = {"Float": "1", "Int": "3", "Bool": "4", "Trigger": "9"}
-CONDITION_MODES = {
-    "If": "1",
-    "IfNot": "2",
-    "Greater": "3",
-    "Less": "4",
-    "Equals": "6",
-    "NotEqual": "7",
-}
 _OWN_TRANSITIONS = {"anystate": "m_AnyStateTransitions", "entry": "m_EntryTransitions"}
 _OWNED = ("m_Transitions", "m_StateMachineBehaviours", "m_Motion", "m_Childs")
 _STATE_PARAMETERS = ("Speed", "Mirror", "CycleOffset", "Time")

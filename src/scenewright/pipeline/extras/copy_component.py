@@ -3,25 +3,19 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Any
 
 from scenewright.core.errors import Failed, Refused
 from scenewright.core.objects import object_reference
-from scenewright.core.operation import Target
 from scenewright.pipeline.extras.events import one_component
 from scenewright.pipeline.extras.many_steps import many_steps
 from scenewright.pipeline.extras.snippets import Ask, run_snippet
+from scenewright.recipes.object_commands import COPY_COMPONENT
 from scenewright.recipes.ui import brief
 from scenewright.unity.unity_classes import unity_classes
 
 
-def copy(
-    ask: Ask,
-    source: Annotated[Target, "The component, or the object or prefab that has it."],
-    target: Annotated[Target, "The object that gets the copy."],
-    type: Annotated[str | None, "The component's type, if the source is an object."] = None,
-) -> Any:
-    """Give an object a copy of any component, a package's script included, with its values."""
+def copy(ask: Ask, source: Any, target: Any, type: str | None = None) -> Any:
     original = one_component(ask, source, type)
     kind, handle = original["type"], object_reference(original)
     if kind in ("Transform", "RectTransform"):
@@ -68,4 +62,4 @@ def _writable(value: Any) -> Any:
     return {"guid": value["guid"], "fileId": int(value["fileId"])}
 
 
-COMMANDS = (many_steps("component copy", copy, lambda access: access.ask),)
+COMMANDS = (many_steps(COPY_COMPONENT, copy, lambda access: access.ask),)

@@ -10,11 +10,10 @@ from msgspec import structs
 from scenewright.core.catalog import Command, Effect, guard_overrides
 from scenewright.core.command_table import traits_of
 from scenewright.core.errors import Failed, OutcomeUnknown, Refused, ScenewrightError
-from scenewright.core.operation import Operation
 from scenewright.core.text import some
 from scenewright.pipeline.extras.snippets import Ask, ExtraCommand
 from scenewright.recipes.facts import ProjectFacts
-from scenewright.recipes.parameters import USUAL_MEANINGS
+from scenewright.recipes.parameters import command_of, keywords_of
 
 
 class EditorAccess(NamedTuple):
@@ -27,7 +26,7 @@ class EditorAccess(NamedTuple):
 
 
 def many_steps(
-    name: str, steps: Callable[..., Any], backend: Callable[[EditorAccess], Any]
+    name: str | Command, steps: Callable[..., Any], backend: Callable[[EditorAccess], Any]
 ) -> ExtraCommand:
     """A command whose parameters and work are those of `steps`, a function of a backend.
 
@@ -51,12 +50,12 @@ def many_steps(
         except ScenewrightError as error:
             if not done:
                 raise
-            raise _midway(name, error, list(done.values())) from None
+            raise _midway(command.name, error, list(done.values())) from None
 
     return ExtraCommand(command, "component set_properties", serve, reads_files=True)
 
 
-def one_snippet(name: str, work: Callable[..., Any]) -> ExtraCommand:
+def one_snippet(name: str | Command, work: Callable[..., Any]) -> ExtraCommand:
     """A command whose parameters are those of `work`, a function of `ask` that runs our C#."""
     command, keywords = _declared(name, work)
 
@@ -66,17 +65,14 @@ def one_snippet(name: str, work: Callable[..., Any]) -> ExtraCommand:
     return ExtraCommand(command, "script eval", serve)
 
 
-def _declared(name: str, function: Callable[..., Any]) -> tuple[Command, dict[str, str]]:
-    """The command, and the function's name for each of its parameters."""
-    declared = Operation(function, name, Effect(traits_of(name).effect)).command
-    keywords = {each.name.rstrip("_").replace("_", "-"): each.name for each in declared.parameters}
-    renamed = zip(keywords, declared.parameters, strict=True)
-    parameters = [
-        structs.replace(each, name=key, description=each.description or USUAL_MEANINGS.get(key, ""))
-        for key, each in renamed
-    ]
-    command = structs.replace(declared, parameters=(*parameters, *guard_overrides(name)))
-    return command, keywords
+def _declared(
+    declared: str | Command, function: Callable[..., Any]
+) -> tuple[Command, dict[str, str]]:
+    """The command, which the function declares if it is only named, and the function's keywords."""
+    if isinstance(declared, str):
+        declared = command_of(function, declared, Effect(traits_of(declared).effect))
+    parameters = (*declared.parameters, *guard_overrides(declared.name))
+    return structs.replace(declared, parameters=parameters), keywords_of(function)
 
 
 def _note(done: dict[str, str], command: str, result: Any) -> None:

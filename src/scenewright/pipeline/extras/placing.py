@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from typing import Any
 
 from scenewright.core.errors import Failed, Refused
-from scenewright.core.operation import Target
 from scenewright.pipeline.extras.many_steps import one_snippet
 from scenewright.pipeline.extras.snippets import Ask, run_snippet
+from scenewright.recipes.object_commands import COPY, SET_SIBLING_INDEX
 from scenewright.recipes.overrides import keeps_prefabs_order
-from scenewright.recipes.parameters import INDEX_MEANING, INDICES, Index, ParentOfCopy, ToScene
 from scenewright.recipes.ui import Identity
 from scenewright.unity.file_kinds import is_prefab
 
@@ -38,10 +37,7 @@ def object_of(ask: Ask, transform: Identity) -> Identity:
     return transform
 
 
-def set_sibling_index(
-    ask: Ask, target: Target, index: Annotated[int, INDEX_MEANING, INDICES]
-) -> Any:
-    """Move an object among its siblings."""
+def set_sibling_index(ask: Ask, target: Any, index: int) -> Any:
     transform = transform_in_scene(ask, target)
     path = transform["hierarchyPath"]
     answer = run_snippet(ask, "set_sibling_index", (transform["instanceId"], index))
@@ -55,13 +51,12 @@ def set_sibling_index(
 
 def copy(
     ask: Ask,
-    target: Target,
-    to_scene: ToScene,
-    parent: ParentOfCopy = None,
-    name: Annotated[str | None, "The copy's name."] = None,
-    index: Index = None,
+    target: Any,
+    to_scene: str,
+    parent: str | None = None,
+    name: str | None = None,
+    index: int | None = None,
 ) -> Any:
-    """Copy an object into a scene or a prefab, and list the references that could not follow."""
     transform = transform_in_scene(ask, target)
     source, path = transform["hierarchyPath"], _existing_file(ask, to_scene)
     name = name or source.rpartition("/")[2]
@@ -94,6 +89,6 @@ def _existing_file(ask: Ask, given: str) -> str:
 
 
 COMMANDS = (
-    one_snippet("gameobject set_sibling_index", set_sibling_index),
-    one_snippet("gameobject copy", copy),
+    one_snippet(SET_SIBLING_INDEX, set_sibling_index),
+    one_snippet(COPY, copy),
 )

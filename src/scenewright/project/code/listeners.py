@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from scenewright.project.code.saved_fields import ScriptProperty, field_at
+from scenewright.project.model.callbacks import TYPE_KEYWORDS
 from scenewright.project.model.graph import MONO_BEHAVIOUR, Object, Scene, SceneFiles
 from scenewright.project.types.csharp import Method
 from scenewright.project.types.csharp_syntax import short_name, split_generic
@@ -19,8 +20,6 @@ from scenewright.unity_yaml import fields as f
 from scenewright.unity_yaml.fields import FileRef, Keys
 
 _OVERRIDDEN_CALL = re.compile(r".+\.m_PersistentCalls\.m_Calls\.Array\.data\[\d+\]")
-_KEYWORDS = {"Boolean": "bool", "Int32": "int", "Single": "float", "String": "string"}
-_KEYWORDS |= {"Double": "double", "Int64": "long", "Byte": "byte", "UInt32": "uint"}
 
 
 class ListenerCall(NamedTuple):
@@ -93,7 +92,7 @@ def keyword(written: str) -> str:
     """A type's short name, as the C# keyword if it has one."""
     name = short_name(written) + ("[]" if written.endswith(">[]") else "")
     name = "string" if name in ("string?", "String?") else name
-    return _KEYWORDS.get(name, name)
+    return TYPE_KEYWORDS.get(name, name)
 
 
 def _is_open(parameter: str, owner: ScriptType) -> bool:
@@ -111,8 +110,8 @@ def _is_unrelated(taken: str, given: str, owner: ScriptType) -> bool:
 def _may_take(parameter: str, argument: str) -> bool:
     taken, given = keyword(parameter), keyword(argument)
     if taken == "object":
-        return given == "string" or given not in _KEYWORDS.values()
-    return taken == given or not {taken, given} & set(_KEYWORDS.values())
+        return given == "string" or given not in TYPE_KEYWORDS.values()
+    return taken == given or not {taken, given} & set(TYPE_KEYWORDS.values())
 
 
 class SavedListener(NamedTuple):

@@ -23,7 +23,8 @@ from scenewright.unity.unity_classes import ancestry, family, unity_classes
 from scenewright.unity_yaml import fields as f
 
 _STATIC_LISTENERS = (2020, 1)
-_KEYWORDS = {"Boolean": "bool", "Int32": "int", "Single": "float", "String": "string"}
+TYPE_KEYWORDS = {"Boolean": "bool", "Int32": "int", "Single": "float", "String": "string"}
+TYPE_KEYWORDS |= {"Double": "double", "Int64": "long", "Byte": "byte", "UInt32": "uint"}
 
 
 def receivers(
@@ -117,7 +118,7 @@ def _parameter(scope: ScriptType | None, written: str) -> str:
     name = written.rpartition(".")[2]
     if name in unity_classes() and written != "System.Object":
         return unity_classes()[name].type_name
-    return _KEYWORDS.get(name, written)
+    return TYPE_KEYWORDS.get(name, written)
 
 
 def event_of(kind: str, script: ScriptType | None, name: str) -> tuple[str, tuple[str, ...] | None]:

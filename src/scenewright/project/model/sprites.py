@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 _FORMATS = ("PNG", "JPEG", "PSD", "TIFF", "BMP", "GIF", "DDS", "TGA")
 _SHEET = "2"
 # By SpriteAlignment: the centre, then row by row from the top left. Any other is a custom pivot.
-_PIVOTS = [(0.5, 0.5), (0, 1), (0.5, 1), (1, 1), (0, 0.5), (1, 0.5), (0, 0), (0.5, 0), (1, 0)]
+PIVOTS = [(0.5, 0.5), (0, 1), (0.5, 1), (1, 1), (0, 0.5), (1, 0.5), (0, 0), (0.5, 0), (1, 0)]
+"""The pivot of each of Unity's alignments. The next number stands for any other pivot."""
 
 
 class SpriteShape(NamedTuple):
@@ -100,4 +101,4 @@ def _read_settings(path: str, meta: bytes) -> TextureSettings:
 
 def _pivot(alignment: Any, custom: Any) -> Vector:
     index = f.integer(alignment)
-    return _PIVOTS[index] if 0 <= index < len(_PIVOTS) else f.numbers(custom, "xy")
+    return PIVOTS[index] if 0 <= index < len(PIVOTS) else f.numbers(custom, "xy")

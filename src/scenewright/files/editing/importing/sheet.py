@@ -11,11 +11,9 @@ from scenewright.files.editing.importing.importer import Importer, fresh
 from scenewright.files.editing.scalars import checked_text
 from scenewright.project.model.importers import SINGLE_SPRITE, read_name_table, sheet_sprites
 from scenewright.project.model.saved_forms import float_text
+from scenewright.project.model.sprites import PIVOTS
 from scenewright.unity_yaml import fields as f
 from scenewright.unity_yaml.parser import Flow
-
-_ALIGNMENTS = [(0.5, 0.5), (0, 1), (0.5, 1), (1, 1), (0, 0.5), (1, 0.5), (0, 0), (0.5, 0), (1, 0)]
-"""The pivot of each of Unity's alignments. The next number stands for any other pivot."""
 
 
 class WantedSprite(NamedTuple):
@@ -104,7 +102,7 @@ def _shape(entry: dict[str, Any], sprite: WantedSprite) -> None:
         entry["rect"] = f.mapping(entry.get("rect")) | _vector(PixelRect._fields, sprite.rect)
     if sprite.pivot:
         pivot = (sprite.pivot[0], sprite.pivot[1])
-        entry["alignment"] = str([*_ALIGNMENTS, pivot].index(pivot))
+        entry["alignment"] = str([*PIVOTS, pivot].index(pivot))
         entry["pivot"] = _vector("xy", pivot)
     if sprite.border:
         entry["border"] = _vector("xyzw", sprite.border)
