@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict, deque
-from itertools import pairwise
-from typing import Any, Self
+from collections.abc import Sequence
+from itertools import chain, pairwise
+from typing import Any, NamedTuple, Self
 
 from scenewright.unity_yaml.parser import Flow, Parser, RepeatedKey, Span
 
@@ -89,64 +90,120 @@ def entry(key: str | int, value: Any, indent: int, newline: str) -> str:
     return head + (" " if isinstance(key, int) else separator) + body
 
 
-def patch(text: str, start: int, new: dict[str, Any], newline: str) -> str:
-    """Make the map at `start` of `text` hold `new`. Unchanged entries keep their bytes."""
+def patch(
+    text: str, start: int, new: dict[str, Any], newline: str, others: Sequence[str] = ()
+) -> str:
+    """Make the map at `start` of `text` hold `new`. Unchanged entries keep their bytes.
+
+    So does an entry that one of `others` has, which are further versions of that map.
+    """
+    versions = [_entries_of(text, start), *(_entries_of(other, 0) for other in others)]
+    first, last = versions[0][0].span, versions[0][-1].span
+    return text[: first.start] + _block(new, versions, newline) + text[last.end :]
+
+
+class _Written(NamedTuple):
+    """An entry of a map or a list, in the text that it was read from."""
+
+    parser: Parser
+    key: str | int
+    value: Any
+    span: Span
+
+    @property
+    def column(self) -> int:
+        return self.span.start - self.parser.text.rfind("\n", 0, self.span.start) - 1
+
+
+def _entries_of(text: str, start: int) -> list[_Written]:
     parser = Parser(text, track=True)
-    old = parser.parse(start)
-    first, last = parser.spans[id(old), next(iter(old))], parser.spans[id(old), next(reversed(old))]
-    return text[: first.start] + _Patch(parser, newline).entries(old, new) + text[last.end :]
+    return _inside(parser, parser.parse(start))
 
 
-class _Patch:
-    def __init__(self, parser: Parser, newline: str) -> None:
-        self._text, self._spans, self._newline = parser.text, parser.spans, newline
+def _inside(parser: Parser, block: Any) -> list[_Written]:
+    """A block's entries. A list in brackets has no spans, and so gives none."""
+    entries = []
+    for key, value in enumerate(block) if isinstance(block, list) else block.items():
+        if span := parser.spans.get((id(block), key)):
+            entries.append(_Written(parser, key, value, span))
+    return entries
 
-    def entries(self, old: Any, new: Any) -> str:
-        """The text from the first entry of a block to the end of its last."""
-        keys = list(range(len(old)) if isinstance(old, list) else old)
-        spans = {key: self._spans[id(old), key] for key in keys}
-        indent = self._column(spans[keys[0]].start)
-        gaps = {b: self._text[spans[a].end : spans[b].start] for a, b in pairwise(keys)}
-        pairs = _pair_items(old, new) if isinstance(old, list) else _pair_keys(old, new)
-        parts = []
-        for key, was in pairs:
-            parts.append(gaps.get(was) or self._newline + " " * indent)
-            if was is None:
-                parts.append(entry(key, new[key], indent, self._newline))
-            elif isinstance(key, RenamedKey):
-                span = spans[was]
-                colon = self._text.rindex(":", span.start, span.value)
-                written = self._entry(was, old[was], new[key], span)
-                parts.append(scalar(key) + written[colon - span.start :])
-            else:
-                parts.append(self._entry(key, old[was], new[key], spans[was]))
-        return "".join(parts[1:])
 
-    def _column(self, offset: int) -> int:
-        return offset - self._text.rfind("\n", 0, offset) - 1
+def _block(new: Any, versions: list[list[_Written]], newline: str) -> str:
+    """The text from the first entry of a block to the end of its last, laid out as the first."""
+    own = versions[0]
+    text, indent = own[0].parser.text, own[0].column
+    gaps = {
+        later.key: text[earlier.span.end : later.span.start] for earlier, later in pairwise(own)
+    }
+    lent = _Lent(versions, indent) if len(versions) > 1 else None
+    parts = []
+    for key, was in _pair_items(own, new) if isinstance(new, list) else _pair_keys(own, new):
+        parts.append(gaps.get(was.key if was else "") or newline + " " * indent)
+        sources = lent.versions_of(key, new[key]) if lent else []
+        if was and not sources:
+            sources = [was]
+        parts.append(_patched(key, new[key], sources, indent, newline))
+    return "".join(parts[1:])
 
-    def _entry(self, key: str | int, old: Any, new: Any, span: Span) -> str:
-        if old == new:
-            return self._text[span.start : span.end]
-        if isinstance(new, Reworded) and isinstance(old, str) and old:
-            written = self._text[span.value : span.end]
-            return self._text[span.start : span.value] + _reworded(written, old, new)
-        if isinstance(old, Flow) and isinstance(new, dict) and list(old) == list(new):
-            return self._flow(old, new, span)
-        if is_block(old) and is_block(new) and type(old) is type(new):
-            first = self._spans.get((id(old), 0 if isinstance(old, list) else next(iter(old))))
-            if first:  # A list in brackets has no spans, and is written anew.
-                return self._text[span.start : first.start] + self.entries(old, new)
-        return entry(key, new, self._column(span.start), self._newline)
 
-    def _flow(self, old: Flow, new: dict[str, Any], span: Span) -> str:
-        parts, position = [], span.start
-        for key in old:
-            if old[key] != new[key]:
-                inner = self._spans[id(old), key]
-                parts += [self._text[position : inner.value], _inline(new[key], in_flow=True)]
-                position = inner.end
-        return "".join(parts) + self._text[position : span.end]
+class _Lent:
+    """The entries of several versions of a block, by what versions of one entry share."""
+
+    def __init__(self, versions: list[list[_Written]], indent: int) -> None:
+        self._by_label: dict[str, list[_Written]] = {}
+        self._by_content: dict[tuple[str, str], _Written] = {}
+        for written in chain.from_iterable(versions):
+            if written.column == indent:
+                label = _label(written.key, written.value)
+                self._by_label.setdefault(label, []).append(written)
+                self._by_content.setdefault((label, repr(written.value)), written)
+
+    def versions_of(self, key: str | int, value: Any) -> list[_Written]:
+        label = _label(key, value)
+        equal = self._by_content.get((label, repr(value)))
+        return [equal] if equal else self._by_label.get(label, [])
+
+
+def _label(key: str | int, value: Any) -> str:
+    """The key, or for a list's item its own first entry."""
+    if isinstance(key, str):
+        return key
+    return repr(next(iter(value.items()), "")) if isinstance(value, dict) else ""
+
+
+def _patched(key: str | int, new: Any, versions: list[_Written], indent: int, newline: str) -> str:
+    """An entry, with as many bytes as its versions can give."""
+    if not versions:
+        return entry(key, new, indent, newline)
+    parser, former, old, span = versions[0]
+    text = parser.text
+    if isinstance(key, RenamedKey):
+        colon = text.rindex(":", span.start, span.value)
+        return scalar(key) + _patched(former, new, versions, indent, newline)[colon - span.start :]
+    if len(versions) == 1 and old == new:
+        return text[span.start : span.end]
+    if isinstance(new, Reworded) and isinstance(old, str) and old:
+        return text[span.start : span.value] + _reworded(text[span.value : span.end], old, new)
+    if isinstance(old, Flow) and isinstance(new, dict) and list(old) == list(new):
+        return _flow(versions[0], new)
+    if is_block(new):
+        alike = [version for version in versions if type(version.value) is type(new)]
+        blocks = [_inside(version.parser, version.value) for version in alike]
+        if blocks and blocks[0]:
+            head = alike[0].parser.text[alike[0].span.start : blocks[0][0].span.start]
+            return head + _block(new, blocks, newline)
+    return entry(key, new, indent, newline)
+
+
+def _flow(old: _Written, new: dict[Any, Any]) -> str:
+    text, position = old.parser.text, old.span.start
+    parts = []
+    for _, key, value, span in _inside(old.parser, old.value):
+        if value != new[key]:
+            parts += [text[position : span.value], _inline(new[key], in_flow=True)]
+            position = span.end
+    return "".join(parts) + text[position : old.span.end]
 
 
 def _reworded(written: str, old: str, new: str) -> str:
@@ -165,23 +222,20 @@ def _reworded(written: str, old: str, new: str) -> str:
     return quote + "".join(pieces) + quote
 
 
-def _pair_keys(old: dict[str, Any], new: dict[str, Any]) -> list[tuple[Any, Any]]:
-    """For each key of `new`, the key of `old` that it is or replaces."""
-    pairs = []
-    for key in new:
-        former = key.former if isinstance(key, RenamedKey) else key
-        pairs.append((key, former if former in old else None))
-    return pairs
+def _pair_keys(old: list[_Written], new: dict[str, Any]) -> list[tuple[Any, _Written | None]]:
+    """For each key of `new`, the entry of `old` that it is or replaces."""
+    by_key = {written.key: written for written in old}
+    return [(key, by_key.get(key.former if isinstance(key, RenamedKey) else key)) for key in new]
 
 
-def _pair_items(old: list[Any], new: list[Any]) -> list[tuple[Any, Any]]:
-    """For each index of `new`, the index in `old` of the item that it equals or replaces."""
+def _pair_items(old: list[_Written], new: list[Any]) -> list[tuple[Any, _Written | None]]:
+    """For each index of `new`, the item of `old` that it equals or replaces."""
     if len(old) == len(new):
-        return [(index, index) for index in range(len(new))]
-    places: defaultdict[str, deque[int]] = defaultdict(deque)
-    for index, item in enumerate(old):
-        places[repr(item)].append(index)
-    pairs: list[tuple[Any, Any]] = []
+        return list(enumerate(old))
+    places: defaultdict[str, deque[_Written]] = defaultdict(deque)
+    for written in old:
+        places[repr(written.value)].append(written)
+    pairs: list[tuple[Any, _Written | None]] = []
     for index, item in enumerate(new):
         found = places[repr(item)]
         pairs.append((index, found.popleft() if found else None))
