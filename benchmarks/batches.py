@@ -19,7 +19,7 @@ def creates(count):
 
 def placed(count):
     params = ({"action": "create", "name": f"Cube{x}", "position": [x, 0, 0]} for x in range(count))
-    return [{"tool": "manage_gameobject", "params": each} for each in params]
+    return [{"tool": "manage_gameobject", "params": given} for given in params]
 
 
 def referring(count):

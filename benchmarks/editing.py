@@ -91,7 +91,7 @@ def restructuring(target):
 def batch_seconds(folder, mix, count):
     objects = count // len(mix("/O0"))
     game = project(folder, objects)
-    steps = [each for at in range(objects) for each in mix(f"/O{at}")]
+    steps = [step for at in range(objects) for step in mix(f"/O{at}")]
 
     def run():
         with suppress(scenewright.Failed):

@@ -46,9 +46,9 @@ def _document(class_id, id, kind, *lines):
 def _node(id, name, components=(), parent=0, children=()):
     """A GameObject, its Transform at the next id, and its components after that."""
     ids = range(id + 1, id + 2 + len(components))
-    listed = [f"- component: {{fileID: {each}}}" for each in ids]
+    listed = [f"- component: {{fileID: {file_id}}}" for file_id in ids]
     traits = ("m_Layer: 0", f"m_Name: {name}", "m_TagString: Untagged", "m_IsActive: 1")
-    below = [f"- {{fileID: {each}}}" for each in children]
+    below = [f"- {{fileID: {child}}}" for child in children]
     pose = (
         "m_LocalRotation: {x: 0, y: 0, z: 0, w: 1}",
         "m_LocalPosition: {x: 0, y: 0, z: 0}",
@@ -130,7 +130,7 @@ def write_project(root, assets):
         write(f"{path}.meta", f"fileFormatVersion: 2\nguid: {guid(path)}\n{importer}")
 
     areas = range(assets // 100)
-    for folder in ("Packages", "ProjectSettings", *(f"Assets/Area{each}" for each in areas)):
+    for folder in ("Packages", "ProjectSettings", *(f"Assets/Area{area}" for area in areas)):
         (root / folder).mkdir(parents=True)
     for number in areas:
         write_meta(f"Assets/Area{number}", "folderAsset: yes\n")
@@ -139,7 +139,7 @@ def write_project(root, assets):
             importer = _TEXTURE_IMPORTER if path.endswith(".png") else "DefaultImporter:\n"
             write_meta(path, f"{importer}  userData: \n  assetBundleName: \n")
     built = []
-    for scene in (f"Assets/Area{each}/Level.unity" for each in areas[::2]):
+    for scene in (f"Assets/Area{area}/Level.unity" for area in areas[::2]):
         built += ["- enabled: 1", f"  path: {scene}", f"  guid: {guid(scene)}"]
     settings = _document(1045, 1, "EditorBuildSettings", "m_Scenes:", *built)
     write("ProjectSettings/EditorBuildSettings.asset", HEADER + settings)

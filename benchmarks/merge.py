@@ -79,7 +79,7 @@ def find_unityflow():
 
 def quality(name, tool, merges, workers=1):
     with ThreadPoolExecutor(workers) as pool:
-        outcomes = list(pool.map(lambda each: merged(tool, *each), merges))
+        outcomes = list(pool.map(lambda case: merged(tool, *case), merges))
     clean, verdicts = Counter(), Counter()
     for (entry, versions), (code, data, _) in zip(merges, outcomes, strict=True):
         if code == 0:
@@ -99,13 +99,13 @@ def quality(name, tool, merges, workers=1):
 
 def start_up(merges, unityflow):
     """Every seventh merge by size, each followed by a `hierarchy`."""
-    sample = sorted(merges, key=lambda each: len(each[1][1]))[3::7]
+    sample = sorted(merges, key=lambda case: len(case[1][1]))[3::7]
     merging, reading = [], []
     with tempfile.TemporaryDirectory() as folder:
         project = Path(folder, "Demo")
         cli("demo", project)
-        for each in sample:
-            merging.append(merged(as_process, *each)[2])
+        for case in sample:
+            merging.append(merged(as_process, *case)[2])
             started = time.perf_counter()
             assert run(*COMMAND, "hierarchy", "--project", project) == 0
             reading.append(time.perf_counter() - started)
@@ -115,7 +115,7 @@ def start_up(merges, unityflow):
         "That, over `hierarchy` on the demo": f"{ours / floor:.2f} times",
     }
     if unityflow:
-        theirs = statistics.median(merged(unityflow, *each)[2] for each in sample)
+        theirs = statistics.median(merged(unityflow, *case)[2] for case in sample)
         figures["unityflow's median merge"] = f"{theirs * 1000:.0f} ms"
     return figures
 
@@ -134,11 +134,11 @@ def repeated(data, times):
 
 
 def growth(merges):
-    scenes = [each for each in merges if each[0]["path"].endswith(".unity")]
-    entry, versions = max(scenes, key=lambda each: len(each[1][1]))
+    scenes = [case for case in merges if case[0]["path"].endswith(".unity")]
+    entry, versions = max(scenes, key=lambda case: len(case[1][1]))
     costs = []
     for times in (1, 10):
-        larger = [repeated(each, times) for each in versions]
+        larger = [repeated(version, times) for version in versions]
 
         def work(larger=larger):
             merged(in_process, entry, larger)

@@ -33,7 +33,7 @@ def interleave(contenders, rounds):
         for step in range(len(contenders)):
             index = (turn + step) % len(contenders)
             samples[index].append(contenders[index]())
-    return [each[1:] for each in samples]
+    return [times[1:] for times in samples]
 
 
 def milliseconds(work, *arguments, **keywords):
@@ -51,8 +51,8 @@ def compare(label, values, show):
 
 
 def timing(label, samples):
-    medians = [statistics.median(each) for each in samples]
-    p95 = [statistics.quantiles(each, n=20, method="inclusive")[-1] for each in samples]
+    medians = [statistics.median(times) for times in samples]
+    p95 = [statistics.quantiles(times, n=20, method="inclusive")[-1] for times in samples]
     digits = 2 if medians[0] < 20 else 0
     return compare(
         label, medians, lambda index: f"{medians[index]:,.{digits}f} ms ({p95[index]:,.{digits}f})"
@@ -110,7 +110,7 @@ class Bench(ExitStack):
 
         yield timing(
             "Spawn to tool list",
-            interleave([partial(spawn, each) for each in self._starters], self._rounds),
+            interleave([partial(spawn, starter) for starter in self._starters], self._rounds),
         )
 
     def reads(self):

@@ -105,8 +105,11 @@ def our_form(kind: str, version: Version, theirs: Form) -> Form:
 def samples(path: str, data: bytes) -> dict[str, Any]:
     """The fields of one document of each class in a file, and of one listener."""
     try:
-        documents = {kind_of(each): each for each in UnityFile.parse(path, data).documents.values()}
-        found = {kind: each.fields for kind, each in documents.items() if kind}
+        documents = {
+            kind_of(document): document
+            for document in UnityFile.parse(path, data).documents.values()
+        }
+        found = {kind: document.fields for kind, document in documents.items() if kind}
     except Unreadable:
         return {}
     for call in f.items(f.lookup(found, ("Button", "m_OnClick", "m_PersistentCalls", "m_Calls"))):

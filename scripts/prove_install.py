@@ -54,7 +54,7 @@ def prove_serve(program: Path, project: Path) -> None:
         def ask(number: int, method: str, params: dict) -> dict:
             send(method, params, id=number)
             reply = next(
-                (each for each in map(json.loads, server.stdout) if each.get("id") == number), {}
+                (reply for reply in map(json.loads, server.stdout) if reply.get("id") == number), {}
             )
             require("result" in reply, f"serve gave no result for {method}", reply)
             return reply["result"]

@@ -21,14 +21,14 @@ def declarations() -> list[tuple[str, str, str]]:
         if "\n@operation(" not in text or module.startswith("cli."):
             continue
         functions = (node for node in ast.parse(text).body if isinstance(node, ast.FunctionDef))
-        found += [(name, module, each.name) for each in functions if (name := _declared_name(each))]
+        found += [(name, module, node.name) for node in functions if (name := _declared_name(node))]
     return sorted(found)
 
 
 def _declared_name(function: ast.FunctionDef) -> str | None:
     for call in function.decorator_list:
         if isinstance(call, ast.Call) and ast.unparse(call.func) == "operation":
-            names = (each.value for each in call.keywords if each.arg == "name")
+            names = (keyword.value for keyword in call.keywords if keyword.arg == "name")
             return next(map(ast.literal_eval, names), function.name)
     return None
 

@@ -89,7 +89,7 @@ def items_of(spec: Any) -> Items:
 def _range(spec: Any) -> Items:
     numbers = spec if isinstance(spec, list) else [spec]
     if not 1 <= len(numbers) <= 3 or not all(
-        type(each) in (int, float) and abs(each) < 1e100 for each in numbers
+        type(number) in (int, float) and abs(number) < 1e100 for number in numbers
     ):
         raise bad_batch("a range in its for_each is not a count or [start, stop, step].", _FORMS)
     start, stop, step = (0, *numbers, 1) if len(numbers) == 1 else (*numbers, 1)[:3]

@@ -229,7 +229,8 @@ class Plan:
         bad = [outcome for number in self.numbers if (outcome := self.queue.outcomes[number]).error]
         if bad:
             return next(
-                (each for each in bad if each.status in (Status.FAILED, Status.UNKNOWN)), bad[0]
+                (outcome for outcome in bad if outcome.status in (Status.FAILED, Status.UNKNOWN)),
+                bad[0],
             )
         return Outcome.of(self.error) if self.error else Outcome(Status.DONE)
 

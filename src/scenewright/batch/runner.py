@@ -118,7 +118,7 @@ class StepRunner:
     def unreached(self) -> Unreachable | None:
         """Why the batch could do nothing in an Editor, if that is so."""
         errors = (plan.outcome().error for plan in self._plans)
-        error = next((each for each in errors if isinstance(each, Unreachable)), None)
+        error = next((error for error in errors if isinstance(error, Unreachable)), None)
         reached = any(outcome.status not in _UNSENT for outcome in self.queue.outcomes)
         reached = reached or any(report.call_succeeded for report in self.reports)
         return (

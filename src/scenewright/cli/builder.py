@@ -135,7 +135,9 @@ class _WithCommonOptions(click.Command):
             ("Common options", COMMON_OPTIONS),
         ):
             with formatter.section(title):
-                formatter.write_dl([row for each in options if (row := each.get_help_record(ctx))])
+                formatter.write_dl(
+                    [row for option in options if (row := option.get_help_record(ctx))]
+                )
 
 
 class CliGroup(_WithCommonOptions, click.Group):
@@ -176,8 +178,12 @@ class CliCommand(_WithCommonOptions):
         # Unknown options come through as words, because so does an object id such as -1042.
         settings = _SETTINGS | {"ignore_unknown_options": True, "allow_extra_args": True}
         options: list[click.Parameter] = [
-            option(each, *(short or {}).get(each.name, "").split(), negatable=each.default is None)
-            for each in parameters
+            option(
+                parameter,
+                *(short or {}).get(parameter.name, "").split(),
+                negatable=parameter.default is None,
+            )
+            for parameter in parameters
         ]
         super().__init__(name.replace("_", "-"), settings, params=options, help=description)
         self.action = action
@@ -206,9 +212,9 @@ class CliCommand(_WithCommonOptions):
     def _refuse_switch_values(self, ctx: click.Context, args: list[str]) -> None:
         """`--save false` would switch it on, and hand "false" to some other parameter."""
         switches = {
-            spelling(each.opts[0])
-            for each in self.get_params(ctx)
-            if getattr(each, "is_flag", False)
+            spelling(parameter.opts[0])
+            for parameter in self.get_params(ctx)
+            if getattr(parameter, "is_flag", False)
         }
         for word, following in pairwise(args):
             if (
@@ -227,7 +233,7 @@ class CliCommand(_WithCommonOptions):
             (word.partition("=")[0] for word in words if _OPTION.fullmatch(word)), None
         ):
             suggestion = did_you_mean(
-                unknown, (name for each in self.get_params(ctx) for name in each.opts)
+                unknown, (name for parameter in self.get_params(ctx) for name in parameter.opts)
             )
             raise Refused(
                 f"`{ctx.command_path}` has no option {unknown}.",

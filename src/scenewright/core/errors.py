@@ -67,7 +67,7 @@ class ScenewrightError(Exception):
     def reworded(self, *, message: str | None = None, fix: str | None = None) -> ScenewrightError:
         """An error with the same code, exit code and result, in other words."""
         kinds = (Refused, Unreachable, OutcomeUnknown)
-        kind = next((each for each in kinds if isinstance(self, each)), Failed)
+        kind = next((kind for kind in kinds if isinstance(self, kind)), Failed)
         fix = self.fix if fix is None else fix
         return kind(message or self.message, fix=fix, code=self.code, result=self.result)
 

@@ -109,7 +109,8 @@ class Operation:
         hints = get_type_hints(self.function, include_extras=True)
         _context, *declared = inspect.signature(self.function).parameters.values()
         parameters = tuple(
-            _parameter(each.name, hints[each.name], each.default) for each in declared
+            _parameter(parameter.name, hints[parameter.name], parameter.default)
+            for parameter in declared
         )
         description, _notes = split_docstring(self.function)
         return Command(self.name, description, parameters, self.effect)

@@ -84,7 +84,7 @@ def _stop(ctx: Context) -> None:
 def _edit(ctx: Context) -> None:
     made = ctx.call("gameobject create", {"name": _PROBE, "allow-play-mode": True})
     found = ctx.peek("gameobject find", {"name": _PROBE})
-    expect("The objects made", [each["instanceId"] for each in found], [made["instanceId"]])
+    expect("The objects made", [identity["instanceId"] for identity in found], [made["instanceId"]])
 
 
 def _find_kept(ctx: Context) -> None:

@@ -82,7 +82,7 @@ def doctor(
 
 
 def _exercises(given: list[str]) -> list[str]:
-    names = [name.strip() for each in given for name in each.split(",")]
+    names = [name.strip() for listed in given for name in listed.split(",")]
     if unknown := [name for name in names if name not in (*_EXERCISES, "all")]:
         fix = f"Give any of {', '.join(_EXERCISES)}, or all."
         raise bad_argument(f"The self-test has no exercise {unknown[0]!r}.", fix)

@@ -132,7 +132,7 @@ def _objects(ctx: Context) -> None:
         ctx.peek("gameobject find", {"name": roots[0].name, "include-inactive": True}),
         list[expected_shapes.Identity],
     )
-    if roots[0].instance_id not in [each.instance_id for each in found]:
+    if roots[0].instance_id not in [identity.instance_id for identity in found]:
         raise Deviation("A search by name missed an object of the hierarchy.")
     fields = ctx.peek(
         "component get_fields",

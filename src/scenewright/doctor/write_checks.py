@@ -145,7 +145,7 @@ class Scratch:
             properties = self._ctx.peek("material get_properties", {"material": material})[
                 "properties"
             ]
-            values = {each["name"]: each["value"] for each in properties}
+            values = {field["name"]: field["value"] for field in properties}
             expect(f"The colour of {cube}", values.get("_BaseColor", values.get("_Color")), rgba)
 
     def _field(self, target: str, component: str, field: str) -> Any:

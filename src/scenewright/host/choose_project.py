@@ -121,7 +121,9 @@ def _descriptor(root: Path) -> Descriptor | None:
 
 
 def _worktree(folder: Path) -> Path | None:
-    return next((each for each in (folder, *folder.parents) if os.path.exists(each / ".git")), None)
+    return next(
+        (above for above in (folder, *folder.parents) if os.path.exists(above / ".git")), None
+    )
 
 
 def _worktree_projects(here: Path, running: Sequence[Path]) -> list[Path]:

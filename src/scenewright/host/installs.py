@@ -51,10 +51,14 @@ def find_installs(given: str | None = None) -> list[Install]:
 def choose_install(wanted: str | None, given: str | None, *, upgrade: bool) -> Install:
     """The install for a project of the `wanted` version. Another needs consent to `upgrade`."""
     installs = find_installs(given)[: 1 if given else None]
-    exact = next((each for each in installs if wanted and each.version == wanted), None)
+    exact = next((install for install in installs if wanted and install.version == wanted), None)
     if not exact:
-        installs = [each if each.version else _asked_for_version(each) for each in installs]
-        exact = next((each for each in installs if wanted and each.version == wanted), None)
+        installs = [
+            install if install.version else _asked_for_version(install) for install in installs
+        ]
+        exact = next(
+            (install for install in installs if wanted and install.version == wanted), None
+        )
     if exact:
         return exact
     if not installs:
@@ -63,10 +67,16 @@ def choose_install(wanted: str | None, given: str | None, *, upgrade: bool) -> I
             fix=f"Install it with Unity Hub, or give its path with --unity. {_NOT_OURS}",
             code="no_install",
         )
-    newer = [each for each in installs if given or version_key(each.version) > version_key(wanted)]
+    newer = [
+        install
+        for install in installs
+        if given or version_key(install.version) > version_key(wanted)
+    ]
     if upgrade and len(newer) == 1:
         return newer[0]
-    listed = some([each.version or f"an unknown version at {each.executable}" for each in installs])
+    listed = some(
+        [install.version or f"an unknown version at {install.executable}" for install in installs]
+    )
     way = "name one with --unity" if upgrade else "pass --upgrade to let another rewrite it"
     raise Refused(
         f"The project is from Unity {wanted or 'of an unknown version'}, "
@@ -97,7 +107,7 @@ def _candidates(given: str | None) -> Iterator[Install]:
     places = [(Path(path), "UNITY_PATH") for path in [os.environ.get("UNITY_PATH")] if path]
     for root in _hub_roots():
         with suppress(OSError):
-            folders = (each for each in root.iterdir() if _VERSION.match(each.name))
+            folders = (folder for folder in root.iterdir() if _VERSION.match(folder.name))
             places += [(folder, "hub") for folder in sorted(folders)]
     yield from filter(None, (_install_at(*place) for place in places))
     yield from _located_by_hand()
@@ -168,7 +178,7 @@ def _located_by_hand() -> Iterator[Install]:
     for folder in _settings_folders():
         listing = _read_json(folder / "editors-v2.json")
         entries = listing.get("data") if isinstance(listing, dict) else None
-        for entry in (each for each in entries or () if isinstance(each, dict)):
+        for entry in (entry for entry in entries or () if isinstance(entry, dict)):
             places, version = entry.get("location"), _VERSION.match(str(entry.get("version")))
             for place in places if isinstance(places, list) else [places]:
                 if install := _install_at(Path(str(place)), "hub list", version and version[0]):

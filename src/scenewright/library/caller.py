@@ -50,7 +50,7 @@ class Caller:
 
 def method(function: Callable[Concatenate[Context, P], R]) -> Callable[Concatenate[Caller, P], R]:
     """The operation as a method, with the signature and the docstring of its declaration."""
-    declared = next(each for each in DECLARED.values() if each.function is function)
+    declared = next(declared for declared in DECLARED.values() if declared.function is function)
 
     @wraps(function)
     def perform(caller: Caller, /, *args: P.args, **kwargs: P.kwargs) -> R:

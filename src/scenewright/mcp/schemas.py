@@ -40,9 +40,9 @@ def object_schema(parameters: Iterable[Parameter]) -> Json:
     parameters = tuple(parameters)
     schema: Json = {
         "type": "object",
-        "properties": {each.name: _property(each) for each in parameters},
+        "properties": {parameter.name: _property(parameter) for parameter in parameters},
     }
-    required = [each.name for each in parameters if each.required]
+    required = [parameter.name for parameter in parameters if parameter.required]
     return schema | {"required": required} if required else schema
 
 
@@ -97,7 +97,8 @@ def _mend(schema: Json, kind: str | None = None) -> Json:
         schema["type"] = _LOOSE_TYPES.get(kind, kind)
     if "properties" in schema:
         schema["properties"] = {
-            key: _mend(each, _FIELD_KINDS.get(key)) for key, each in schema["properties"].items()
+            key: _mend(member, _FIELD_KINDS.get(key))
+            for key, member in schema["properties"].items()
         }
     if schema["type"] == "array":
         schema["items"] = _mend(schema.get("items") or {"type": "object"})

@@ -104,10 +104,14 @@ def audit(
     if status.get("status") != "completed":
         status = _scan(ctx, ",".join(categories or ()))
     path, findings = _read(ctx, status)
-    matched = sorted((each for each in findings if _matches(each, severity, text)), key=_order)
+    matched = sorted(
+        (finding for finding in findings if _matches(finding, severity, text)), key=_order
+    )
     groups = [
         AuditGroup(*key, count)
-        for key, count in Counter((each.severity, each.category) for each in matched).items()
+        for key, count in Counter(
+            (finding.severity, finding.category) for finding in matched
+        ).items()
     ]
     return Audit(
         len(findings), len(matched), groups, matched[offset : offset + limit], offset, path

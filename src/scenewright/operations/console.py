@@ -173,7 +173,7 @@ def present_console(ctx: Context, args: dict[str, Any], page: dict[str, Any]) ->
     entries = counted_entries = _uncleared(ctx, page)
     counts = page.get("counts")
     if not counts or any(
-        counts.get(tier, 0) > sum(each.level == tier for each in entries) for tier in LEVELS[1:]
+        counts.get(tier, 0) > sum(entry.level == tier for entry in entries) for tier in LEVELS[1:]
     ):
         since: dict[str, Any] = {
             key: args[key] for key in ("since", "since-session") if key in args

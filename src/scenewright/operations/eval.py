@@ -58,9 +58,8 @@ def eval(
 def _with_source_lines(failure: Failed, code: str) -> Failed:
     source = dict(enumerate(code.split("\n"), 1))
     lines = ["The code does not compile:"]
-    for each in failure.result["diagnostics"]:
-        lines.append(
-            f"line {each['line']}, col {each['column']}: error {each.get('id')}: {each['message']}"
-        )
-        lines.append(f"    {source.get(each['line'], '').strip()[:200]}")
+    for diagnostic in failure.result["diagnostics"]:
+        place = f"line {diagnostic['line']}, col {diagnostic['column']}"
+        lines.append(f"{place}: error {diagnostic.get('id')}: {diagnostic['message']}")
+        lines.append(f"    {source.get(diagnostic['line'], '').strip()[:200]}")
     return Failed("\n".join(lines), fix=failure.fix, code=failure.code, result=failure.result)

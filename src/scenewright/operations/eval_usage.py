@@ -70,7 +70,7 @@ def evals(
         return Pattern(row["member"], row["count"], name)
 
     def ranked(rows: list[dict[str, Any]] | None) -> list[Pattern]:
-        return sorted(map(pattern, rows or ()), key=lambda each: -each.count)
+        return sorted(map(pattern, rows or ()), key=lambda pattern: -pattern.count)
 
     return EvalUsage(
         report.get("totalCount", 0),

@@ -27,7 +27,8 @@ class Installs(Result):
 
     def text(self, budget: int) -> str:
         rows = [
-            f"{each.version or 'unknown'}  {each.path} ({each.source})" for each in self.installs
+            f"{install.version or 'unknown'}  {install.path} ({install.source})"
+            for install in self.installs
         ]
         lines = listing(rows, budget - 200, "JSON output has all.")
         if not rows:
@@ -35,7 +36,7 @@ class Installs(Result):
                 "No Unity Editor was found. Install one with Unity Hub, or set UNITY_PATH."
             )
         if self.project_version:
-            present = any(each.version == self.project_version for each in self.installs)
+            present = any(install.version == self.project_version for install in self.installs)
             state = "installed" if present else "not among them"
             lines.append(f"The project needs {self.project_version}, which is {state}.")
         return "\n".join(lines)
@@ -48,9 +49,12 @@ def installs(ctx: Context) -> Installs:
     from scenewright.host.installs import find_installs, version_key
 
     found = find_installs(ctx.options.unity)
-    found.sort(key=lambda each: version_key(each.version), reverse=True)
+    found.sort(key=lambda install: version_key(install.version), reverse=True)
     wanted = None
     with suppress(ScenewrightError):  # There need be no project.
         wanted = unity_version(ctx.root)
-    rows = [InstalledEditor(each.version, str(each.executable), each.source) for each in found]
+    rows = [
+        InstalledEditor(install.version, str(install.executable), install.source)
+        for install in found
+    ]
     return Installs(rows, wanted)

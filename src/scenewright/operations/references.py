@@ -50,7 +50,7 @@ def references(
     ctx.note(SAVED)
     scene = ctx.file_resolver.active_scene
     if scene is None and locator_of(target) and ctx.live:
-        active = (each["path"] for each in ctx.peek("scene list_open") if each["isActive"])
+        active = (opened["path"] for opened in ctx.peek("scene list_open") if opened["isActive"])
         scene = next(active, None) or None
     if finder := ctx.kept.get("references"):
         finder.resume(ctx.deadline)

@@ -87,8 +87,10 @@ class LiveBackend:
             if named := self._ask("gameobject find", search | _WITH_INACTIVE, deadline):
                 break
         named += [item["identity"] for item in self._kept_objects(deadline).listed]
-        found = (ObjectInfo(each["instanceId"], each["hierarchyPath"]) for each in named)
-        return [each for each in found if locator.matches(each.path)]
+        found = (
+            ObjectInfo(identity["instanceId"], identity["hierarchyPath"]) for identity in named
+        )
+        return [candidate for candidate in found if locator.matches(candidate.path)]
 
     def use_scene(self, scene: str | None) -> None:
         self._scope = GuardScope(scene, self._facts) if scene else self._usual_scope

@@ -176,7 +176,7 @@ def _setting(element: Element, given: Any) -> tuple[Any, dict[str, Any]]:
         number = coerce(Parameter("to", "number", bounds=bounds), given, "set")
         return number, {"action": "set", "value": f"{number:.9g}"}
     option = coerce(Parameter("to"), given, "set")
-    shown = [shown_text(each) for each in element.options]
+    shown = [shown_text(option) for option in element.options]
     if shown.count(option) != 1:
         raise bad_argument(
             f"{element.path} has {shown.count(option) or 'no'} options {option!r}.",

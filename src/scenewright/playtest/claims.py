@@ -67,7 +67,7 @@ class Claim(Expected):
             seen = {key: self._presence(key, paths) for key in self._wanted}
         else:
             screen = screen_for(ctx, self._target)
-            paths = [each.path for each in self._target.among(screen)]
+            paths = [element.path for element in self._target.among(screen)]
             seen = {key: self._read(screen, key, paths) for key in self._wanted}
         self.seen = next(iter(seen.values())) if len(seen) == 1 else seen
         for key, value in seen.items():
@@ -156,9 +156,9 @@ def _find(ctx: Context, target: ScreenLocator) -> list[str]:
     ctx.require_permitted("gameobject find")
     if target.component:
         found = ctx.call("gameobject find", {"type": target.component, "include-inactive": True})
-        paths = [each["hierarchyPath"] for each in found]
+        paths = [identity["hierarchyPath"] for identity in found]
     else:
-        paths = [each.path for each in ctx.find(target.name)] if target.name else []
+        paths = [match.path for match in ctx.find(target.name)] if target.name else []
     return [path for path in paths if _has_path(target, path)]
 
 

@@ -23,7 +23,7 @@ class Located(Result, omit_defaults=True):
     def text(self, budget: int) -> str:
         if self.matches is None:
             return f"It holds: {clipped(dumps(self.value), 400)}"
-        lines = listing([each.line() for each in self.matches], budget, "Narrow the locator.")
+        lines = listing([match.line() for match in self.matches], budget, "Narrow the locator.")
         return "\n".join(lines) or "Nothing matches."
 
 
@@ -45,4 +45,4 @@ def locate(
         return Located(value=claim.verify(ctx))
     locator = ScreenLocator.read(target)
     screen = screen_for(ctx, locator)
-    return Located([describe(screen, each) for each in locator.among(screen)])
+    return Located([describe(screen, element) for element in locator.among(screen)])

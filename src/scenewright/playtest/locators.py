@@ -78,20 +78,20 @@ class ScreenLocator(Struct, frozen=True):
 
     def among(self, screen: Screen) -> list[Element]:
         """Every match. A text is matched only while it is shown, and `nth` skips the inactive."""
-        matches = [each for each in screen.elements if self._fits(screen, each)]
+        matches = [element for element in screen.elements if self._fits(screen, element)]
         if self.within:
-            containers = {each.id for each in self.within.among(screen)}
-            matches = [each for each in matches if screen.is_in(each.parent, containers)]
+            containers = {container.id for container in self.within.among(screen)}
+            matches = [match for match in matches if screen.is_in(match.parent, containers)]
         if self.nth is None:
             return matches
-        matches = [each for each in matches if each.active] or matches
+        matches = [match for match in matches if match.active] or matches
         return [matches[self.nth]] if -len(matches) <= self.nth < len(matches) else []
 
     def only(self, screen: Screen) -> Element:
         """The one match. Several are refused with the list, and none fails with the nearest."""
         matches = self.among(screen)
         if len(matches) > 1:
-            raise self.ambiguous([_label(screen, each) for each in matches])
+            raise self.ambiguous([_label(screen, match) for match in matches])
         if not matches:
             raise self._not_found(screen)
         return matches[0]
@@ -139,16 +139,18 @@ class ScreenLocator(Struct, frozen=True):
             within = None if self.nth is None else self.within
             wider = ScreenLocator(self.name, self.text, self.component, within)
             if matches := wider.among(screen):
-                return f"There is only {some([_label(screen, each) for each in matches])}."
-        labels = (each for each in screen.elements if self.text and self._is_text(each.text))
-        if hidden := next((each for each in labels if not each.drawn), None):
+                return f"There is only {some([_label(screen, match) for match in matches])}."
+        labels = (
+            element for element in screen.elements if self.text and self._is_text(element.text)
+        )
+        if hidden := next((label for label in labels if not label.drawn), None):
             state = "not visible" if hidden.active else "not active"
             return f"{hidden.path} has that text, but is {state}."
         by_word = {
-            word[:_LONGEST_COMPARED].casefold(): screen.control_of(each.id) or each
+            word[:_LONGEST_COMPARED].casefold(): screen.control_of(element.id) or element
             # Of namesakes the last stays, which should be one that the player sees.
-            for each in sorted(screen.elements, key=lambda each: each.visible)
-            for word in (each.name, shown_text(each.text))
+            for element in sorted(screen.elements, key=lambda element: element.visible)
+            for word in (element.name, shown_text(element.text))
         }
         wanted = self.text or (self.name.name if self.name else self.component) or ""
         close = get_close_matches(wanted[:_LONGEST_COMPARED].casefold(), by_word, _NEAREST, 0.5)

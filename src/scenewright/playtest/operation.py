@@ -67,12 +67,12 @@ class Playtest(Result):
         verdict = "passed" if self.passed else "FAILED"
         lines = [f"The playtest {verdict}. The Editor is {self.state or 'not restored'}."]
         rest = "The CLI's --json has them all."
-        steps = [f"{index} {each.line()}" for index, each in enumerate(self.steps)]
+        steps = [f"{index} {step.line()}" for index, step in enumerate(self.steps)]
         lines += listing(steps, budget // 3, rest)
         lines += logged_lines(self.logged_errors, budget // 4)
         if self.ui:
             lines += ["When it failed:", *listing(self.ui.splitlines(), budget // 5, rest)]
-        if logs := [each.text() for each in self.logs if each.level != "error"]:
+        if logs := [entry.text() for entry in self.logs if entry.level != "error"]:
             lines += ["The game logged:", *listing(logs, min(budget // 6, 2000), rest)]
         return "\n".join(lines)
 

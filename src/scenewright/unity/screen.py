@@ -120,11 +120,13 @@ class Screen(Struct, dict=True):
 
     def is_in(self, identifier: str | None, containers: Container[str]) -> bool:
         """Whether an element is one of these, or is inside one."""
-        return any(each.id in containers for each in self.upwards(identifier))
+        return any(element.id in containers for element in self.upwards(identifier))
 
     def control_of(self, identifier: str | None) -> Element | None:
         """The control that gets the clicks on an element."""
-        return next((each for each in self.upwards(identifier) if each.kind in CONTROLS), None)
+        return next(
+            (element for element in self.upwards(identifier) if element.kind in CONTROLS), None
+        )
 
     def texts_in(self, element: Element) -> list[str]:
         return self._labels.get(element.id, [])

@@ -134,9 +134,9 @@ def search(
         else:
             patterns.append(f"*{word.lower()}*")
     found = [
-        _described(each)
-        for each in _find(plan, folder, filters)
-        if all(fnmatchcase(each["assetPath"].rpartition("/")[2].lower(), p) for p in patterns)
+        _described(asset)
+        for asset in _find(plan, folder, filters)
+        if all(fnmatchcase(asset["assetPath"].rpartition("/")[2].lower(), p) for p in patterns)
     ]
     shown, _ = page(found, (page_number - 1) * page_size, page_size)
     paging = {"totalAssets": len(found), "pageSize": page_size, "pageNumber": page_number}
@@ -153,9 +153,9 @@ def _find(plan: Plan, folder: str, filters: dict[str, Any]) -> list[dict[str, An
 def get_info(plan: Plan, path: str, generate_preview: bool = False) -> dict[str, Any]:
     _require_no_preview(generate_preview)
     wanted = PurePosixPath(_path(path))
-    for each in _find(plan, str(wanted.parent), {"name": wanted.stem}):
-        if each["assetPath"].lower() == str(wanted).lower():
-            return answer("Read.", _described(each), assetPath=each["assetPath"])
+    for asset in _find(plan, str(wanted.parent), {"name": wanted.stem}):
+        if asset["assetPath"].lower() == str(wanted).lower():
+            return answer("Read.", _described(asset), assetPath=asset["assetPath"])
     raise Failed(f"There is no asset at {wanted}.", fix="Use the action search.", code="not_found")
 
 

@@ -199,13 +199,13 @@ def delete(
         # Children go first, since deleting a parent takes them along.
         found = sorted(
             search.required(plan, target, search_method),
-            key=lambda each: -len(each["hierarchyPath"]),
+            key=lambda identity: -len(identity["hierarchyPath"]),
         )
-        targets = [each["instanceId"] for each in found]
+        targets = [identity["instanceId"] for identity in found]
     else:
         targets = [search.one(plan, target, search_method)]
-    gone = [plan.call("gameobject delete", {"target": each}) for each in targets]
-    return answer("Deleted.", [about_object(plan, "", each)["data"] for each in gone])
+    gone = [plan.call("gameobject delete", {"target": handle}) for handle in targets]
+    return answer("Deleted.", [about_object(plan, "", deleted)["data"] for deleted in gone])
 
 
 def subject(target: Any, name: str | None) -> Any:

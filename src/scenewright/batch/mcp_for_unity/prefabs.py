@@ -78,7 +78,7 @@ def get_info(plan: Plan, prefab_path: str | None = None, path: str | None = None
         "guid": root.scene.guid,
         "prefabType": "Variant" if root.instance else "Regular",
         "rootObjectName": root.name,
-        "rootComponentTypes": [each.type for each in root.components],
+        "rootComponentTypes": [component.type for component in root.components],
         "childCount": sum(1 for _ in root.walk()) - 1,
         "isVariant": root.instance is not None,
         "parentPrefab": root.instance.source_path if root.instance else None,
@@ -96,7 +96,7 @@ def get_hierarchy(
             "path": node.path.removeprefix("/"),
             "activeSelf": node.active,
             "childCount": len(node.children),
-            "componentTypes": [each.type for each in node.components],
+            "componentTypes": [component.type for component in node.components],
         }
         for node in root.walk()
     ]
@@ -106,7 +106,7 @@ def get_hierarchy(
 def get_components(plan: Plan, path: str) -> dict[str, Any]:
     """An action of `manage_asset`."""
     root = _saved_root(plan, asset_path(path, ""))
-    return answer("Read.", [{"typeName": each.type} for each in root.components])
+    return answer("Read.", [{"typeName": component.type} for component in root.components])
 
 
 def modify_contents(
@@ -160,7 +160,7 @@ def _object_in(plan: Plan, file: str, target: str) -> str:
         return file
     plan.wait()
     node = plan.ctx.file_resolver.game_object(f"{file}:{target}")
-    names = [each.name for each in node.lineage() if each.parent]
+    names = [ancestor.name for ancestor in node.lineage() if ancestor.parent]
     return f"{file}:{'/'.join(reversed(names))}" if names else file
 
 

@@ -106,7 +106,7 @@ def get_active(plan: Plan) -> dict[str, Any]:
     scenes = plan.call("scene list_open")
     return answer(
         "Read.",
-        Later(lambda: next((each for each in plan.known(scenes) if each["isActive"]), None)),
+        Later(lambda: next((scene for scene in plan.known(scenes) if scene["isActive"]), None)),
     )
 
 
@@ -140,10 +140,10 @@ def get_hierarchy(
                 fix="Make its scene active.",
                 code="not_found",
             )
-        if node := next((each for each in pending if each["instanceId"] == holder), None):
+        if node := next((node for node in pending if node["instanceId"] == holder), None):
             level = node["children"]
             break
-        pending = [child for each in pending for child in each["children"]]
+        pending = [child for node in pending for child in node["children"]]
     shown, following = page(level, cursor, min(page_size, max_nodes))
     items = [_item(plan, node, include_transform) for node in shown]
     return answer(

@@ -83,7 +83,7 @@ def _fitting(target: Any, method: str, found: list[dict[str, Any]]) -> list[dict
     """Those that a search found, less the namesakes that are not at the target's path."""
     if method not in ("by_name", "by_path"):
         return list(found)
-    return [each for each in found if _locator(target).matches(each["hierarchyPath"])]
+    return [identity for identity in found if _locator(target).matches(identity["hierarchyPath"])]
 
 
 def matches(
@@ -105,9 +105,9 @@ def matches(
     )
     wanted = object_reference(target)
     return [
-        each
-        for each in found
-        if len(found) == 1 or each["instanceId"] == (live_id(wanted) or wanted)
+        identity
+        for identity in found
+        if len(found) == 1 or identity["instanceId"] == (live_id(wanted) or wanted)
     ]
 
 
@@ -127,7 +127,8 @@ def only(plan: Plan, target: Any, method: str | None = None) -> dict[str, Any]:
     first, *others = found = required(plan, target, method)
     if others:
         raise ambiguous(
-            _shown(target), ((each["instanceId"], each["hierarchyPath"]) for each in found)
+            _shown(target),
+            ((identity["instanceId"], identity["hierarchyPath"]) for identity in found),
         )
     return first
 
@@ -157,7 +158,7 @@ def find_gameobjects(
         found = plan.call("gameobject find", search(term, method, inactive=inactive))
 
     def data() -> dict[str, Any]:
-        ids = [each["instanceId"] for each in _fitting(term, method, plan.known(found))]
+        ids = [identity["instanceId"] for identity in _fitting(term, method, plan.known(found))]
         shown, following = page(ids, start, page_size)
         paging = {
             "pageSize": page_size,

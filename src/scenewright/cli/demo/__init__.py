@@ -100,7 +100,7 @@ def _new_project(name: str | None) -> tuple[Path, str]:
     folder = (
         Path(user_path(name))
         if name
-        else next(each for each in numbered if not os.path.lexists(each))
+        else next(candidate for candidate in numbered if not os.path.lexists(candidate))
     )
     fix = "Name a new or empty folder, or leave the name out."
     try:

@@ -31,8 +31,12 @@ def own_rules(lines: list[str], top_lines: list[str], *, is_top: bool) -> list[s
     The last rule that matches wins. So each earlier rule that keeps a Unity file from being merged
     as text, as those of Git LFS do, is said again after ours.
     """
-    spelled = {each.lower(): each for each in _SPELLINGS}
-    rules = [f"*{spelled.get(each, each)} {_SETTING}" for each in EXTENSIONS] if is_top else []
+    spelled = {extension.lower(): extension for extension in _SPELLINGS}
+    rules = (
+        [f"*{spelled.get(extension, extension)} {_SETTING}" for extension in EXTENSIONS]
+        if is_top
+        else []
+    )
     repeated: list[str] = []
     is_broad = False
     for pattern, setting in _merge_rules(lines, _macros(top_lines)):
@@ -47,7 +51,7 @@ def own_rules(lines: list[str], top_lines: list[str], *, is_top: bool) -> list[s
         elif repeated or not is_top:
             repeated.append(f"{pattern} {_SETTING if extension in EXTENSIONS else setting}")
             is_broad = is_broad or extension not in EXTENSIONS
-    is_needed = is_top or any(each.endswith(_SETTING) for each in repeated)
+    is_needed = is_top or any(rule.endswith(_SETTING) for rule in repeated)
     return rules + repeated if is_needed else []
 
 

@@ -128,7 +128,7 @@ def _write(texts: dict[Path, str], hook: Path) -> None:
 def _attribute_files(tree: WorkTree, undo: bool) -> dict[Path, str]:
     """The new text of the top attributes file, and of those in folders, whose rules outrank it."""
     listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    nested = [tree.root / each for each in tree.words(*listing, "--", f"*/{_ATTRIBUTES}")]
+    nested = [tree.root / path for path in tree.words(*listing, "--", f"*/{_ATTRIBUTES}")]
     top = tree.root / _ATTRIBUTES
     texts = {}
     for path in (top, *nested):
@@ -166,7 +166,7 @@ def _without_hook(text: str) -> str:
 
 def _note_exceptions(ctx: Context, tree: WorkTree) -> None:
     """Say which of the tracked Unity files git will still not hand to the driver."""
-    paths = [each for each in tree.words("ls-files", "-z") if each.lower().endswith(EXTENSIONS)]
+    paths = [path for path in tree.words("ls-files", "-z") if path.lower().endswith(EXTENSIONS)]
     answers = tree.words("check-attr", "-z", "--stdin", "merge", feed=paths)
     examples = dict(zip(answers[2::3], answers[::3], strict=True))
     for value, count in Counter(answers[2::3]).items():

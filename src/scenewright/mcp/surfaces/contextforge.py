@@ -102,9 +102,9 @@ class ContextForgeSurface(FullSurface):
 
     def _offers_row(self, name: str, row: _Row) -> bool:
         commands = [
-            Command(each.name, effect=Effect.READ)
-            for each in command_table().values()
-            if each.tool == name
+            Command(traits.name, effect=Effect.READ)
+            for traits in command_table().values()
+            if traits.tool == name
         ]
         operation = get_operation(row.operation)
         granted = self.policy.allows(operation.names)

@@ -74,7 +74,9 @@ class Surface:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self.policy = engine.options.policy
-        self._operations = {each.name: each for each in all_operations() if each.tool}
+        self._operations = {
+            operation.name: operation for operation in all_operations() if operation.tool
+        }
 
     @property
     def instructions(self) -> str:
@@ -97,7 +99,7 @@ class Surface:
     def _tool(self, operation: Operation) -> Json:
         command = operation.command
         left_out = (*operation.unlisted, *_WITHHELD.get(operation.name, ()))
-        own = [each for each in command.parameters if each.name not in left_out]
+        own = [parameter for parameter in command.parameters if parameter.name not in left_out]
         routing = [_ROUTING.by_spelling[spelling(name)] for name in operation.routing]
         return self.define(operation.name, command, object_schema([*own, *routing]))
 

@@ -61,9 +61,9 @@ class FullSurface(Surface):
 
     def routing_for(self, command: Command) -> Iterable[Parameter]:
         return [
-            each
-            for each in (PROJECT, UNITY_INSTANCE)
-            if spelling(each.name) not in command.by_spelling
+            option
+            for option in (PROJECT, UNITY_INSTANCE)
+            if spelling(option.name) not in command.by_spelling
         ][:1]
 
     def sources(self) -> Iterable[str]:

@@ -138,7 +138,7 @@ def _saved_tree(ctx: Context) -> Hierarchy:
 def read_tree(ctx: Context, scene: str | None) -> Hierarchy:
     """A scene's tree. The caller asks the policy first, if it passes the tree on."""
     found = ctx.peek("scene get_hierarchy", {"path": scene if ctx.live else None})
-    roots = [_node(each) for each in found.get("roots") or ()]
+    roots = [_node(root) for root in found.get("roots") or ()]
     name = found.get("scenePath") or found.get("sceneName") or "untitled"
     return Hierarchy(name, sum(1 for _ in walk(roots)), roots, bool(found.get("isDirty")))
 

@@ -157,11 +157,15 @@ class ErrorWatch:
             )
             self._ctx.note(self.gap)
         entries = entries_of(page)
-        errors = fold(each for each in entries if each.level == "error" and each.origin == "game")
+        errors = fold(
+            entry for entry in entries if entry.level == "error" and entry.origin == "game"
+        )
         try:
             self._ctx.require_permitted("console get")
         except Refused:  # The verdict still counts them.
-            return [LogEntry(each.seq, each.level, _WITHHELD, count=each.count) for each in errors]
+            return [
+                LogEntry(error.seq, error.level, _WITHHELD, count=error.count) for error in errors
+            ]
         return errors
 
 

@@ -78,8 +78,8 @@ def _checked(ctx: Context, name: str, status: dict[str, Any]) -> dict[str, Any]:
         state = "failed"
     if state in (*_FAILED, "unknown"):
         errors = [
-            each.get("message") if isinstance(each, dict) else each
-            for each in status.get("errors") or ()
+            error.get("message") if isinstance(error, dict) else error
+            for error in status.get("errors") or ()
         ]
         reasons = filter(None, [status.get("error"), *errors[:5]])
         reason = clipped(" ".join(map(str, reasons)) or str(status.get("message") or ""), 1500)

@@ -87,14 +87,16 @@ def _selection(
     assemblies = shard
     if text and filter_type == "Assembly":
         candidates = assemblies_with_tests(ctx.files) if shard is None else shard
-        assemblies = [each for each in candidates if text.casefold() in each.name.casefold()]
+        assemblies = [
+            assembly for assembly in candidates if text.casefold() in assembly.name.casefold()
+        ]
     elif text and filter_type == "Category":
         flags = ["-testCategory", f"(?i)^{_literal(text)}$"]
     elif text:
         flags = ["-testFilter", f"(?i){_literal(text)}"]
     if assemblies is None:
         return flags
-    names = [each.name for each in assemblies if each.mode == mode]
+    names = [assembly.name for assembly in assemblies if assembly.mode == mode]
     return [*flags, "-assemblyNames", ";".join(names)] if names else None
 
 

@@ -57,7 +57,7 @@ def write_report(report: TestReport, path: Path) -> None:
             name: str(len(group.findall(f".//{tag}"))) for name, tag in counted.items()
         }
         group.set(
-            "time", f"{sum(float(each.get('time', 0)) for each in group.iter('testcase')):.3f}"
+            "time", f"{sum(float(case.get('time', 0)) for case in group.iter('testcase')):.3f}"
         )
     indent(suites)
     ElementTree(suites).write(path, encoding="utf-8", xml_declaration=True)

@@ -19,7 +19,7 @@ def read_report(path: Path) -> dict[str, Any] | None:
     has_failure = any(result["status"] in ("Failed", "Inconclusive") for result in results)
     if run.get("result", "").startswith("Failed") and not has_failure:
         # A fixture's one-time tear-down can fail after all of its tests have passed.
-        messages = [each.findtext("message") for each in run.iter("failure")]
+        messages = [failure.findtext("message") for failure in run.iter("failure")]
         return status | {"status": "error", "message": messages[-1] if messages else ""}
     return status
 

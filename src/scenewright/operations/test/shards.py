@@ -33,7 +33,7 @@ def read_shard(text: str) -> tuple[int, int]:
 def shard_of(files: ProjectView, shard: str, modes: list[str]) -> list[TestAssembly]:
     """The assemblies are dealt out by name, so that each is in exactly one shard."""
     number, count = read_shard(shard)
-    wanted = [each for each in assemblies_with_tests(files) if each.mode in modes]
+    wanted = [assembly for assembly in assemblies_with_tests(files) if assembly.mode in modes]
     return wanted[number - 1 :: count]
 
 
@@ -43,14 +43,14 @@ def assemblies_with_tests(files: ProjectView) -> list[TestAssembly]:
     folders = dict.fromkeys([*files.own_folders, *(f"Packages/{name}" for name in testable)])
     paths = [path for folder in folders for path, _ in files.walk(folder)]
     by_folder, found = {}, set()
-    for path in (each for each in paths if each.endswith(".asmdef")):
+    for path in (path for path in paths if path.endswith(".asmdef")):
         definition = files.json(files.location(path))
         mode = "editor" if definition.get("includePlatforms") == ["Editor"] else "playmode"
         assembly = TestAssembly(str(definition.get("name")), mode)
         by_folder[path.rpartition("/")[0]] = assembly
         if _DECLARES_TESTS.search(str(definition)):
             found.add(assembly)
-    for path in (each for each in paths if is_script(each)):
+    for path in (path for path in paths if is_script(path)):
         assembly = _assembly_of(path, by_folder)
         if assembly not in found and b"NUnit.Framework" in (files.read(path) or b""):
             found.add(assembly)
@@ -78,6 +78,6 @@ def live_runs(
         message = "In an open Editor a run has one filter, which a shard needs for itself."
         raise bad_argument(message, "Leave out 'filter' or 'shard'.")
     return [
-        (each.mode, params | {"filter": each.name, "filter-type": "Assembly"})
-        for each in shard_of(ctx.files, shard, modes)
+        (assembly.mode, params | {"filter": assembly.name, "filter-type": "Assembly"})
+        for assembly in shard_of(ctx.files, shard, modes)
     ]

@@ -41,7 +41,9 @@ _NEW_CONTROLLER = "animation.animator create_controller"
 
 def with_added_parameters(command: Command) -> Command:
     """One of Pipeline's commands, with the parameters that we serve for it."""
-    added = [each for each in _ADDED.get(command.name, ()) if each.name not in command.by_spelling]
+    added = [
+        added for added in _ADDED.get(command.name, ()) if added.name not in command.by_spelling
+    ]
     return structs.replace(command, parameters=(*command.parameters, *added)) if added else command
 
 
@@ -50,7 +52,7 @@ def is_compound(call: Call) -> bool:
 
 
 def _added_arguments(call: Call) -> dict[str, Any]:
-    ours = (each.name for each in _ADDED.get(call.command.name, ()))
+    ours = (added.name for added in _ADDED.get(call.command.name, ()))
     given = (name for name in ours if call.args.get(name) is not None)
     return {name: call.args[name] for name in given if not call.command.by_spelling[name].wire}
 
@@ -153,7 +155,7 @@ class Expansion:
             message = f"This Editor has no '{name}', which the call needs."
             raise Refused(message, fix="Close it, and work on the files.", code="unsupported")
         command = self._catalog[name]
-        taken = {each.name for each in command.parameters}
+        taken = {parameter.name for parameter in command.parameters}
         self.calls.append(Call(command, {key: args[key] for key in args if key in taken}, needs))
 
 
@@ -178,16 +180,16 @@ def _without_added(call: Call, lookups: list[int]) -> Call:
 
 def _joined(lookups: list[Outcome], parts: Sequence[Outcome], first: Call) -> Outcome:
     main, last = parts[0], parts[-1]
-    for each in lookups:
-        if each.status is Status.FAILED and each.error:
-            message = f"The parent cannot be used, so nothing was made. {each.error.message}"
-            return Outcome.of(each.error.reworded(message=message))
-    failed = next((each for each in parts if each.error), None)
+    for lookup in lookups:
+        if lookup.status is Status.FAILED and lookup.error:
+            message = f"The parent cannot be used, so nothing was made. {lookup.error.message}"
+            return Outcome.of(lookup.error.reworded(message=message))
+    failed = next((part for part in parts if part.error), None)
     if failed is None or failed.error is None:
-        note = " ".join(dict.fromkeys(each.note for each in parts if each.note))
+        note = " ".join(dict.fromkeys(part.note for part in parts if part.note))
         return structs.replace(last, unsaved=main.unsaved, note=note)
     if main.status is Status.REVERTED:
-        return next((each for each in parts if each.status is Status.FAILED), main)
+        return next((part for part in parts if part.status is Status.FAILED), main)
     if failed is main or failed.status is Status.UNKNOWN:
         return failed
     made = main.value or {}

@@ -28,14 +28,14 @@ def copy(ask: Ask, source: Any, target: Any, type: str | None = None) -> Any:
     if type is None or "." not in type:
         type = unity_classes()[kind].full_name if kind in unity_classes() else kind
     made = ask("component add", {"target": target, "type": type})
-    if any(_is_unreadable(each["value"]) for each in fields):
+    if any(_is_unreadable(field["value"]) for field in fields):
         ids = (original["globalId"], original["instanceId"] or "", made["instanceId"])
         if run_snippet(ask, "copy_component", ids) != "copied":
             raise Failed(f"Unity did not confirm that it copied the {kind}.", fix="See `console`.")
         return brief(made)
     defaults = ask("component get_fields", {"target": made["instanceId"]})
-    unchanged = {each["path"]: each["value"] for each in defaults}
-    for path, value in {each["path"]: each["value"] for each in fields}.items():
+    unchanged = {field["path"]: field["value"] for field in defaults}
+    for path, value in {field["path"]: field["value"] for field in fields}.items():
         if path not in unchanged or unchanged[path] != value:
             field = {"field": path, "value": _writable(value)}
             ask("component set_field", {"target": made["instanceId"]} | field)
@@ -52,11 +52,11 @@ def _is_unreadable(value: Any) -> bool:
 def _writable(value: Any) -> Any:
     """A value as it was read, with each identity in it cut down to a handle that resolves."""
     if isinstance(value, list):
-        return [_writable(each) for each in value]
+        return [_writable(item) for item in value]
     if not isinstance(value, dict):
         return value
     if "globalId" not in value:
-        return {key: _writable(each) for key, each in value.items()}
+        return {key: _writable(member) for key, member in value.items()}
     if value.get("instanceId") is not None:
         return {"instanceId": value["instanceId"]}
     return {"guid": value["guid"], "fileId": int(value["fileId"])}

@@ -138,8 +138,8 @@ class EditorEvents:
                 return self.receivers(component["hierarchyPath"], kind)
             return [self._receiver(component)]
         found = [self._facts.receiver(node["instanceId"], "GameObject")]
-        for each in () if kind else filter(None, node["components"]):
-            asked = {"target": node["instanceId"], "type": each}
+        for listed in () if kind else filter(None, node["components"]):
+            asked = {"target": node["instanceId"], "type": listed}
             with suppress(Failed, Refused):  # A missing script has no type to ask for.
                 component = self._ask("component get_properties", asked)["component"]
                 found.append(self._receiver(component))

@@ -30,14 +30,16 @@ def _source(ask: Ask, target: Any) -> dict[str, Any]:
 
 def _duplicate(ask: Ask, target: Any, name: str) -> Any:
     source = _source(ask, target)["hierarchyPath"]
-    before = {each["instanceId"] for each in ask("gameobject find", {"name": name})}
+    before = {found["instanceId"] for found in ask("gameobject find", {"name": name})}
     run_snippet(ask, "edit_object", (source, "duplicate", name))
     made = [
-        each for each in ask("gameobject find", {"name": name}) if each["instanceId"] not in before
+        found
+        for found in ask("gameobject find", {"name": name})
+        if found["instanceId"] not in before
     ]
     if not made:
         raise Failed(f"Unity made no copy of {source}.", fix="See `console`.", code="not_applied")
-    return min(made, key=lambda each: len(each["hierarchyPath"]))
+    return min(made, key=lambda found: len(found["hierarchyPath"]))
 
 
 def _set_static(ask: Ask, target: Any, static: bool) -> Any:

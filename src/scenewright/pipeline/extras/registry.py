@@ -45,13 +45,15 @@ def extra_commands() -> dict[str, ExtraCommand]:
 
 def with_extra_commands(commands: list[Command]) -> list[Command]:
     """The Editor's commands, and ours where it lacks them and has what they need."""
-    replaced = {name for name, each in extra_commands().items() if each.replaces}
-    commands = [with_added_parameters(each) for each in commands if each.name not in replaced]
+    replaced = {name for name, extra in extra_commands().items() if extra.replaces}
+    commands = [
+        with_added_parameters(command) for command in commands if command.name not in replaced
+    ]
     names = {command.name for command in commands}
     if any(command.wire == "editor_play" for command in commands) and "runtime status" not in names:
         commands = commands + [command for command in _UNLISTED if command.name not in names]
     return commands + [
-        each.command
-        for name, each in extra_commands().items()
-        if name not in names and each.needs in names
+        extra.command
+        for name, extra in extra_commands().items()
+        if name not in names and extra.needs in names
     ]

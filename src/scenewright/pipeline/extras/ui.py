@@ -38,7 +38,7 @@ class EditorUi:
                 code="unsupported",
             )
         path = transform["hierarchyPath"]
-        insides = tuple(each["hierarchyPath"] + "/" for each in canvases)
+        insides = tuple(canvas["hierarchyPath"] + "/" for canvas in canvases)
         return Parent(given, path, f"{path}/".startswith(insides))
 
     def objects_with(self, kind: str) -> list[Identity]:

@@ -80,13 +80,16 @@ class Guards:
 
     def prepare(self, calls: Sequence[Call], references: Iterable[Any]) -> None:
         """Ask at once all that the calls and the further references need."""
-        named = [*references, *(each for call in calls for each in references_in(call))]
+        named = [*references, *(reference for call in calls for reference in references_in(call))]
         if self._thorough:
-            named += [each for call in calls for each in possible_references(call)]
+            named += [reference for call in calls for reference in possible_references(call)]
         self.names = self.targets.names_for(named)
         everything = self._needs_every_object(calls)
         finds = [_find()] if everything else [_find(("name", name)) for name in self.names]
-        needed = [*dict.fromkeys(each for call in calls for each in self._questions(call)), *finds]
+        needed = [
+            *dict.fromkeys(question for call in calls for question in self._questions(call)),
+            *finds,
+        ]
         fields = self._fields.questions(calls[0]) if calls and not self._thorough else {}
         answers = self._ask([*needed, *fields.values()])
         self._answers = dict(zip(needed, answers, strict=False))

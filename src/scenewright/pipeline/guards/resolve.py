@@ -113,7 +113,9 @@ class LiveResolver:
         return self._locate(given, locator) if locator else given
 
     def _recall(self, references: Iterable[Any]) -> None:
-        texts = {live_id(each) for each in references if not isinstance(each, LiveId)}
+        texts = {
+            live_id(reference) for reference in references if not isinstance(reference, LiveId)
+        }
         unknown = [text for text in texts if text and text not in self._recalled]
         self._recalled |= dict.fromkeys(unknown) | self._ids.recall(unknown)
 

@@ -52,8 +52,8 @@ class _Encoder(NamedTuple):
     """A project's own command can take an id as plain text or as a number."""
 
     def fields(self, parameters: Iterable[Parameter], args: dict[str, Any]) -> dict[str, Any]:
-        sent = (each for each in parameters if each.wire and each.name in args)
-        return {each.wire: self._value(each, args[each.name]) for each in sent}
+        sent = (parameter for parameter in parameters if parameter.wire and parameter.name in args)
+        return {parameter.wire: self._value(parameter, args[parameter.name]) for parameter in sent}
 
     def _value(self, parameter: Parameter, value: Any) -> Any:
         if parameter.fields and isinstance(value, dict):

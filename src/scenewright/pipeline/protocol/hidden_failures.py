@@ -111,7 +111,7 @@ def _explanation(value: dict[str, Any], lead: str = "") -> str:
 def code_failure(details: str, result: Any, dialect: Dialect) -> Failed:
     """Why C# did not compile or threw. Its diagnostics count lines and columns from 1."""
     listed = result.get("diagnostics") if isinstance(result, dict) else None
-    diagnostics = [_placed(each, dialect) for each in listed or ()] or [
+    diagnostics = [_placed(diagnostic, dialect) for diagnostic in listed or ()] or [
         {
             "line": int(line),
             "column": int(column),
@@ -121,7 +121,11 @@ def code_failure(details: str, result: Any, dialect: Dialect) -> Failed:
         }
         for line, column, severity, code, message in _PRINTED_DIAGNOSTIC.findall(details)
     ]
-    errors = [each for each in diagnostics if str(each.get("severity")).lower() == "error"]
+    errors = [
+        diagnostic
+        for diagnostic in diagnostics
+        if str(diagnostic.get("severity")).lower() == "error"
+    ]
     if not errors:
         return Failed(f"The code failed: {details}", fix="Correct the code.", code="runtime_error")
     return compile_failure(errors)
@@ -129,8 +133,8 @@ def code_failure(details: str, result: Any, dialect: Dialect) -> Failed:
 
 def compile_failure(errors: list[dict[str, Any]]) -> Failed:
     lines = (
-        f"line {each['line']}, col {each['column']}: error {each.get('id')}: {each['message']}"
-        for each in errors
+        f"line {error['line']}, col {error['column']}: error {error.get('id')}: {error['message']}"
+        for error in errors
     )
     return Failed(
         "The code does not compile:\n" + "\n".join(lines),

@@ -129,9 +129,12 @@ def sightings(holders: Iterable[tuple[dict[str, Any], str | None]], pid: int) ->
         kind = GAME_OBJECT if "children" in node else _text(node.get("type"))
         path = _text(node.get("hierarchyPath"))
         seen.append(Sighting(node["instanceId"], kind, path, guid or str(pid), global_id, False))
-    objects = {each.number: each.path for each in seen if each.type == GAME_OBJECT}
+    objects = {sighting.number: sighting.path for sighting in seen if sighting.type == GAME_OBJECT}
     counts = Counter(objects.values())
-    return [each._replace(has_twin=True) if counts[each.path] > 1 else each for each in seen]
+    return [
+        sighting._replace(has_twin=True) if counts[sighting.path] > 1 else sighting
+        for sighting in seen
+    ]
 
 
 def _text(value: Any) -> str | None:

@@ -43,8 +43,8 @@ def read_command(entry: dict[str, Any]) -> Command:
     schema = schema if isinstance(schema, str) else json.dumps(schema)
     properties = json.loads(schema).get("properties") or {}
     parameters = [
-        _parameter(each, properties.get(each["name"]) or {}, known)
-        for each in entry.get("parameters") or []
+        _parameter(listed, properties.get(listed["name"]) or {}, known)
+        for listed in entry.get("parameters") or []
     ]
     taken = {spelling(parameter.name) for parameter in parameters}
     parameters += [
@@ -132,8 +132,8 @@ def _member(
 def _fields(schema: dict[str, Any], known: CommandTraits | None) -> tuple[Parameter, ...]:
     required = schema.get("required") or ()
     return tuple(
-        _member(key, each, known, key in required)
-        for key, each in (schema.get("properties") or {}).items()
+        _member(key, member, known, key in required)
+        for key, member in (schema.get("properties") or {}).items()
     )
 
 

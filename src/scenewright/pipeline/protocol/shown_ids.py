@@ -87,8 +87,8 @@ class ShownIds:
         if seen != seen_last or shown[0].epoch != self.epoch():
             shown = self._store.transact(lambda record: self._show(record, seen))
             self._last = (seen, shown)
-        for (node, _), each in zip(holders, shown, strict=True):
-            node["instanceId"] = each
+        for (node, _), shown_id in zip(holders, shown, strict=True):
+            node["instanceId"] = shown_id
 
     def recall(self, texts: Collection[str]) -> dict[str, LiveId]:
         """Those of the ids that were ever shown."""
@@ -99,14 +99,14 @@ class ShownIds:
             plain = _select(record, "text = number AND number", numbers)
             return plain + _select(record, "text != number AND text", substitutes)
 
-        return {str(each): each for each in self._store.transact(read)} if texts else {}
+        return {str(shown): shown for shown in self._store.transact(read)} if texts else {}
 
     def _show(self, record: sqlite3.Connection, seen: list[Sighting]) -> list[LiveId]:
         record.execute("BEGIN IMMEDIATE")
         epoch, today = self._epoch(record), _today()
         earlier: dict[str, list[LiveId]] = defaultdict(list)
-        for each in _select(record, "number", list({each.number for each in seen})):
-            earlier[each.seen.number].append(each)
+        for row in _select(record, "number", list({sighting.number for sighting in seen})):
+            earlier[row.seen.number].append(row)
         free = self._first_free_substitute(record)
         shown, changed = [], []
         for sighting in seen:
@@ -160,8 +160,8 @@ def _select(record: sqlite3.Connection, column: str, keys: list[str]) -> list[Li
 
 def _same_object(known: Iterable[LiveId], sighting: Sighting, epoch: str) -> LiveId | None:
     """The id under which this object was shown before, if that can be proved."""
-    current = (each for each in known if each.epoch == epoch)
-    proved = (each for each in known if each.seen.is_same_object(sighting))
+    current = (earlier for earlier in known if earlier.epoch == epoch)
+    proved = (earlier for earlier in known if earlier.seen.is_same_object(sighting))
     return next(current, None) or next(proved, None)
 
 

@@ -93,12 +93,12 @@ class AmendedCode:
         line = error["line"]
         if not 1 <= line <= len(lines):
             return error
-        start = sum(len(each) + 1 for each in lines[: line - 1])
+        start = sum(len(above) + 1 for above in lines[: line - 1])
         offset = start + max(error["column"] - 1, 0)
         for at, inserted in self._insertions():
             if at < offset:
                 offset = max(at, offset - len(inserted))
-        line_start = sum(len(each) + 1 for each in self._code.split("\n")[: line - 1])
+        line_start = sum(len(above) + 1 for above in self._code.split("\n")[: line - 1])
         column = offset - line_start + 1 if error["column"] else 0
         return error | {"line": line, "column": column}
 

@@ -67,7 +67,7 @@ class PackageVersion(NamedTuple):
         """With the first claim that fits the dialect. Before 1.0 a server gives a placeholder."""
         for claim in claims:
             numbers = _numbers(str(claim))
-            reached = [each for each, first in _FIRST_VERSIONS.items() if numbers >= first]
+            reached = [dialect for dialect, first in _FIRST_VERSIONS.items() if numbers >= first]
             if reached and reached[-1] is dialect:
                 return PackageVersion(dialect, str(claim))
         return PackageVersion(dialect)

@@ -165,7 +165,9 @@ def run_job_batch(
     if not 1 <= len(call.nested) <= MAX_OPERATIONS:
         message = f"'job batch' takes 1 to {MAX_OPERATIONS} operations, not {len(call.nested)}."
         raise Refused(message, fix="`batch_execute` takes more.", code="bad_argument")
-    if ours := next((each.command.name for each in call.nested if not each.command.wire), None):
+    if ours := next(
+        (nested.command.name for nested in call.nested if not nested.command.wire), None
+    ):
         raise Refused(
             f"'{ours}' cannot be in a 'job batch'.", fix="Use `batch_execute`.", code="bad_argument"
         )

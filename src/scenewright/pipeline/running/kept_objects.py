@@ -67,7 +67,7 @@ def is_found_by_name(call: Call, result: Any) -> bool:
 def with_kept_objects(call: Call, result: Any, kept: list[dict[str, Any]]) -> Any:
     if call.command.name == "scene get_hierarchy":
         return result | {"roots": [*(result.get("roots") or ()), *_trees(kept)]}
-    return [*result, *(each["identity"] for each in kept if _matches(each, call.args))]
+    return [*result, *(item["identity"] for item in kept if _matches(item, call.args))]
 
 
 def _matches(kept: dict[str, Any], search: dict[str, Any]) -> bool:
@@ -83,11 +83,11 @@ def _matches(kept: dict[str, Any], search: dict[str, Any]) -> bool:
 
 def _trees(kept: list[dict[str, Any]]) -> list[dict[str, Any]]:
     levels: list[list[dict[str, Any]]] = [[]]
-    for each in kept:
-        node = {key: each["identity"][key] for key in ("instanceId", "hierarchyPath")}
-        node |= {key: each[key] for key in ("name", "activeSelf", "components")}
+    for item in kept:
+        node = {key: item["identity"][key] for key in ("instanceId", "hierarchyPath")}
+        node |= {key: item[key] for key in ("name", "activeSelf", "components")}
         node["children"] = []
-        del levels[each["depth"] + 1 :]
+        del levels[item["depth"] + 1 :]
         levels[-1].append(node)
         levels.append(node["children"])
     return levels[0]

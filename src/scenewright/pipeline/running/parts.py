@@ -36,7 +36,7 @@ def parts_of(ask: Ask, root: Path, handle: Any, held_type: str | None) -> Iterat
             yield owners[0]["instanceId"]
         return
     types = _listed_types(ask, handle, transform["hierarchyPath"]) or [held_type, *_USUAL_TYPES]
-    found = (each for kind in dict.fromkeys(types) if kind for each in _all_of(ask, handle, kind))
+    found = (part for kind in dict.fromkeys(types) if kind for part in _all_of(ask, handle, kind))
     yield from dict.fromkeys(found)
 
 
@@ -85,4 +85,4 @@ def _sprites(root: Path, path: str) -> list[str]:
     if "TextureImporter:" not in meta:
         return []
     ids = _SPRITE_ID.findall(meta) if "spriteMode: 2" in meta else [_SINGLE_SPRITE]
-    return [f"guid:{guid}:{each}" for each in ids]
+    return [f"guid:{guid}:{file_id}" for file_id in ids]

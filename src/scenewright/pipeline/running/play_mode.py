@@ -69,16 +69,16 @@ def _create_many(ask: Ask, args: dict[str, Any]) -> list[Any]:
 
 def _create(ask: Ask, name: str, args: dict[str, Any]) -> Any:
     search = {"name": args.get("name") or None}
-    before = {each["instanceId"] for each in ask("gameobject find", search)}
+    before = {identity["instanceId"] for identity in ask("gameobject find", search)}
     if result := _send(ask, name, args):
         return result
     above = ""
     if parent := args.get("parent"):
         above = (component_of(ask, parent, "Transform") or {}).get("hierarchyPath", "")
     made = [
-        each
-        for each in ask("gameobject find", search)
-        if each["instanceId"] not in before and _above(each, search["name"]) == above
+        identity
+        for identity in ask("gameobject find", search)
+        if identity["instanceId"] not in before and _above(identity, search["name"]) == above
     ]
     if len(made) != 1:
         raise OutcomeUnknown(
@@ -112,7 +112,9 @@ def _edit_object(ask: Ask, name: str, args: dict[str, Any]) -> Any:
     if transform is None or not transform["hierarchyPath"]:
         return _send(ask, name, args)
     found = ask("gameobject find", {"hierarchy-path": transform["hierarchyPath"]})
-    same = [each for each in found if each["instanceId"] == target or not live_id(target)]
+    same = [
+        identity for identity in found if identity["instanceId"] == target or not live_id(target)
+    ]
     unlisted = transform | {"globalId": None, "instanceId": target, "type": GAME_OBJECT}
     identity = same[0] if same else unlisted
     if result := _send(ask, name, args):

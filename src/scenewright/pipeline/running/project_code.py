@@ -45,15 +45,15 @@ def judged_by_console(ask: Ask, call: Call, outcome: Outcome, position: dict[str
         _add_log_types(ask, entries)
     except ScenewrightError as error:
         return _noted(outcome, f"What '{name}' logged could not be read: {error.message}")
-    if ignored := [each for each in entries if each["message"].startswith(_IGNORED_ARGUMENT)]:
+    if ignored := [entry for entry in entries if entry["message"].startswith(_IGNORED_ARGUMENT)]:
         message = f"'{name}' ran, with a default in place of an argument: {_listed(ignored)}"
         return _failed(message, "not_applied", outcome)
-    if thrown := [each for each in entries if _is_exception(each) and not _is_the_games(each)]:
+    if thrown := [entry for entry in entries if _is_exception(entry) and not _is_the_games(entry)]:
         message = (
             f"'{name}' ran, and logged {counted(len(thrown), 'exception')}:\n{_listed(thrown)}"
         )
         return _failed(message, "logged_exception", outcome)
-    if errors := [each for each in entries if each.get("level") == "error"]:
+    if errors := [entry for entry in entries if entry.get("level") == "error"]:
         return _noted(
             outcome, f"Unity logged {counted(len(errors), 'error')} meanwhile: see `console`."
         )

@@ -139,9 +139,9 @@ def _mark_ids(connection: Connection, calls: Sequence[Call], outcomes: list[Outc
 def _with_ids_shown(connection: Connection, error: Failed) -> Failed:
     """Unity's refusal to choose among components lists their ids, which callers then use."""
     listed = [{"instanceId": number} for number in namesakes(error.message)]
-    numbers = [each["instanceId"] for each in listed]
+    numbers = [holder["instanceId"] for holder in listed]
     connection.ids.mark(listed)
-    shown = {number: each["instanceId"] for number, each in zip(numbers, listed, strict=True)}
+    shown = {number: holder["instanceId"] for number, holder in zip(numbers, listed, strict=True)}
     message = re.sub(r"-?\d+", lambda found: shown.get(found[0], found[0]), error.message)
     return Failed(message, fix=error.fix, code=error.code, result=error.result)
 
@@ -215,7 +215,7 @@ def batch_outcomes(
         else:
             outcomes.append(_conclude(connection, call, entry.get("result")))
     _mark_ids(connection, calls, outcomes)
-    has_failed = report.get("error") or any(each.error for each in outcomes)
+    has_failed = report.get("error") or any(outcome.error for outcome in outcomes)
     if len(outcomes) == len(report["results"]) and not has_failed:
         missing = Outcome.of(_no_report("Unity's report on a native batch is incomplete."))
         outcomes += [missing for _ in calls[len(outcomes) :]]

@@ -103,5 +103,5 @@ def _activate_scene(sender: StepSender, args: dict[str, Any]) -> Any:
             spellings = (scene_key(path), scene_key(path.removeprefix("Assets/")))
             if scene.get("isActive") and scene_key(args["path"]) in spellings:
                 found = sender.ask("asset find", {"name": scene["name"], "type": "SceneAsset"})
-                return next((each for each in found if each["assetPath"] == path), None)
+                return next((asset for asset in found if asset["assetPath"] == path), None)
         raise
