@@ -17,7 +17,7 @@ from tests.files.test_editing import step
 PREFABS = [f"Assets/{name}.prefab" for name in ("Wheel", "Car", "Taxi")]
 SKINS = [f"Assets/Skin{number}.mat" for number in range(3)]
 # Ids are random, and they decide the order of a file's documents, and so its lines.
-CHANCE = re.compile(r"[0-9a-f]{32}|-?\d{6,}|(?<=\.unity:)\d+|(?<=\.prefab:)\d+")
+CHANCE = re.compile(r'[0-9a-f]{32}|"?-?\d{6,}"?|(?<=\.unity:)\d+|(?<=\.prefab:)\d+')
 
 
 def graph(root, path):

@@ -8,7 +8,7 @@ import pytest
 
 import scenewright
 from scenewright.core.errors import Failed, Refused
-from scenewright.files.backend import FileBackend
+from scenewright.files.applied_calls import AppliedCalls
 from scenewright.unity_yaml.document import UnityFile
 from tests.cli_runner import cli
 from tests.files import handmade, oracle
@@ -104,9 +104,9 @@ def test_steps_that_fail_make_no_batch_start_again(level, monkeypatch):
         step("asset copy", asset="Car.prefab", destination="New/Car?.prefab"),
         step("asset delete", asset="Car.prefab", confirm=True),
     ]
-    applied, apply = [], FileBackend._apply
+    applied, apply = [], AppliedCalls.apply
     monkeypatch.setattr(
-        FileBackend, "_apply", lambda *given: applied.append(given[1]) or apply(*given)
+        AppliedCalls, "apply", lambda *given: applied.append(given[1]) or apply(*given)
     )
     with pytest.raises(Failed) as failure:
         level.batch([step("gameobject create"), *failing], fail_fast=False)

@@ -1,8 +1,7 @@
 """Runs commands on a project's files: in memory, and then one save."""
 
-import os
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 from typing import Any, Literal
 
@@ -15,13 +14,13 @@ from scenewright.core.deadline import Deadline
 from scenewright.core.errors import ScenewrightError
 from scenewright.core.locator import Locator, ObjectInfo
 from scenewright.core.pace import paced_by
+from scenewright.files.applied_calls import AppliedCalls
 from scenewright.files.commands import HANDLERS
-from scenewright.files.editing.preview import Snapshot, unified_diff
+from scenewright.files.editing.preview import trial_of, unified_diff
 from scenewright.files.editing.recovery import settle_before_writing
 from scenewright.files.editing.save import save
 from scenewright.files.editing.transaction import Transaction
 from scenewright.host.locks import require_no_editor, writer_lock
-from scenewright.project.model.resolve import FileResolver
 from scenewright.project.store.workspace import Workspace
 
 # These would fail step after step, and leave the assets of a batch without its objects.
@@ -36,8 +35,7 @@ def _catalog() -> Catalog:
 class FileBackend:
     """The files of a project for one call or batch, which must end with `close`.
 
-    Changes are undone by starting afresh and repeating the calls that stand. From its first write
-    on it holds the project's writer lock, so that parallel calls take turns.
+    From its first write on it holds the project's writer lock, so that parallel calls take turns.
     """
 
     kind: Literal["files"] = "files"
@@ -60,35 +58,27 @@ class FileBackend:
         self._scene = scene
         self._force = force
         self._needs_editor = needs_editor
-        self._seen: dict[str, bytes | None] = {}
-        self._transaction = Transaction(workspace, scene, self._seen)
-        self._usual_targets = self._transaction.targets
-        self._step_scene: str | None = None
-        self._done: list[tuple[Call, str | None]] = []
-        """Each call that stands, with the scene that its step named."""
-        self._seed = os.urandom(16)  # Repeated calls must give their objects the same ids.
+        self._calls = AppliedCalls(partial(Transaction, workspace, scene, {}))
         self._refusal: ScenewrightError | None = None
         self._lock: ExitStack | None = None
 
     @property
     def transaction(self) -> Transaction:
         """The project as the calls so far have left it."""
-        return self._transaction
+        return self._calls.transaction
 
     def catalog(self, deadline: Deadline, *, refresh: bool = False) -> Catalog:
         return _catalog()
 
     def find(self, locator: Locator, deadline: Deadline) -> list[ObjectInfo]:
-        self._transaction.deadline = deadline
-        resolver = self._transaction.targets
+        self.transaction.deadline = deadline
+        resolver = self.transaction.targets
         resolver.writing = False
         self.listing_gaps += [f"{unread}." for unread in resolver.unread_prefabs(locator)]
         return [ObjectInfo(node.handle, node.path) for node in resolver.matches(locator)]
 
     def use_scene(self, scene: str | None) -> None:
-        self._step_scene = scene
-        transaction = self._transaction
-        transaction.targets = FileResolver(transaction, scene) if scene else self._usual_targets
+        self._calls.use_scene(scene)
 
     def explain_missing(self, command: str, deadline: Deadline) -> ScenewrightError:
         if known := known_commands().get(command):
@@ -98,20 +88,20 @@ class FileBackend:
     def execute(self, calls: Sequence[Call], deadline: Deadline, mode: Mode) -> list[Outcome]:
         if mode.dry_run:
             return self._dry_run(calls, deadline)
-        if any(_writes(call) and not call.args.get("dry-run") for call in calls):
+        if any(map(_saves, calls)):
             self._take_turn(deadline)
         return self._run(calls, deadline, mode)
 
     def commit(self) -> list[str]:
         """Save the edits. Returns the paths that were written or moved to."""
-        if not (self._lock and self._transaction.edits):
+        if not (self._lock and self.transaction.edits):
             return []
         with paced_by(None):
-            written, deleted, leftover = save(self._transaction, self._require_no_editor)
+            written, deleted, leftover = save(self.transaction, self._require_no_editor)
         if leftover:
             self.save_notes.append(f"{leftover} could not be removed. Delete it when you can.")
         self.deleted += deleted
-        self._done.clear()
+        self._calls.done.clear()
         self._start_afresh()
         self._unlock()
         return written
@@ -119,7 +109,7 @@ class FileBackend:
     def close(self) -> None:
         """End the call, whether or not it was committed."""
         try:
-            self._transaction.hand_over()
+            self.transaction.hand_over()
         finally:
             self._unlock()
 
@@ -145,27 +135,38 @@ class FileBackend:
 
     def _dry_run(self, calls: Sequence[Call], deadline: Deadline) -> list[Outcome]:
         """Run the calls and take them back. The last outcome's note ends in the diff."""
-        kept, before = len(self._done), Snapshot.of(self._transaction)
-        outcomes = self._run(calls, deadline, Mode())
-        diff = unified_diff(self._transaction, before)
-        self._roll_back(kept)
+        with self._trial():
+            outcomes = self._run(calls, deadline, Mode())
+            diff = unified_diff(self.transaction)
         if outcomes:
             note = f"{outcomes[-1].note}\n{diff}".strip("\n")
             outcomes[-1] = structs.replace(outcomes[-1], note=note)
         return outcomes
 
+    @contextmanager
+    def _trial(self) -> Iterator[None]:
+        """Let calls work on a transaction of their own, which is then thrown away."""
+        outer = self._calls
+        self._calls = AppliedCalls(partial(trial_of, outer.transaction))
+        try:
+            yield
+        finally:
+            self._calls = outer
+
     def _run(self, calls: Sequence[Call], deadline: Deadline, mode: Mode) -> list[Outcome]:
-        self._transaction.deadline = deadline
+        self.transaction.deadline = deadline
         picks_scene = any(call.command.traits.picks_scene for call in calls)
         if self._scene and any(map(_writes, calls)) and not picks_scene:
-            self._transaction.targets.scene()
-        kept, self._refusal = len(self._done), None
+            path = self.transaction.targets.open_paths()[0]
+            if any(map(_saves, calls)):  # A dry run reads the scene for itself.
+                self.transaction.scene(path)
+        kept, self._refusal = len(self._calls.done), None
         notes: list[str] = []
         ledger = run_in_order(calls, partial(self._perform, notes, deadline), deadline, mode)
         all_done = all(outcome.status is Status.DONE for outcome in ledger.outcomes)
         reverted = mode.atomic and not all_done
         if reverted or self._refusal:
-            self._roll_back(kept)
+            self._calls.roll_back(kept)
         if self._refusal:
             raise self._refusal
         said = iter(notes)
@@ -178,50 +179,35 @@ class FileBackend:
         """Run one call. If it succeeds, what it has to say is added to `notes`."""
         if self._refusal:
             raise self._refusal
-        transaction, edits = self._transaction, self._transaction.edits
-        before = Snapshot.of(transaction) if call.args.get("dry-run") else None
+        if not call.args.get("dry-run"):
+            return self._apply(notes, deadline, call)
+        with self._trial():
+            result = self._apply(notes, deadline, call)
+            shown = result if isinstance(result, dict) else {"result": result}
+            return shown | {"dryRun": True, "diff": unified_diff(self.transaction)}
+
+    def _apply(self, notes: list[str], deadline: Deadline, call: Call) -> Any:
+        transaction, edits = self.transaction, self.transaction.edits
         transaction.deadline = deadline
         try:
-            result = self._apply(call, len(self._done))
-            diff = unified_diff(transaction, before) if before else None
+            result = self._calls.apply(call)
         except ScenewrightError as error:
             self._refusal = error if error.code in _REFUSE_ALL else None
             if transaction.edits != edits:
-                self._roll_back(len(self._done))
+                self._calls.roll_back()
             raise
         notes.append(" ".join(transaction.notes))
-        if diff is not None:
-            self._roll_back(len(self._done))
-            shown = result if isinstance(result, dict) else {"result": result}
-            return shown | {"dryRun": True, "diff": diff}
-        if call.effect is not Effect.READ:
-            self._done.append((call, self._step_scene))
         return result
-
-    def _apply(self, call: Call, position: int) -> Any:
-        handler, transaction = HANDLERS[call.command.name], self._transaction
-        transaction.random.seed(self._seed + position.to_bytes(4))
-        transaction.targets.writing = call.effect is not Effect.READ
-        transaction.notes.clear()
-        args = call.args | {"confirm": True} if call.args.get("dry-run") else call.args
-        return handler.run(transaction, args)
 
     def _start_afresh(self) -> None:
         """Read the disk anew. No call that stands has changed a file."""
-        self._transaction.hand_over()
-        self._seen = {}
-        self._roll_back(len(self._done))
+        self.transaction.hand_over()
+        self._calls.start = partial(Transaction, self._workspace, self._scene, {})
+        self._calls.roll_back()
 
-    def _roll_back(self, kept: int) -> None:
-        self._transaction = Transaction(self._workspace, self._scene, self._seen)
-        self._usual_targets = self._transaction.targets
-        del self._done[kept:]
-        step_scene = self._step_scene
-        with paced_by(None):
-            for position, (call, scene) in enumerate(self._done):
-                self.use_scene(scene)
-                self._apply(call, position)
-        self.use_scene(step_scene)
+
+def _saves(call: Call) -> bool:
+    return _writes(call) and not call.args.get("dry-run")
 
 
 def _writes(call: Call) -> bool:

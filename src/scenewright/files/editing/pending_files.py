@@ -1,6 +1,7 @@
 """A project in which files have been written, moved and deleted, so far only in memory."""
 
 import random
+from collections import ChainMap
 from collections.abc import Callable, Collection
 from typing import NamedTuple, TypeVar
 
@@ -21,7 +22,7 @@ from scenewright.project.store.asset_paths import (
 from scenewright.project.store.cache import digest
 from scenewright.project.store.guids import read_guid
 from scenewright.project.store.settings import unity_version
-from scenewright.project.store.source import DiskSource, Overlay
+from scenewright.project.store.source import DiskSource, Overlay, Source
 from scenewright.project.store.tree import SETTINGS, folded
 from scenewright.project.store.workspace import Workspace
 from scenewright.project.types.scripts import Scripts
@@ -45,8 +46,14 @@ class PendingFiles(ProjectView):
 
     source: Overlay
 
-    def __init__(self, workspace: Workspace, seen: dict[str, bytes | None]) -> None:
-        super().__init__(workspace, Overlay(DiskSource(workspace.root)))
+    def __init__(
+        self, workspace: Workspace, seen: dict[str, bytes | None], start: Source | None = None
+    ) -> None:
+        self.start = start or DiskSource(workspace.root)
+        """The files without these changes. Only in a dry run are they not those on disk."""
+        super().__init__(workspace, Overlay(self.start))
+        changed = ChainMap(self.source.origins, dict.fromkeys(self.start.changed))
+        self.source.changed = self.source.unsaved = changed
         self.version = unity_version(ProjectView(workspace))
         self.random = random.Random()
         self.seen = seen
@@ -127,7 +134,7 @@ class PendingFiles(ProjectView):
             raise Refused(message, fix="Open the Editor.", code="too_large")
         origin = self.origin(path)
         if origin and origin not in self.seen:
-            on_disk = self.source.disk.read(origin)
+            on_disk = self.start.read(origin)
             self.seen[origin] = None if on_disk is None else digest(on_disk)
         if path in self._files:
             self._replaced[path] = self._files[path].documents

@@ -1,7 +1,6 @@
-"""The diff that a dry run shows."""
+"""A dry run: a transaction that starts from another one's files, and the diff that it shows."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Hashable, Iterator
 
 from scenewright.files.editing.text_diff import text_diff
 from scenewright.files.editing.transaction import Transaction
@@ -10,51 +9,58 @@ from scenewright.unity.file_kinds import is_binary
 _LARGEST_SHOWN = 1 << 20
 
 
-class Snapshot(NamedTuple):
-    """How a transaction's files differed from the disk at one moment."""
-
-    written: dict[str, bytes]
-    origins: dict[str, str | None]
-
-    @staticmethod
-    def of(transaction: Transaction) -> "Snapshot":
-        return Snapshot(transaction.flush(), dict(transaction.source.origins))
-
-    def origin(self, path: str) -> str | None:
-        return self.origins.get(path, path)
+def trial_of(transaction: Transaction) -> Transaction:
+    """A transaction to throw away, whose changes leave the given one as it is."""
+    trial = Transaction(transaction.workspace, None, {}, _AsEdited(transaction))
+    trial.targets = transaction.targets.for_view(trial)
+    return trial
 
 
-def unified_diff(transaction: Transaction, before: Snapshot) -> str:
-    """What has changed since `before`. A moved file is named, and only its edits are shown."""
-    after = Snapshot.of(transaction)
-    paths = sorted({*before.written, *before.origins, *after.written, *after.origins})
-    was_at = {before.origin(path): path for path in paths if before.origin(path)}
-    moves = {path: was_at.get(after.origin(path), path) for path in paths}
-    moved_away = {old for new, old in moves.items() if old != new}
+class _AsEdited:
+    """The `Source` of a transaction's files. An edited one is written out only if it is read."""
+
+    def __init__(self, transaction: Transaction) -> None:
+        self._transaction = transaction
+        self._paths = {transaction.location(path): path for path in transaction.changed_paths()}
+        self._contents: dict[str, bytes | None] = {}
+        self.disk = transaction.source.disk
+        self.changed = self.unsaved = self._paths.keys()
+
+    def list(self, folder: str) -> dict[str, bool]:
+        return dict(self._transaction.listing(folder))
+
+    def read(self, path: str) -> bytes | None:
+        if path not in self._paths:
+            return self._transaction.source.read(path)
+        if path not in self._contents:
+            self._contents[path] = self._transaction.read(self._paths[path])
+        return self._contents[path]
+
+    def stamp(self, path: str) -> Hashable | None:
+        return None if path in self._paths else self._transaction.source.stamp(path)
+
+
+def unified_diff(trial: Transaction) -> str:
+    """What a trial has changed. A moved file is named, and only its edits are shown."""
+    written, origins = trial.flush(), trial.source.origins
+    moved_away = {old for new, old in origins.items() if old != new}
     lines = []
-    for path, former in moves.items():
+    for path in sorted({*written, *origins}):
+        former = origins.get(path) or path
         if former != path:
             lines += [f"rename from {former}", f"rename to {path}"]
-        is_written = former in before.written or path in after.written
-        is_deleted = before.origin(path) and not after.origin(path) and path not in moved_away
-        if is_written or is_deleted:
-            old = _contents(transaction, before, former, whole=is_written)
-            lines += _changes(former, old, path, _contents(transaction, after, path))
+        if path in written:
+            lines += _changes(former, trial.start.read(trial.location(former)), path, written[path])
+        elif origins[path] is None and path not in moved_away:
+            lines += _changes(path, _deleted(trial, trial.location(path)), path, None)
     return "\n".join(lines)
 
 
-def _contents(
-    transaction: Transaction, state: Snapshot, path: str, *, whole: bool = True
-) -> bytes | None:
-    if path in state.written:
-        return state.written[path]
-    origin = state.origin(transaction.location(path))
-    if origin is None:
-        return None
-    file = transaction.workspace.root / origin
-    if not whole and file.is_file() and file.stat().st_size > _LARGEST_SHOWN:
+def _deleted(trial: Transaction, location: str) -> bytes | None:
+    file = trial.workspace.root / location
+    if file.is_file() and file.stat().st_size > _LARGEST_SHOWN:
         return b"\0"
-    return transaction.source.disk.read(origin)
+    return trial.start.read(location)
 
 
 def _changes(old_path: str, old: bytes | None, path: str, new: bytes | None) -> Iterator[str]:

@@ -17,7 +17,7 @@ from scenewright.project.model.view import ProjectView
 from scenewright.project.store import settings
 from scenewright.project.store.cache import digest
 from scenewright.project.store.git import Repository
-from scenewright.project.store.source import Overlay
+from scenewright.project.store.source import Overlay, Source
 from scenewright.project.store.workspace import Workspace
 from scenewright.project.usage.guid_holders import texts_with_guids
 from scenewright.project.usage.in_use import Breakage, part_breakage
@@ -36,9 +36,13 @@ class Transaction(PendingFiles):
     """
 
     def __init__(
-        self, workspace: Workspace, scene: str | None, seen: dict[str, bytes | None]
+        self,
+        workspace: Workspace,
+        scene: str | None,
+        seen: dict[str, bytes | None],
+        start: Source | None = None,
     ) -> None:
-        super().__init__(workspace, seen)
+        super().__init__(workspace, seen, start)
         self.targets = FileResolver(self, scene)
         self.editors: dict[str, FileEditor] = {}
         self.notes: list[str] = []

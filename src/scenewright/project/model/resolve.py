@@ -60,6 +60,13 @@ class FileResolver:
         self._tagged: dict[str, list[str]] = {}
         self.writing = False
 
+    def for_view(self, view: ProjectView) -> "FileResolver":
+        """A resolver for another view of the same files, which has the same scenes open."""
+        other = FileResolver(view, self._named)
+        other._open = self._open
+        other._is_assumed = self._is_assumed
+        return other
+
     @property
     def active_scene(self) -> str | None:
         """The scene that the caller named or opened, if any."""

@@ -117,11 +117,8 @@ def _may_clash(
 
 def _prefabs_holding(transaction: Transaction, source: Scene) -> list[Scene]:
     """The prefabs that may have an instance of another, found without writing out any edits."""
-    unsaved = (
-        transaction.pending.keys() | transaction.edited.keys() | transaction.source.origins.keys()
-    )
     paths = {*transaction.saved_users(source.path), *transaction.loaded_users(source.path)}
-    paths |= unsaved - transaction.loaded_scenes.keys()
+    paths |= set(transaction.changed_paths()) - transaction.loaded_scenes.keys()
     present = (path for path in paths if is_prefab(path) and transaction.is_folder(path) is False)
     return [transaction.scene(path) for path in present]
 
