@@ -79,13 +79,16 @@ def replace_asset(
         files = {use.place.file for use in uses if use.by is not By.FOLDER}
         replacement.left += [file for file in files if file in scope and file not in visited]
     replacement.save()
-    if replacement.left:
+    left = replacement.left
+    if left:
         transaction.note(
-            f"These still name {old.path or guid}, as an instance's source (see `refactor "
-            "replace_prefab`), in the new asset, in a list of assets or as text: "
-            f"{some(replacement.left)}."
+            f"A file can still name {old.path or guid} as an instance's source (see `refactor "
+            "replace_prefab`), as the new asset, in a list of assets or as text."
         )
-    return scope.result(replacement.places, stillNaming=replacement.left[:_LISTED])
+    unlisted = max(len(left) - _LISTED, 0)
+    return scope.result(
+        replacement.places, stillNaming=left[:_LISTED], stillNamingNotListed=unlisted
+    )
 
 
 @command("refactor replace_prefab", Effect.DESTRUCTIVE)

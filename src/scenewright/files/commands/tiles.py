@@ -4,10 +4,9 @@ from typing import Any
 
 from scenewright.core.errors import Refused
 from scenewright.files.commands.shared_steps import FileSteps, declare
-from scenewright.files.editing.tiles import write_tiles
+from scenewright.files.editing.tiles import cells_by_tile, write_tiles
 from scenewright.project.model.assets import identity, usual_main
 from scenewright.project.model.graph import Component
-from scenewright.project.model.tilemaps import table_references, tiles_of
 from scenewright.recipes import tiles
 from scenewright.recipes.tiles import Cell, Stroke
 from scenewright.recipes.ui import Identity
@@ -22,12 +21,9 @@ class FileTiles(FileSteps):
 
     def read(self, target: Any) -> tuple[Identity, dict[Cell, str]]:
         tilemap = self._tilemap(target)
-        assets = table_references(tilemap, "m_TileAssetArray")
-        names = {index: self._name(tile) for index, tile in assets.items()}
-        cells = {
-            cell: names.get(f.text(indices.get("m_TileIndex")), "missing")
-            for cell, indices in tiles_of(tilemap)
-        }
+        cells: dict[Cell, str] = {}
+        for tile, filled in cells_by_tile(tilemap).items():
+            cells |= dict.fromkeys(filled, self._name(tile))
         return identity(tilemap), cells
 
     def write(self, target: Any, strokes: list[Stroke], keep_outline: bool) -> Identity:

@@ -1,5 +1,6 @@
 """An animator controller's parameters, layers, states and transitions, as its file holds them."""
 
+from collections.abc import Collection
 from typing import Any
 
 from scenewright.core.errors import Failed, Refused
@@ -122,8 +123,9 @@ class Controller:
 
     def parameter_users(self, name: str) -> list[str]:
         users = []
-        for part in self._reached([self.main]):
-            if name in _parameters_of(part):
+        naming = {part for part in self.main.scene.objects.values() if name in _parameters_of(part)}
+        for part in self._reached([self.main]) if naming else ():
+            if part in naming:
                 end = self.follow(part.fields.get("m_DstState")) or part
                 label = "a transition to" if "m_Conditions" in part.fields else f"the {part.kind}"
                 users.append(f"{label} {f.text(end.peek('m_Name')) or 'Exit'}")
@@ -146,7 +148,7 @@ class Controller:
         owned = self._reached(parts, _OWNED)
         ids = {part.id for part in parts}
         editor = self._transaction.edit(self.main.scene)
-        for holder in list(self.main.scene.objects.values()):
+        for holder in self._holders(ids):
             for keys, listed in list(f.walk(holder.fields)):
                 kept = [item for item in f.items(listed) if _listed_id(item) not in ids]
                 if len(kept) < len(f.items(listed)):
@@ -154,14 +156,20 @@ class Controller:
             if f.ref(holder.fields.get("m_DefaultState")).id in ids:
                 states = self.states(holder)
                 self.set(holder, "m_DefaultState", FileRef(states[0].id if states else 0).written())
-        in_use = set(self._reached([self.main]))
+        in_use = set(self._reached([self.main])) if len(owned) > len(ids) else set()
         for part in owned:
             if part.id in ids or part not in in_use:
                 editor.remove(part)
 
     def transitions_to(self, state: Object) -> list[Object]:
-        parts = self.main.scene.objects.values()
+        parts = self._holders({state.id})
         return [part for part in parts if self.follow(part.fields.get("m_DstState")) is state]
+
+    def _holders(self, ids: Collection[int]) -> list[Object]:
+        """The objects that point at these."""
+        scene = self.main.scene
+        found = self._transaction.editor_for(scene).references.to(ids)
+        return [scene.objects[id] for id in dict.fromkeys(document.id for document, _, _ in found)]
 
 
 def _listed_id(item: Any) -> int:

@@ -125,6 +125,7 @@ class ChangeSet:
     def apply(self) -> None:
         transaction = self._transaction
         transaction.edits += 1
+        only_values = {path for path, _ in self._edits} - self._exchanges.keys()
         for (path, id), edits in self._edits.items():
             exchange = self.exchange(path)
             _change(exchange.edit(exchange.file.documents[id]), edits)
@@ -142,6 +143,8 @@ class ChangeSet:
                 exchange.apply_to(editor, editor.listing)
                 subtree.ids[root].update(exchange.documents)
                 subtrees.append((subtree, root))
+            elif path in only_values:
+                transaction.change_values(path, exchange.documents.values())
             elif exchange.documents or exchange.removed or exchange.renumbered:
                 if exchange.relinks or exchange.renumbered:
                     relinked[path] = transaction.relinked.get(path) or exchange.file.render()

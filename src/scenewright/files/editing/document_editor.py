@@ -18,13 +18,13 @@ class DocumentEditor:
     def __init__(self, file: UnityFile) -> None:
         self.file = file
         self.documents = file.documents
-        self._references = LocalReferences(file.documents)
+        self.references = LocalReferences(file.documents)
         self._removed: set[int] = set()
         self._released: set[int] = set()
 
     def edit(self, document: Document) -> dict[str, Any]:
         """A document's values, to change. A list of children changes through `add_child`."""
-        self._references.note_change(document)
+        self.references.note_change(document)
         return document.edit()
 
     def put(self, new: Document) -> Document:
@@ -39,7 +39,7 @@ class DocumentEditor:
             self.documents[new.id] = new
         elif old.fields != new.fields:
             old.replace_fields(new.fields)
-        self._references.note_new(self.documents[new.id])
+        self.references.note_new(self.documents[new.id])
         return self.documents[new.id]
 
     def remove_document(self, id: int) -> None:
@@ -55,7 +55,7 @@ class DocumentEditor:
             if document.id in ids:
                 document.renumber(ids[document.id])
             self.documents[document.id] = document
-        self._references = LocalReferences(self.documents)
+        self.references = LocalReferences(self.documents)
         self._released = {ids.get(id, id) for id in self._released}
 
     def add_child(self, holder: Document, key: str, id: int, index: int | None = None) -> None:
@@ -63,7 +63,7 @@ class DocumentEditor:
         values = self.edit(holder)
         entries = values[key] = f.items(values.get(key))
         entries.insert(len(entries) if index is None else index, FileRef(id).written())
-        self._references.note_link(holder, id)
+        self.references.note_link(holder, id)
 
     def remove_child(self, holder: Document, key: str, id: int) -> int | None:
         """Undo `add_child`. Returns the place that the child had, if it was listed."""
@@ -72,7 +72,7 @@ class DocumentEditor:
         except ValueError:
             return None
         del self.edit(holder)[key][index]
-        self._references.forget_link(holder, id)
+        self.references.forget_link(holder, id)
         self._released.add(id)
         return index
 
@@ -82,10 +82,10 @@ class DocumentEditor:
 
     def repoint(self, ids: Mapping[int, int]) -> list[tuple[Document, Keys]]:
         """Change the file's references to these ids, and say where they are. 0 makes one null."""
-        found = list(self._references.to(ids)) if ids else []
+        found = list(self.references.to(ids)) if ids else []
         for document, keys, id in found:
             scan.point(f.lookup(self.edit(document), keys), FileRef(ids[id]))
-            self._references.note_link(document, ids[id])
+            self.references.note_link(document, ids[id])
         return [(document, keys) for document, keys, _ in found]
 
     def clear_references(self) -> list[tuple[Document, Keys]]:
@@ -99,7 +99,7 @@ class DocumentEditor:
         self.clear_references()
         unused = {id for id in self._released if self._is_spare_stub(id)}
         if unused:
-            for _, _, id in self._references.to(set(unused)):
+            for _, _, id in self.references.to(set(unused)):
                 unused.discard(id)
                 if not unused:
                     break

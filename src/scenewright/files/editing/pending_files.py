@@ -128,7 +128,7 @@ class PendingFiles(ProjectView):
     def write(self, path: str, data: bytes) -> None:
         """Make a file, or replace its bytes."""
         require_editable(self, path)
-        self._pending_bytes += len(data)
+        self._pending_bytes += len(data) - len(self.pending.get(path, b""))
         if self._pending_bytes > MAX_PENDING_BYTES:
             message = "This would write more than 1 GiB at once."
             raise Refused(message, fix="Open the Editor.", code="too_large")

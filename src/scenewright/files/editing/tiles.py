@@ -2,8 +2,9 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache, cached_property
 from operator import itemgetter
 from typing import Any
 from zlib import crc32
@@ -39,16 +40,27 @@ def write_tiles(transaction: Transaction, tilemap: Component, strokes: list[Stro
         raise needs_editor(
             f"{tilemap.owner.path} has its tiles in a form from before Unity 2019.3."
         )
-    # It is taken out, so that a painting that fails half way leaves none behind.
+    with _cells_of(tilemap) as saved:
+        painting = _Painting(transaction, tilemap, saved)
+        for given, cells in strokes:
+            painting.put(given, cells)
+        if painting.touched:
+            _store(transaction, tilemap, painting)
+
+
+def cells_by_tile(tilemap: Component) -> Mapping[FileRef, set[Cell]]:
+    with _cells_of(tilemap) as saved:
+        return saved.by_tile
+
+
+@contextmanager
+def _cells_of(tilemap: Component) -> Iterator["_SavedCells"]:
+    # They are taken out, so that a painting that fails half way leaves none behind.
     kept = tilemap.scene.index(_painted_maps)
     saved = kept.pop(tilemap, None)
     if saved is None or tilemap.id in tilemap.scene.edit_log[saved.edits_seen :]:
         saved = _SavedCells(tilemap)
-    painting = _Painting(transaction, tilemap, saved)
-    for given, cells in strokes:
-        painting.put(given, cells)
-    if painting.touched:
-        _store(transaction, tilemap, painting)
+    yield saved
     if tilemap.document:
         saved.edits_seen = len(tilemap.scene.edit_log)
         kept[tilemap] = saved
@@ -117,7 +129,7 @@ def _painted_maps(_scene: Scene) -> dict[Component, "_SavedCells"]:
 
 
 class _SavedCells:
-    """A Tilemap's cells, kept from one painting to the next so that each costs what it changes."""
+    """A Tilemap's cells, kept from one command to the next so that each costs what it changes."""
 
     def __init__(self, tilemap: Component) -> None:
         self.indices = dict(tiles_of(tilemap))
@@ -126,19 +138,22 @@ class _SavedCells:
         self.by_tile: defaultdict[FileRef, set[Cell]] = defaultdict(set)
         for cell, indices in self.indices.items():
             self.by_tile[assets.get(f.text(indices.get("m_TileIndex")), FileRef())].add(cell)
-        self.counts = {
-            index: Counter(indices.get(index) for indices in self.indices.values())
-            for index in TABLES.values()
-        }
         self._listed: list[Cell] = []
         """The cells of `m_Tiles`, once it has been put in order."""
 
+    @cached_property
+    def counts(self) -> dict[str, Counter[Any]]:
+        """For each of the tables, how many cells use each of its entries."""
+        return {
+            index: Counter(indices.get(index) for indices in self.indices.values())
+            for index in TABLES.values()
+        }
+
     def forget(self, cells: set[Cell]) -> None:
-        for cell in cells:
-            if cell in self.indices:
-                indices = self.indices.pop(cell)
-                for index, counts in self.counts.items():
-                    counts[indices.get(index)] -= 1
+        for cell in self.indices.keys() & cells:
+            for index, counts in self.counts.items():
+                counts[self.indices[cell].get(index)] -= 1
+            del self.indices[cell]
 
     def relisted(self, entries: list[Any], changed: set[Cell]) -> list[Any]:
         """`m_Tiles`, with the stretch from the first changed cell to the last one made anew."""

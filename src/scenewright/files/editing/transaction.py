@@ -1,10 +1,12 @@
 """A project with unsaved changes: what one call or batch reads and edits."""
 
 import math
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
 from scenewright.core.deadline import Deadline
+from scenewright.files.editing.document_editor import DocumentEditor
 from scenewright.files.editing.file_editor import FileEditor, needs_editor
 from scenewright.files.editing.instances import built_from
 from scenewright.files.editing.kept import LARGE, KeptScene, is_wholly_read
@@ -12,6 +14,7 @@ from scenewright.files.editing.pending_files import PendingFiles
 from scenewright.files.editing.subtree_graph import expand_again
 from scenewright.project.missing.history import History
 from scenewright.project.model.graph import Object, Scene
+from scenewright.project.model.prefabs import index_overrides
 from scenewright.project.model.resolve import FileResolver
 from scenewright.project.model.view import ProjectView
 from scenewright.project.store import settings
@@ -170,14 +173,17 @@ class Transaction(PendingFiles):
     def edit(self, scene: Scene) -> FileEditor:
         """The way to change a scene, a prefab or another text asset."""
         editor = self.editor_for(scene)
-        if scene.is_prefab:
-            self._outdate_instances(scene.path)
-        self.edits += 1
-        self.edited[scene.path] = None
-        self._changed_since_usage.add(scene.path)
-        if scene.path not in self._part_uses:
-            self._part_uses.clear()
+        self._note_edit(scene.path)
         return editor
+
+    def _note_edit(self, path: str) -> None:
+        if is_prefab(path):
+            self._outdate_instances(path)
+        self.edits += 1
+        self.edited[path] = None
+        self._changed_since_usage.add(path)
+        if path not in self._part_uses:
+            self._part_uses.clear()
 
     def editor_for(self, scene: Scene) -> FileEditor:
         """As `edit`, for preparing a change that may yet be refused."""
@@ -188,6 +194,19 @@ class Transaction(PendingFiles):
             scene.file.require_sound()
             self.editors[path] = FileEditor(scene, self.version, self.random)
         return self.editors[path]
+
+    def change_values(self, path: str, documents: Iterable[Document]) -> None:
+        """Give documents other values that no link or name depends on. The graph stays."""
+        self.require_savable(path)
+        file, scene = self.file(path), self.loaded_scenes.get(path)
+        editor = self.editors.get(path) or DocumentEditor(file)
+        self._note_edit(path)
+        for document in documents:
+            editor.put(document)
+        for document in self.accept_edits(path):
+            document.forget_fields()  # Its renamed keys must not be renamed again.
+            if scene:
+                _follow_values(scene, document.id)
 
     def settle(self, path: str) -> None:
         """Finish the edits of a file that its editor has put off."""
@@ -221,7 +240,7 @@ class Transaction(PendingFiles):
         file = self.file(path)
         changed = [document for document in file.documents.values() if document.is_edited]
         spliced = None
-        if self.taken_over.get(path) == len(file.documents):
+        if path not in self.pending and self.taken_over.get(path) == len(file.documents):
             spliced = file.accept_few_edits(self.source.read(self.location(path)) or b"", changed)
         self.pending[path] = spliced or file.accept_edits()
         del self.edited[path]
@@ -317,3 +336,14 @@ class Transaction(PendingFiles):
     def _forget_graph(self, path: str) -> None:
         self.editors.pop(path, None)
         del self.loaded_scenes[path]
+
+
+def _follow_values(scene: Scene, id: int) -> None:
+    """Let a graph take in the new values of one of its documents."""
+    scene.edit_log.append(id)
+    if instance := scene.instances.get(id):
+        targets = set(instance.overrides)
+        index_overrides(instance)
+        for target in targets:
+            if thing := scene.objects.get(instance.id_of(target)):
+                thing.forget_fields()

@@ -10,6 +10,7 @@ from scenewright.files.refactor import repointing
 from scenewright.files.refactor.counterparts import counterparts, is_whole
 from scenewright.files.refactor.scope import RefactorScope
 from scenewright.project.model.assets import Asset
+from scenewright.project.usage.guid_holders import GuidHolders
 from scenewright.project.usage.place import Place
 from scenewright.unity.file_kinds import is_binary, is_unity_text
 from scenewright.unity_yaml.fields import FileRef
@@ -59,7 +60,7 @@ class AssetReplacement:
 
     def _in_objects(self, path: str) -> None:
         scene, guid = self._scope.scene(path), self._old.ref.guid
-        for document in scene.file.documents.values():
+        for document in scene.index(GuidHolders).documents_with([guid]):
             for keys, target in repointing.asset_references(document, [guid]):
                 place = repointing.place_of(scene, document, keys)
                 if (new := self._follow(target, place.where)) != target:

@@ -42,7 +42,7 @@ class RefactorScope:
         self._sought: set[str] = set()
         # Uses are found and changed in the text, which must hold the edits of earlier steps.
         for edited in list(transaction.edited):
-            transaction.write(edited, transaction.read(edited) or b"")
+            transaction.accept_edits(edited)
 
     def __contains__(self, path: str) -> bool:
         return is_under(path, self._top)
