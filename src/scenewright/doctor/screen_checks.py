@@ -8,6 +8,7 @@ from typing import Any
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed, Refused, ScenewrightError
 from scenewright.core.locator import Locator
+from scenewright.core.results import plain
 from scenewright.doctor.checks import Deviation, Skip, expect, run_check
 from scenewright.doctor.report import Check
 from scenewright.engine.context import Context
@@ -59,8 +60,11 @@ def _require_covered(ctx: Context) -> None:
     try:
         _click(ctx, "Covered", timeout=0)
     except Failed as failure:
-        if f"covered by /{_MENU}/Cover," not in failure.message:
+        if failure.code != "not_ready":
             raise
+        located = plain(ctx.perform("locate", {"target": f"/{_MENU}/Covered"}))
+        covers = [match.get("coveredBy") for match in located["matches"]]
+        expect("What covers the button", covers, [f"/{_MENU}/Cover"])
         return
     raise Deviation("A button under a cover was clicked.")
 
