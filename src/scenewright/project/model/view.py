@@ -15,7 +15,7 @@ from scenewright.unity.file_kinds import is_prefab
 # These count bytes of text. Parsed values take some fifteen times as much.
 _HELD_BYTES = 2 << 20
 _HELD_FOR_MORE_BYTES = 32 << 20
-_GARBAGE_BYTES = 6 << 20
+_GARBAGE_BYTES = 24 << 20
 _CACHED_BYTES = 8 << 20
 _LEAST_CACHED_BYTES = 50_000
 _BYTES_PER_OBJECT = 100
@@ -118,7 +118,8 @@ class ProjectView(SceneFiles):
         self._files.pop(path, None)
         scene = self.loaded_scenes.pop(path, None)
         self._room_in_cache -= max(size, _LEAST_CACHED_BYTES)
-        if self._room_in_cache < 0:  # A long pass would only crowd the cache.
+        if self._room_in_cache < 0:
+            self._is_past_cache = True
             self.workspace.parsed.discard(self.location(path), path)
             if scene:
                 self._garbage_bytes += size

@@ -58,6 +58,8 @@ class ProjectFiles(ProjectTree):
         self.index = FactIndex(self, workspace.store)
         self.guids = GuidIndex(self, self.index)
         self._files: dict[str, UnityFile] = {}
+        self._is_past_cache = False
+        """So many files have been read that more would only crowd the cache."""
 
     def derive(self, path: str, work: Callable[[str, bytes], T]) -> T | None:
         """`work(path, bytes)` of one file, kept in memory until it changes. None if it is absent.
@@ -76,7 +78,8 @@ class ProjectFiles(ProjectTree):
     def file(self, path: str) -> UnityFile:
         """A text asset's documents. Raises `Unreadable`, also if the file is absent."""
         if path not in self._files:
-            self._files[path] = self._load(path)[0]
+            data = self.read(path) if self._is_past_cache else None
+            self._files[path] = self._load(path)[0] if data is None else _parse(path, data)
         return self._files[path]
 
     def _load(self, path: str) -> tuple[UnityFile, bytes]:
