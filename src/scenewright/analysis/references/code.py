@@ -12,7 +12,7 @@ from scenewright.analysis.references.result import ListedUse
 from scenewright.core.catalog import did_you_mean
 from scenewright.core.errors import Failed
 from scenewright.project.code.listeners import listeners
-from scenewright.project.code.method_uses import event_uses, has_namesake, target_type
+from scenewright.project.code.method_uses import event_uses, target_type
 from scenewright.project.code.saved_fields import field_uses
 from scenewright.project.model.graph import Scene
 from scenewright.project.store.source import decode
@@ -56,7 +56,7 @@ class CodeFinder:
     def _inline(self, owner: ScriptType) -> Answer[ListedUse]:
         """Where fields of a `[Serializable]` class, a struct or an enum are saved."""
         answer: Answer[ListedUse] = Answer()
-        for holder in self._scripts.all_types:
+        for holder in self._scripts.declared_in(self._scripts_holding(owner.name)):
             variables = chain.from_iterable(part.declared.variables for part in holder.parts)
             for name in sorted({field.name for field in variables if owner.name in field.type}):
                 saved = holder.field(name)
@@ -96,12 +96,10 @@ class CodeFinder:
         return self._usage.each_file(paths, read, question=Question(label, list[ListedUse]))
 
     def _events(self, owner: ScriptType, name: str, label: str) -> Answer[ListedUse]:
-        is_shared = has_namesake(self._scripts.all_types, owner, name)
         found = []
         for use in event_uses(self._usage, owner, name, partial(ln.readable, self._view)):
-            verdict = use.is_meant(is_shared)
-            problem = _UNSURE_RECEIVER if verdict == "unknown" else None
-            if verdict != "no":
+            problem = _UNSURE_RECEIVER if use.is_meant == "unknown" else None
+            if use.is_meant != "no":
                 found += [_listed(place, label, problem) for place in use.places]
         return Answer(found)
 
@@ -116,26 +114,37 @@ class CodeFinder:
         question = Question(f"{label} field", list[ListedUse])
         return self._usage.each_file(paths, read, holding=names, question=question)
 
+    def _scripts_holding(self, text: str) -> list[str]:
+        scripts = self._usage.in_time(self._scripts.names.paths, "Reading the scripts")
+        return files_holding(self._view, scripts, text)
+
     def naming(self, owner: ScriptType, member: str | None = None) -> list[Place]:
         """The first line of each script that names a class, or a member beside its class."""
         family = {*self._scripts.subclasses(owner), *owner.lineage}
-        word = re.compile(rf"\b{re.escape(member or owner.name)}\b")
+        name = re.escape(member or owner.name)
+        word = re.compile(rf"{name}\b(?<!\w{name})")  # Far quicker than a leading `\b`.
         context = re.compile("|".join(rf"\b{re.escape(kin.name)}\b" for kin in family))
         own = {part.path for part in owner.parts}
-        scripts = self._usage.in_time(self._scripts.names.paths, "Reading the scripts")
         found = []
-        for path in files_holding(self._view, scripts, member or owner.name):
+        for path in self._scripts_holding(member or owner.name):
             if path in self._usage.unread or (path in own and not member):
                 continue
             text = decode(self._view.read(path) or b"")
             if member and not (context.search(text) or f'"{member}"' in text):
                 continue
             declared = _declaration_lines(owner, path, member) if member else set()
-            for number, line in enumerate(without_comments(text).split("\n"), 1):
-                if word.search(line) and number not in declared:
+            for number in _lines_with(word, text):
+                if number not in declared:
                     found.append(Place(path, number))
                     break
         return found
+
+
+def _lines_with(word: re.Pattern[str], script: str) -> Iterator[int]:
+    """The number of each line that has a word outside its comments."""
+    code = without_comments(script) if word.search(script) else ""
+    for found in word.finditer(code):
+        yield code.count("\n", 0, found.start()) + 1
 
 
 def _listeners_of(

@@ -11,7 +11,6 @@ from scenewright.project.code.listeners import SavedListener, listeners
 from scenewright.project.code.method_uses import (
     EventUse,
     event_uses,
-    has_namesake,
     receives,
     target_type,
 )
@@ -139,10 +138,9 @@ class _MethodRename:
 
         if not is_renamed(self._owner):
             return
-        is_shared = has_namesake(self._view.scripts.all_types, self._owner, self._old)
         load = self._scope.scene_if_needed
         for use in event_uses(self._scope.usage, self._owner, self._old, load, is_renamed):
-            verdict = use.is_meant(is_shared) if use.clip.path in self._scope else "no"
+            verdict = use.is_meant if use.clip.path in self._scope else "no"
             if verdict == "unknown":
                 reason = f"no saved object with a {self._owner.name} plays this clip"
                 self._plan.leave(use.places[0], reason)

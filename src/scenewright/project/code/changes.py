@@ -105,7 +105,7 @@ class CodeChanges:
     def renamed_fields(self) -> Iterator[RenamedField]:
         """The saved fields with a new name and no `[FormerlySerializedAs]` for the old one."""
         changed = set(self._scripts)
-        for former in self._past.scripts.all_types if changed else ():
+        for former in self._past.scripts.declared_in(changed) if changed else ():
             if any(part.path in changed for part in former.parts) and former.fields:
                 now = self.successor(former)
                 if now and now.is_parsed and former.is_parsed:

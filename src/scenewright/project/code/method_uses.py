@@ -1,6 +1,7 @@
 """Which listeners and animation events of a given name are meant for one class."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import Literal, NamedTuple
 
 from scenewright.project.code.clips import Clip, Clips
@@ -23,13 +24,8 @@ class EventUse(NamedTuple):
     """The objects that play the clip and have a script of the class."""
     others: list[GameObject]
     """Those that play it and have a script with a method of that name from another class."""
-    is_played: bool
-
-    def is_meant(self, has_namesake: bool) -> Literal["yes", "no", "unknown"]:
-        """Whether it is for the class. Code may play a clip, and add scripts to its object."""
-        if self.receivers or not (self.is_played or has_namesake):
-            return "yes"
-        return "no" if self.others else "unknown"
+    is_meant: Literal["yes", "no", "unknown"]
+    """Whether it is for the class. Code may play a clip, and add scripts to its object."""
 
 
 def target_type(listener: SavedListener) -> ScriptType | None:
@@ -54,6 +50,7 @@ def event_uses(
         clip: [event for event in clips[clip].events if event.method == name]
         for clip in clips.with_events()
     }
+    has_namesake = cache(lambda: _has_namesake(view.scripts.all_types, owner, name))
     wanted = [clip for clip, events in named.items() if events]
     for clip, playing in players_of(usage, clips, wanted, load).items():
         receivers, others = [], []
@@ -67,7 +64,10 @@ def event_uses(
         places = [
             Place(clip.path, event.line, label, field="functionName") for event in named[clip]
         ]
-        yield EventUse(clip, places, receivers, others, bool(playing))
+        if receivers or not (playing or has_namesake()):
+            yield EventUse(clip, places, receivers, others, "yes")
+        else:
+            yield EventUse(clip, places, receivers, others, "no" if others else "unknown")
 
 
 def receives(found: ScriptType | None, method: str) -> bool:
@@ -75,7 +75,7 @@ def receives(found: ScriptType | None, method: str) -> bool:
     return found is not None and any(map(takes_event, found.methods(method)))
 
 
-def has_namesake(types: Iterable[ScriptType], owner: ScriptType, name: str) -> bool:
+def _has_namesake(types: Iterable[ScriptType], owner: ScriptType, name: str) -> bool:
     """Whether a component of another class could receive an event of this name."""
     return any(
         other.outside_base and not other.is_a(owner) and receives(other, name) for other in types

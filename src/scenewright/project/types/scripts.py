@@ -1,5 +1,6 @@
 """The project's scripts: which class a reference or a name means, and which assembly holds it."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -144,6 +145,11 @@ class Scripts:
         in_order = [name for name in dict.fromkeys(declared) if name in names]
         return [found for name in in_order for found in self.named(name)]
 
+    def declared_in(self, paths: Iterable[str]) -> list[ScriptType]:
+        """The types that have a part in one of these scripts, and their namesakes."""
+        known = [self._headers[path] for path in paths if path in self._headers]
+        return self._all_named({name for headers in known for name in headers.bases})
+
     @cached_property
     def all_types(self) -> list[ScriptType]:
         """The project's own types. Every script is parsed for them."""
@@ -180,8 +186,9 @@ class Scripts:
             data = self._files.read(path) or b""
         except Refused:
             return True
-        is_plain = not (is_lfs_pointer(data) or is_binary(data))
-        return not is_plain or any(not word.isascii() or word.encode() in data for word in words)
+        if is_lfs_pointer(data) or is_binary(data) or not all(map(str.isascii, words)):
+            return True
+        return any(_has_word(data, word.encode()) for word in words)
 
     def unread_script(self, name: str) -> str | None:
         """The same as `unknown.get(name)`, for which far fewer scripts are parsed."""
@@ -309,6 +316,11 @@ class Scripts:
     def is_own(self, assembly: str) -> bool:
         """Whether an assembly is compiled from the project's own scripts."""
         return assembly.startswith(DEFAULT_ASSEMBLY) or assembly in self.assemblies
+
+
+def _has_word(data: bytes, word: bytes) -> bool:
+    plain = re.escape(word)
+    return word in data and bool(re.search(rb"%s\b(?<!\w%s)" % (plain, plain), data))
 
 
 def file_stem(path: str) -> str:
