@@ -34,12 +34,13 @@ _LARGE_BYTES = 1_000_000
 _SAMPLE_CHUNKS = 8
 _CHUNKS_AHEAD = 3
 # These are seconds of work. Starting a helper costs about a tenth of one.
-_SAMPLE = 0.02
-_WORTH_STARTING = 0.25
+_SAMPLE = 0.01
+_WORTH_STARTING = 0.15
 _WORTH_KEEPING = 0.08
 _IDLE_SECONDS = 300
 _STALLED_SECONDS = 1.0
 _SLOWEST_BYTES_PER_SECOND = 500_000
+_USUAL_BYTES_PER_SECOND = 50_000_000
 _POLL_SECONDS = 0.05
 _HELPER = (
     "import sys; sys.path[:] = sys.argv[1:]; import scenewright.host.pool_helper as h; h.main()"
@@ -78,26 +79,31 @@ class Pool:
         *,
         setup_seconds: float = 0.01,
         has_sequel: bool = False,
+        meanwhile: Callable[[], object] | None = None,
     ) -> None:
         """Call `take` with each item and the result of its `work`, in any order.
 
         `sizes` say about how many bytes each item's work reads. `keep_time` is called often, and
         ends the pass by raising. `setup_seconds` is what a running helper needs to take up this
         work. With `has_sequel` a longer pass follows, so that it pays to start helpers for less.
-        Work that cannot be pickled stays in this process.
+        `meanwhile` is other work of the caller's, which is done once the helpers have theirs. A
+        short pass leaves it undone. Work that cannot be pickled stays in this process.
         """
         job = _Job(_chunks(items, sizes), sum(sizes))
         worth_starting = _WORTH_KEEPING if self.is_lasting or has_sequel else _WORTH_STARTING
         is_settled = False
         try:
             while job.unfinished:
-                if chunk := job.next_chunk() or job.overdue_chunk():
+                is_settled = is_settled or self._share(job, work, setup_seconds, worth_starting)
+                if meanwhile and (is_settled or job.is_sampled):
+                    meanwhile()
+                    meanwhile = chunk = None
+                elif chunk := job.next_chunk() or job.overdue_chunk():
                     started = time.thread_time()
                     for item in chunk.items:
                         keep_time()
                         take(item, work(item))
                     job.did(chunk, time.thread_time() - started)
-                    is_settled = is_settled or self._share(job, work, setup_seconds, worth_starting)
                 else:
                     keep_time()
                 job.collect(take, 0 if chunk else _POLL_SECONDS)
@@ -117,7 +123,7 @@ class Pool:
         if gain <= 0:
             return False
         room = process_count() - 1 if has_room() else 0
-        wanted = min(room, int(gain / worth_starting)) if job.timed_seconds > _SAMPLE else 0
+        wanted = min(room, int(gain / worth_starting)) if job.is_sampled else 0
         with self._lock:
             self._helpers = [helper for helper in self._helpers if helper.is_alive()]
             new = [helper for helper in self._helpers if helper not in job.offered_to]
@@ -172,7 +178,7 @@ class _Job:
         self.replies: SimpleQueue[tuple[_Chunk, bytes]] = SimpleQueue()
         self.offered_to: list[_Helper] = []
         self.has_stalled = False
-        self.timed_seconds = 0.0
+        self._timed_seconds = 0.0
         self._timed_size = 0
         self._size_left = size
         self._is_warm = False
@@ -181,14 +187,20 @@ class _Job:
     @property
     def seconds_left(self) -> float:
         """How long the caller alone would take, going by what it has done."""
-        return self.timed_seconds * self._size_left / (self._timed_size or 1)
+        if not self._timed_size:
+            return self._size_left / _USUAL_BYTES_PER_SECOND
+        return self._timed_seconds * self._size_left / self._timed_size
+
+    @property
+    def is_sampled(self) -> bool:
+        return self._timed_seconds > _SAMPLE
 
     def did(self, chunk: _Chunk, seconds: float) -> None:
         """Note a chunk that the caller has done. The first pays for imports, so it is not timed."""
         self.unfinished.remove(chunk)
         self._size_left -= chunk.size
         if self._is_warm:
-            self.timed_seconds += seconds
+            self._timed_seconds += seconds
             self._timed_size += chunk.size
         self._is_warm = True
 

@@ -1,6 +1,7 @@
 """Runs the rules on one state of a project."""
 
 from collections.abc import Collection
+from functools import partial
 from typing import Any
 
 from scenewright.analysis.check.findings import Finding, Findings
@@ -43,9 +44,15 @@ class Survey:
     def reports(self) -> dict[str, Report]:
         """Each asset's report, from the index where it still holds."""
         facts = [fact for rule in RULES for fact in rule.facts]
-        self.view.index.load([META_GUIDS, MENTIONS, *facts], self.project.deadline)
-        stamps = report_stamps(self.project, self._rules)
-        return self.view.index.remember("check", Report, stamps, self.report, self.project.deadline)
+        project = self.project
+        index = self.view.index
+        # Every check asks git for the deleted assets, and the helpers are then told of them.
+        history = project.presence.history
+        index.load([META_GUIDS, MENTIONS, *facts], project.deadline, lambda: history.deletions)
+        stamps = partial(report_stamps, project, self._rules)
+        return index.remember(
+            "check", Report, project.assets, stamps, self.report, project.deadline
+        )
 
     def fresh_reports(self, paths: Collection[str]) -> dict[str, Report]:
         wanted = [path for path in self.project.assets if path in paths]

@@ -6,10 +6,10 @@ Only facts about the disk are stored. Those of an edited or an older file are la
 import gc
 import hashlib
 import marshal
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import compress
 from operator import methodcaller
 from pathlib import Path
@@ -27,9 +27,9 @@ from scenewright.project.store.batches import (
     runs_of,
 )
 from scenewright.project.store.database import Database
-from scenewright.project.store.source import DiskSource, FolderScan, Stamps, signature
+from scenewright.project.store.source import DiskSource, FolderScan, Stamps
 from scenewright.project.store.tree import ProjectTree
-from scenewright.project.store.update import FactTable, FileCounter, FolderUpdate
+from scenewright.project.store.update import FactTable, FileCounter, FolderUpdate, KeptResults
 
 T = TypeVar("T")
 
@@ -161,8 +161,16 @@ class FactIndex:
                 found[path] = value
         return found
 
-    def load(self, facts: Iterable[Fact[Any]], deadline: Deadline | None = None) -> None:
-        """Bring some facts up to date in one pass, which is quicker than a pass for each."""
+    def load(
+        self,
+        facts: Iterable[Fact[Any]],
+        deadline: Deadline | None = None,
+        meanwhile: Callable[[], object] | None = None,
+    ) -> None:
+        """Bring some facts up to date in one pass, which is quicker than a pass for each.
+
+        For `meanwhile`, see `Pool.run`.
+        """
         self.deadline = deadline or self.deadline
         facts = [fact for fact in dict.fromkeys(facts) if fact not in self._saved]
         if not facts:
@@ -182,7 +190,7 @@ class FactIndex:
                     due[folder] = [set() for _ in facts]
                 due[folder][position] = update.due
         try:
-            self._work_out(facts, due)
+            self._work_out(facts, due, meanwhile)
         finally:  # A call that ran out of time leaves less for the next one to do.
             for fact in facts:
                 self.store.table(fact).save(self.scans)
@@ -240,7 +248,12 @@ class FactIndex:
             self._updates[fact, folder] = FolderUpdate(folder, known, stamps, scan.signature)
         return self._updates[fact, folder]
 
-    def _work_out(self, facts: list[Fact[Any]], due: Mapping[str, list[set[str]]]) -> None:
+    def _work_out(
+        self,
+        facts: list[Fact[Any]],
+        due: Mapping[str, list[set[str]]],
+        meanwhile: Callable[[], object] | None = None,
+    ) -> None:
         """Read the files that are due: by folder, their names for each fact."""
         batches = []
         sizes = []
@@ -272,7 +285,7 @@ class FactIndex:
         if batches:
             readers = [(fact.read, fact.whole_binary) for fact in facts]
             work = partial(read_batch, DiskSource(self.store.root), readers)
-            self.store.pool.run(work, batches, sizes, take, counter.keep_time)
+            self.store.pool.run(work, batches, sizes, take, counter.keep_time, meanwhile=meanwhile)
 
     def _of_changed(self, fact: Fact[T], path: str) -> Any:
         self._files.unreadable.pop(path, None)
@@ -292,54 +305,39 @@ class FactIndex:
         self,
         name: str | None,
         type: Any,
-        stamps: Stamps,
+        paths: Collection[str],
+        stamps: Callable[[], Stamps],
         work: Callable[[str], T | None],
         deadline: Deadline | None = None,
         narrow: Callable[[set[str]], set[str]] | None = None,
         errors: dict[str, Refused] | None = None,
     ) -> dict[str, T]:
-        """`work(path)` for each path of `stamps`, kept under `name` until its stamp changes.
+        """`work(path)` for each path, kept under `name` until the path's stamp changes.
 
         A stamp must cover all that the result depends on. With None, or no `name`, nothing is kept.
         `narrow` picks, of the paths whose work is due, those that may have a result. A refusal is
         noted in `errors`, or else among the unreadable files. See `each` for what `work` may do.
         """
-        folders: dict[str, dict[str, int | None]] = {}
-        for path in sorted(stamps):
-            folder, _, file = path.rpartition("/")
-            folders.setdefault(folder, {})[file] = stamps[path]
         table: FactTable[T] = FactTable(self.store.database, name, type)
-        found: dict[str, T] = {}
-        updates = {}
-        for folder, folder_stamps in folders.items():
-            known = table.known(folder)
-            present = signature(folder_stamps)
-            if present and known.signature == present:
-                found |= known.facts
-            else:
-                updates[folder] = FolderUpdate(folder, known, folder_stamps, present)
-        due = {f"{folder}/{file}" for folder in updates for file in updates[folder].due}
+        kept = cache(lambda: KeptResults(table, stamps()))
+        # The first time, the helpers need not wait for the stamps.
+        due = set(paths) if table.is_empty else kept().due
         likely = due & narrow(due) if narrow and due else due
+        results: dict[str, T | None] = dict.fromkeys(due - likely)
 
         def take(path: str, value: T | Refused | None) -> None:
-            folder, _, file = path.rpartition("/")
             if isinstance(value, Refused):
                 (self._files.unreadable if errors is None else errors)[path] = value
             else:
-                updates[folder].add([file], {} if value is None else {path: value})
+                results[path] = value
 
         try:
-            for path in due - likely:
-                take(path, None)
-            self.each(partial(attempt, work), sorted(likely), take, deadline, _INDEXING)
+            self.each(partial(attempt, work), sorted(likely), take, deadline, _INDEXING, kept)
         finally:
+            kept().add(results)
             if name:
-                for update in updates.values():
-                    table.note(update)
-                table.save(folders)
-        for update in updates.values():
-            found |= update.facts
-        return {path: found[path] for path in sorted(found)}
+                kept().save()
+        return kept().in_order()
 
     def each(
         self,
@@ -348,6 +346,7 @@ class FactIndex:
         take: Callable[[str, T], None],
         deadline: Deadline | None,
         activity: str,
+        meanwhile: Callable[[], object] | None = None,
     ) -> None:
         """Call `take` with each path and the result of its `work`, in any order, on every core.
 
@@ -368,6 +367,7 @@ class FactIndex:
                 count_and_take,
                 counter.keep_time,
                 setup_seconds=_OPENING_SECONDS,
+                meanwhile=meanwhile,
             )
 
     def _size(self, path: str) -> int:

@@ -172,7 +172,7 @@ class GuidIndex:
         manifest = f"{files.location(package)}/package.json"
         stamps = {manifest: files.source.disk.stamp(manifest)}
         found = self._index.remember(
-            package, dict[str, str], stamps, lambda _: self._read_package(package)
+            package, dict[str, str], stamps, lambda: stamps, lambda _: self._read_package(package)
         )
         return found.get(manifest, {})
 

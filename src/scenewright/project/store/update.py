@@ -11,7 +11,7 @@ from msgspec import msgpack
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Failed
 from scenewright.project.store.database import Database, StoredFolder
-from scenewright.project.store.source import Stamps
+from scenewright.project.store.source import Stamps, signature
 
 T = TypeVar("T")
 
@@ -84,6 +84,10 @@ class FactTable(Generic[T]):
     def _stored(self) -> dict[str, StoredFolder]:
         return self._database.read(self._kind) if self._kind else {}
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self._known or self._stored)
+
     def known(self, folder: str) -> KnownFolder:
         if known := self._known.get(folder):
             return known
@@ -129,6 +133,49 @@ class FactTable(Generic[T]):
             self._paths_by_value = None
         if self._kind:
             self._database.write(self._kind, rows, gone)
+
+
+class KeptResults(Generic[T]):
+    """A table's results for some files, as far as they hold for the files' present stamps."""
+
+    def __init__(self, table: FactTable[T], stamps: Stamps) -> None:
+        self._table = table
+        self._folders: dict[str, dict[str, int | None]] = {}
+        for path in sorted(stamps):
+            folder, _, name = path.rpartition("/")
+            self._folders.setdefault(folder, {})[name] = stamps[path]
+        self._found: dict[str, T] = {}
+        self._updates: dict[str, FolderUpdate] = {}
+        for folder, folder_stamps in self._folders.items():
+            known = table.known(folder)
+            present = signature(folder_stamps)
+            if present and known.signature == present:
+                self._found |= known.facts
+            else:
+                self._updates[folder] = FolderUpdate(folder, known, folder_stamps, present)
+
+    @property
+    def due(self) -> set[str]:
+        """The paths of the files whose results are not known."""
+        return {
+            f"{folder}/{name}" for folder in self._updates for name in self._updates[folder].due
+        }
+
+    def add(self, results: Mapping[str, T | None]) -> None:
+        for path, result in results.items():
+            folder, _, name = path.rpartition("/")
+            self._updates[folder].add([name], {} if result is None else {path: result})
+
+    def save(self) -> None:
+        for update in self._updates.values():
+            self._table.note(update)
+        self._table.save(self._folders)
+
+    def in_order(self) -> dict[str, T]:
+        found = dict(self._found)
+        for update in self._updates.values():
+            found |= update.facts
+        return {path: found[path] for path in sorted(found)}
 
 
 class FileCounter:

@@ -178,7 +178,7 @@ class UsageIndex:
         work = partial(_read_file, view, read)
         errors: dict[str, Refused] = {}
         answers = view.index.remember(
-            slot, answer_type, stamps, work, self.deadline, worth_parsing, errors
+            slot, answer_type, wanted, lambda: stamps, work, self.deadline, worth_parsing, errors
         )
         unread = [Unread.from_error(path, error) for path, error in errors.items()]
         return Answer([item for found in answers.values() for item in found], sorted(unread))
