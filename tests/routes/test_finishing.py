@@ -217,6 +217,7 @@ def test_a_server_writes_no_other_projects_files(on_files, in_editor, tmp_path):
     with on_files.serve(offline=False, scene=None) as server:
         other = str(in_editor.root)
         assert "[other_project]" in server.call("run", **folder, project=other).text
+        assert not server.call("hierarchy", project=other).failed
     report = tmp_path / "Other/Assets/report.txt"
     assert fate_of(lambda: on_files.connect().doctor(report=str(report))).code == "other_project"
     assert not list(tmp_path.glob("*/Assets/New")) + list(tmp_path.glob("*/Assets/report.txt"))

@@ -130,27 +130,10 @@ def test_a_link_or_an_earlier_result_leads_no_further(in_editor, tmp_path):
     assert not in_editor.editor.journal("asset import")
 
 
-def test_a_server_reads_no_other_project(in_editor, on_files):
-    secret = {"command": "asset read_text", "params": {"path": "Assets/Secret.txt"}}
-    (in_editor.root / "Assets/Secret.txt").write_text("the other's", encoding="utf-8")
-    calls = [
-        ("query", secret),
-        ("batch_execute", {"commands": [{"tool": "query", "params": secret}]}),
-    ]
-    calls += [(tool, {}) for tool in ("hierarchy", "check", "console", "status", "find_commands")]
-    calls += [("query", {"command": name}) for name in ("doctor", "unused", "diff")]
-    with on_files.serve(offline=False, scene=None) as server:
-        for route in ({"project": str(in_editor.root)}, {"unity_instance": str(in_editor.root)}):
-            for tool, arguments in calls:
-                assert "[other_project]" in server.call(tool, **arguments, **route).text, tool
-        assert not server.call("hierarchy", project=str(on_files.root / "Assets")).failed
-
-
 def test_a_server_changes_nothing_in_another_projects_editor(in_editor, on_files):
     scenewright.connect(in_editor.root).run("gameobject create", name="Unsaved")
     other = {"project": str(in_editor.root)}
-    allowed = (str(in_editor.root),)
-    with on_files.serve(offline=False, scene=None, allowed_folders=allowed) as server:
+    with on_files.serve(offline=False, scene=None) as server:
         assert "Unsaved" in server.call("hierarchy", **other).text
         assert "[other_project]" in server.call("play", **other).text
         for command, params in {

@@ -11,7 +11,6 @@ from scenewright.core.backend import Backend, Call
 from scenewright.core.catalog import Catalog
 from scenewright.core.command_table import known_commands
 from scenewright.core.deadline import Deadline
-from scenewright.core.disk_paths import is_within
 from scenewright.core.errors import Refused, ScenewrightError, Unreachable, joined_fix, option_fix
 from scenewright.core.objects import names_asset
 from scenewright.engine.options import Options, may_save_scenes
@@ -68,9 +67,7 @@ class CallTarget:
     @property
     def state(self) -> ProjectState:
         if self.chosen_state is None:
-            state = self._projects.choose(self._options)
-            self._require_within_reach(state.root)
-            self.chosen_state = state
+            self.chosen_state = self._projects.choose(self._options)
             may_launch = self._options.launch and not self._options.offline
             if may_launch and not self._projects.given_instead_of(self.chosen_state.root):
                 self.chosen_state.join_launched_editor()
@@ -79,22 +76,6 @@ class CallTarget:
 
                 self.save_note = half_save_note(self.chosen_state.root, self._deadline)
         return self.chosen_state
-
-    def _require_within_reach(self, root: Path) -> None:
-        """Keep an agent out of other projects than the one that its server was given."""
-        options = self._options
-        if not options.confined or any(is_within(root, path) for path in options.allowed_folders):
-            return
-        if given := self._projects.given_instead_of(root):
-            raise Refused(
-                f"The call names {root}, but Scenewright was started for {given}.",
-                fix=option_fix(
-                    "Work on that project, or have --allow-path name this one.",
-                    for_a_call="Work on that project.",
-                    change="add `--allow-path` for the other project, so that it can be read",
-                ),
-                code="other_project",
-            )
 
     def has_project(self) -> bool:
         try:
