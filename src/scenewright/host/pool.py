@@ -9,6 +9,7 @@ of loky share the server's stdout, outlast the call, and import modules from the
 which is a project that we do not trust.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -37,6 +38,7 @@ _CHUNKS_AHEAD = 3
 _SAMPLE = 0.01
 _WORTH_STARTING = 0.15
 _WORTH_KEEPING = 0.08
+_LONG_SECONDS = 0.5
 _IDLE_SECONDS = 300
 _STALLED_SECONDS = 1.0
 _SLOWEST_BYTES_PER_SECOND = 500_000
@@ -91,7 +93,7 @@ class Pool:
         """
         job = _Job(_chunks(items, sizes), sum(sizes))
         worth_starting = _WORTH_KEEPING if self.is_lasting or has_sequel else _WORTH_STARTING
-        is_settled = False
+        is_settled = is_frozen = False
         try:
             while job.unfinished:
                 is_settled = is_settled or self._share(job, work, setup_seconds, worth_starting)
@@ -104,6 +106,9 @@ class Pool:
                         keep_time()
                         take(item, work(item))
                     job.did(chunk, time.thread_time() - started)
+                    if job.is_long and not (is_frozen or meanwhile):
+                        gc.freeze()  # What is open by now lasts, so no collection need walk it.
+                        is_frozen = True
                 else:
                     keep_time()
                 job.collect(take, 0 if chunk else _POLL_SECONDS)
@@ -112,6 +117,9 @@ class Pool:
             if job.work:
                 self.close()
             raise
+        finally:
+            if is_frozen:
+                gc.unfreeze()
         if job.has_stalled:  # Such a helper would not see its pipe close either.
             self.close()
 
@@ -194,6 +202,10 @@ class _Job:
     @property
     def is_sampled(self) -> bool:
         return self._timed_seconds > _SAMPLE
+
+    @property
+    def is_long(self) -> bool:
+        return self.is_sampled and self.seconds_left > _LONG_SECONDS
 
     def did(self, chunk: _Chunk, seconds: float) -> None:
         """Note a chunk that the caller has done. The first pays for imports, so it is not timed."""

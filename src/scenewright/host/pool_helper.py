@@ -59,5 +59,10 @@ def _listen(requests: IO[bytes], inbox: SimpleQueue[bytes]) -> None:
 def _do_job(inbox: SimpleQueue[bytes], replies: IO[bytes]) -> None:
     work = pickle.loads(inbox.get())
     send(replies, b"")
+    is_open = False
     while items := inbox.get():
         send(replies, pickle.dumps([work(item) for item in pickle.loads(items)]))
+        if not is_open:
+            gc.freeze()  # What the work has opened lasts, so no collection need walk it.
+            is_open = True
+    gc.unfreeze()

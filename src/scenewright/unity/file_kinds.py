@@ -57,7 +57,6 @@ _KIND_BY_ENDING = {ending: kind for kind in FileKind for ending in endings(kind)
 ATLASES = endings(FileKind.ATLAS)
 IMAGES = endings(FileKind.IMAGE)
 MODELS = endings(FileKind.MODEL)
-SHADER_CODE = endings(FileKind.SHADER, FileKind.SHADER_CODE)
 UI_TOOLKIT = endings(FileKind.UI_TOOLKIT)
 GRAPHS = endings(FileKind.SCENE, FileKind.PREFAB)
 """The files that hold GameObjects."""

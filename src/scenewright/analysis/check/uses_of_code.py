@@ -72,12 +72,14 @@ def uses_of_code(scene: Scene) -> UsesOfCode | None:
 
 
 def _managed_classes(scene: Scene, dead: DeadData) -> Iterator[ClassUse]:
-    own = (DEFAULT_ASSEMBLY, *scene.view.scripts.assemblies)
+    own = (DEFAULT_ASSEMBLY, *scene.view.scripts.assemblies) if scene.instances else ()
+    in_instance = ["managedReferences[", *map("value: {}".format, own)]
     for document in scene.file.documents.values():
-        signs = ["\n  references:"]
         if document.id in scene.instances:
-            signs = ["managedReferences[", *(f"value: {assembly}" for assembly in own)]
-        if not any(sign in document.text for sign in signs):
+            may_have_any = any(map(document.text.__contains__, in_instance))
+        else:
+            may_have_any = "\n  references:" in document.text
+        if not may_have_any:
             continue
         for use in type_uses(document):
             if use.form not in ("managed", "override", "field_override") or not use.type.name:

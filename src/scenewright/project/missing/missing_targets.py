@@ -69,7 +69,7 @@ class Presence:
         self.history = history
         self.past = past
         self.absent = AbsentPackages(view, history)
-        self._verdicts: dict[tuple[FileRef, bool, bool, str], UnresolvedReference | None] = {}
+        self._verdicts: dict[tuple[object, ...], UnresolvedReference | None] = {}
         self._header_ids: dict[str, dict[int, None]] = {}  # The collector would walk sets.
 
     @cached_property
@@ -118,9 +118,10 @@ class Presence:
         if not target.guid:
             return self._look_up_local(scene, target.id)
         is_script = field == "m_Script"
-        key = target, field in PREFAB_KEYS, is_script, identifier if is_script else ""
+        how = field in PREFAB_KEYS, is_script, identifier if is_script else ""
+        key = target + how  # The collector stops walking a plain tuple of plain values.
         if key not in self._verdicts:
-            self._verdicts[key] = self._look_up_foreign(*key)
+            self._verdicts[key] = self._look_up_foreign(target, *how)
         unresolved = self._verdicts[key]
         is_optional = field in _BAKED or scene.path.startswith(f"{SETTINGS}/")
         if unresolved and is_optional:

@@ -3,15 +3,13 @@
 Only facts about the disk are stored. Those of an edited or an older file are laid over them.
 """
 
-import gc
 import hashlib
 import marshal
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
-from itertools import compress
-from operator import methodcaller
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -34,14 +32,13 @@ from scenewright.project.store.update import FactTable, FileCounter, FolderUpdat
 T = TypeVar("T")
 
 _INDEXING = "Indexing the project's files"
-_LONG_PASS_BYTES = 8 << 20
 _OPENING_SECONDS = 0.1  # A helper that is to parse files must first look at the project.
 _BYTES_PER_FOLDER = 25_000
 
 
 @dataclass(frozen=True, eq=False)
 class Fact(Generic[T]):
-    """Something to know of each file that it `wants`, going by the file's lower-cased name.
+    """Something to know of each file that it `wants`, going by its name's lower-cased endings.
 
     `read` may depend only on the path and the bytes: of a binary file the first MiB, unless it
     asks for `whole_binary`. It gives a value of the msgspec `type`, or None.
@@ -55,11 +52,19 @@ class Fact(Generic[T]):
 
 
 def suffixes(*endings: str) -> Callable[[str], bool]:
-    return methodcaller("endswith", endings)
+    return lambda name: name.endswith(endings)
 
 
 def other_than(*endings: str) -> Callable[[str], bool]:
     return lambda name: not name.endswith(endings)
+
+
+def _by_ending(stamps: Stamps) -> dict[str, dict[str, int | None]]:
+    """A folder's stamps by all that follows the first dot of each name, such as `.png.meta`."""
+    groups: defaultdict[str, dict[str, int | None]] = defaultdict(dict)
+    for name, stamp in stamps.items():
+        groups[name[name.find(".") :].lower()][name] = stamp
+    return groups
 
 
 class FactStore:
@@ -84,16 +89,6 @@ class FactStore:
             self.pool.close()
 
 
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """Spare the garbage collections of a long pass from walking what exists already."""
-    gc.freeze()
-    try:
-        yield
-    finally:
-        gc.unfreeze()
-
-
 class FactIndex:
     """The index as one call sees it."""
 
@@ -105,6 +100,7 @@ class FactIndex:
         self._disk = files.source.disk
         self._saved: dict[Fact[Any], dict[str, Any]] = {}
         self._updates: dict[tuple[Fact[Any], str], FolderUpdate] = {}
+        self._by_ending: dict[str, dict[str, dict[str, int | None]]] = {}
         self._overlaid: dict[tuple[Fact[Any], str], tuple[bytes, Any]] = {}
 
     @cached_property
@@ -194,6 +190,7 @@ class FactIndex:
         finally:  # A call that ran out of time leaves less for the next one to do.
             for fact in facts:
                 self.store.table(fact).save(self.scans)
+            self._by_ending.clear()
         for fact in facts:
             found = self._saved[fact] = {}
             for folder in self.scans:
@@ -242,8 +239,12 @@ class FactIndex:
     def _update(self, fact: Fact[Any], folder: str) -> FolderUpdate:
         if (fact, folder) not in self._updates:
             scan = self._disk.scan(self._files.location(folder))
-            wanted = map(fact.wants, map(str.lower, scan.stamps))
-            stamps = dict(compress(scan.stamps.items(), wanted))
+            if folder not in self._by_ending:
+                self._by_ending[folder] = _by_ending(scan.stamps)
+            stamps: dict[str, int | None] = {}
+            for ending, alike in self._by_ending[folder].items():
+                if fact.wants(ending):
+                    stamps |= alike
             known = self.store.table(fact).known(folder)
             self._updates[fact, folder] = FolderUpdate(folder, known, stamps, scan.signature)
         return self._updates[fact, folder]
@@ -359,16 +360,15 @@ class FactIndex:
             take(path, result)
 
         sizes = [BYTES_PER_FILE + self._size(path) for path in paths]
-        with _uncollected() if sum(sizes) > _LONG_PASS_BYTES else nullcontext():
-            self.store.pool.run(
-                work,
-                paths,
-                sizes,
-                count_and_take,
-                counter.keep_time,
-                setup_seconds=_OPENING_SECONDS,
-                meanwhile=meanwhile,
-            )
+        self.store.pool.run(
+            work,
+            paths,
+            sizes,
+            count_and_take,
+            counter.keep_time,
+            setup_seconds=_OPENING_SECONDS,
+            meanwhile=meanwhile,
+        )
 
     def _size(self, path: str) -> int:
         folder, _, name = self._files.location(path).rpartition("/")

@@ -17,8 +17,6 @@ from scenewright.project.usage.file_references import CODE, OTHER_TEXT, place
 from scenewright.project.usage.place import Place
 from scenewright.unity.file_kinds import (
     TEXT_ASSETS,
-    Condition,
-    condition_of,
     conflict_lines,
     is_binary,
 )
@@ -33,7 +31,7 @@ def marker_lines(path: str, data: bytes) -> list[int]:
 
 
 def _has_marker(path: str, data: bytes) -> bool | None:
-    return condition_of(data) is Condition.CONFLICTED or None
+    return True if conflict_lines(data) and not is_binary(data) else None
 
 
 CONFLICTED = Fact("conflicted", suffixes(*OTHER_TEXT, *CODE), bool, _has_marker)

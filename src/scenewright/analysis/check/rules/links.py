@@ -105,6 +105,7 @@ class Links(Rule):
 def _near(link: ln.FileReference) -> Place:
     """A reference's place without a second parse: its document's first line with the GUID."""
     document = link.document
-    offset = max(document.text.find(link.target.guid), 0)
-    line = document.line + document.text.count("\n", 0, offset)
+    guid = link.target.guid
+    offset = (document.text if guid in document.text else document.text.lower()).find(guid)
+    line = document.line + document.text.count("\n", 0, max(offset, 0))
     return ln.place(link.scene, line, link.holder, link.field)
