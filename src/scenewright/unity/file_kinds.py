@@ -1,7 +1,7 @@
 """What kind of file a path names, and what condition a file's bytes are in."""
 
 import re
-from enum import Enum, StrEnum
+from enum import Enum
 
 _UNITY_TEXT = (b"%YAML", b"\xef\xbb\xbf%YAML")
 _LFS_POINTER = b"version https://git-lfs"
@@ -103,29 +103,6 @@ def is_script(path: str) -> bool:
 
 def is_meta(path: str) -> bool:
     return kind_of(path) is FileKind.META
-
-
-class Condition(StrEnum):
-    """What a file's bytes turn out to be. The last three are also the codes of errors."""
-
-    UNITY_TEXT = "unity_text"
-    OTHER_TEXT = "other_text"
-    BINARY = "binary_file"
-    LFS_POINTER = "lfs_pointer"
-    CONFLICTED = "merge_conflict"
-
-
-def condition_of(data: bytes) -> Condition:
-    """The condition of a file. It searches the whole of a text; the `is_` functions do not."""
-    if is_lfs_pointer(data):
-        return Condition.LFS_POINTER
-    if is_binary(data):
-        return Condition.BINARY
-    if conflict_lines(data):
-        return Condition.CONFLICTED
-    if is_unity_text(data):
-        return Condition.UNITY_TEXT
-    return Condition.OTHER_TEXT
 
 
 def is_unity_text(data: bytes) -> bool:
