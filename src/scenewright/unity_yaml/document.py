@@ -120,7 +120,7 @@ class Document:
         if not self.text:
             return self.line
         if self._spans is None:
-            parser = Parser(self.text, track=True)
+            parser = Parser(self.text, track=True, by_line=True)
             self._spans = (
                 self._parse(self.text, parser),
                 parser.spans,

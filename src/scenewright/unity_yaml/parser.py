@@ -94,12 +94,16 @@ class ParseError(Exception):
 
 
 class Parser:
-    """Parses one text. With `track`, it records where every entry lies, in `spans`."""
+    """Parses one text. With `track`, it records where every entry lies, in `spans`.
 
-    def __init__(self, text: str, *, track: bool = False) -> None:
+    With `by_line` too, it may leave out the entries of a map that is all on one line.
+    """
+
+    def __init__(self, text: str, *, track: bool = False, by_line: bool = False) -> None:
         self.text = text
         self.spans: Spans = {}
         self._track = track
+        self._tracks_flows = track and not by_line
         self._position = 0  # The first character of the next line to read.
         self._indent = 0  # That line's indent; -1 at the end of the text.
         self._end = 0  # Where the last value ended.
@@ -192,7 +196,7 @@ class Parser:
             return self._block(indent, depth + 1) if listed or self._indent > indent else ""
         if rest[0] not in OPENERS:
             return self._folded(start, indent) if self._indent > indent else rest
-        if not self._track and (simple := simple_flow(rest)):
+        if not self._tracks_flows and (simple := simple_flow(rest)):
             return Flow(simple)
         value, self._end = self._flow(start, depth)
         line = _always(_REST, self.text, self._end)
