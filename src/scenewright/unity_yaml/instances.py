@@ -209,12 +209,17 @@ class InstanceDocument:
         """The entries of `ADDED_OBJECTS` or of `ADDED_COMPONENTS`."""
         return [Addition(f.mapping(entry)) for entry in self.entries(keys)]
 
+    def remove_additions(self, keys: Keys, *added_ids: int) -> None:
+        entries = self.entries(keys)
+        for place in reversed(places_naming(entries, ADDED_KEY, *added_ids)):
+            del entries[place]
+
     def index_additions(self, keys: Keys, siblings: Sequence[int | None]) -> None:
         """List some additions in the order of `siblings`, where None is one of the prefab's."""
         places = {id: at for at, id in enumerate(siblings)}
         last_inherited = places.get(None, -1)
         entries = self.entries(keys)
-        slots = [at for at, added in enumerate(self.additions(keys)) if added.added_id in places]
+        slots = places_naming(entries, ADDED_KEY, *filter(None, places))
         moving = [Addition(entries[slot]) for slot in slots]
         moving.sort(key=lambda addition: places[addition.added_id])
         for slot, addition in zip(slots, moving, strict=True):
@@ -245,14 +250,14 @@ class InstanceDocument:
             self.set_entries(keys, self.entries(keys))
 
 
-def places_naming(entries: list[Any], key: str, id: int) -> list[int]:
-    """Which entries of a list have a reference to an id under `key`. It may have thousands."""
-    word = str(id)
+def places_naming(entries: list[Any], key: str, *ids: int) -> list[int]:
+    """Which entries of a list point at one of some ids under `key`. It may have thousands."""
+    words = set(map(str, ids))
     try:
-        return [place for place, entry in enumerate(entries) if entry[key]["fileID"] == word]
+        return [place for place, entry in enumerate(entries) if entry[key]["fileID"] in words]
     except (KeyError, TypeError):  # An entry is damaged.
         targets = (f.ref(f.mapping(entry).get(key)) for entry in entries)
-        return [place for place, target in enumerate(targets) if target.id == id]
+        return [place for place, target in enumerate(targets) if str(target.id) in words]
 
 
 def overrides_in(document: Document) -> Iterator[tuple[Keys, Override]]:

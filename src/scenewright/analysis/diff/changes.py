@@ -1,6 +1,5 @@
 """What changed between two versions of one scene, prefab or other text asset."""
 
-import bisect
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -10,6 +9,7 @@ from scenewright.analysis.diff.change import Change, ChangeKind, kind_of
 from scenewright.analysis.diff.collisions import MATRIX, changed_pairs
 from scenewright.analysis.diff.compare import Comparison, Difference
 from scenewright.analysis.diff.wording import POSE, Wording
+from scenewright.core.ordering import longest_rise
 from scenewright.project.model.graph import (
     SCENE_ROOTS,
     Component,
@@ -161,7 +161,7 @@ class SceneChanges:
 
     def _reordered(self, old: Sequence[Object], new: Sequence[Object]) -> Iterator[Change]:
         places = {member.id: place for place, member in enumerate(old)}
-        steady = _longest_rise([places[member.id] for member in new if member.id in places])
+        steady = longest_rise([places[member.id] for member in new if member.id in places])
         for place, member in enumerate(new):
             if member.id in places and places[member.id] not in steady:
                 before = f"index {places[member.id]}"
@@ -234,19 +234,3 @@ def _unseen(scene: Scene, instance: Instance | None) -> dict[tuple[int, str], An
             if id and not (instance.prefab and instance.prefab.get(id)):
                 found[id, str(keys[-1])] = str(id)
     return found
-
-
-def _longest_rise(numbers: list[int]) -> set[int]:
-    """The most numbers that are already in rising order. The others are those that were moved."""
-    ends: list[int] = []
-    previous: dict[int, int | None] = {}
-    for number in numbers:
-        size = bisect.bisect(ends, number)
-        previous[number] = ends[size - 1] if size else None
-        ends[size : size + 1] = [number]
-    rise = set()
-    last = ends[-1] if ends else None
-    while last is not None:
-        rise.add(last)
-        last = previous[last]
-    return rise

@@ -24,7 +24,6 @@ from scenewright.files.refactor.following_file import renumber
 from scenewright.project.model.assets import asset_at, identity, main_object
 from scenewright.project.model.graph import Component, GameObject, Object
 from scenewright.project.store.asset_paths import asset_path
-from scenewright.project.usage.in_use import part_breakage
 from scenewright.recipes.parameters import Index, Instance, OnlyChild, OnlyComponent, OnlyField
 from scenewright.unity.file_kinds import is_prefab
 from scenewright.unity_yaml.document import new_file
@@ -255,7 +254,7 @@ def _new_path(transaction: Transaction, given: str, overwrite: bool) -> str:
 
 def _require_unused(transaction: Transaction, parts: list[Object]) -> None:
     for part in parts:
-        part_breakage(lambda: transaction.usage, part).require_none()
+        transaction.allow_removal(part, break_references=False)
 
 
 def _require_no_cycle(transaction: Transaction, source: str, holder: str) -> None:

@@ -331,8 +331,6 @@ def _position(thing: Object) -> list[int]:
 
 def unlist_addition(editor: FileEditor, holder: GameObject, keys: f.Keys, id: int | None) -> None:
     assert holder.instance
-    if id and (places := places_naming(holder.instance.saved.entries(keys), ADDED_KEY, id)):
-        entries = editor.edit_instance(holder.instance).entries(keys)
-        for place in reversed(places):
-            del entries[place]
+    if id and places_naming(holder.instance.saved.entries(keys), ADDED_KEY, id):
+        editor.edit_instance(holder.instance).remove_additions(keys, id)
         editor.release(FileRef(id).written())

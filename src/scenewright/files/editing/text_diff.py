@@ -5,6 +5,12 @@ from collections.abc import Iterator
 from difflib import Match, SequenceMatcher
 from itertools import pairwise
 
+from scenewright.core.ordering import longest_rise
+
+_STARTS = ("--- ", "")
+"""The texts are cut at documents first, and then at any line."""
+_MOST_PAIRS = 250_000
+
 
 def text_diff(old: str, new: str, old_name: str, new_name: str) -> Iterator[str]:
     matcher = _Matcher(old.splitlines(), new.splitlines())
@@ -27,7 +33,7 @@ def _range(start: int, end: int) -> str:
 
 
 class _Matcher(SequenceMatcher[str]):
-    """Cuts both texts at the lines that each has once, and compares only the pieces that differ."""
+    """Lends difflib's grouping to the matches of `_matches`."""
 
     def __init__(self, old: list[str], new: list[str]) -> None:
         super().__init__()
@@ -35,37 +41,51 @@ class _Matcher(SequenceMatcher[str]):
         self.new = new
 
     def get_matching_blocks(self) -> list[Match]:
-        ends = (len(self.old), len(self.new))
         blocks = [Match(0, 0, 0)]
-        for starts, stops in pairwise([(0, 0), *self._cuts(), ends]):
-            old, new = self.old[starts[0] : stops[0]], self.new[starts[1] : stops[1]]
-            for found in _matches(old, new):
-                block, last = (
-                    Match(starts[0] + found.a, starts[1] + found.b, found.size),
-                    blocks[-1],
-                )
-                if (last.a + last.size, last.b + last.size) == (block.a, block.b):
-                    blocks[-1] = Match(last.a, last.b, last.size + block.size)
-                else:
-                    blocks.append(block)
-        return [*blocks, Match(*ends, 0)]
-
-    def _cuts(self) -> Iterator[tuple[int, int]]:
-        """The places in both texts of the lines that each has once, where these are in order."""
-        old_places, new_places = _single_lines(self.old), _single_lines(self.new)
-        old = [line for line in old_places if line in new_places]
-        new = [line for line in new_places if line in old_places]
-        for found in _matches(old, new):
-            for line in old[found.a : found.a + found.size]:
-                yield old_places[line], new_places[line]
+        for block in _matches(self.old, self.new, _STARTS):
+            last = blocks[-1]
+            if (last.a + last.size, last.b + last.size) == (block.a, block.b):
+                blocks[-1] = Match(last.a, last.b, last.size + block.size)
+            else:
+                blocks.append(block)
+        return [*blocks, Match(len(self.old), len(self.new), 0)]
 
 
-def _matches(old: list[str], new: list[str]) -> list[Match]:
+def _matches(old: list[str], new: list[str], starts: tuple[str, ...]) -> Iterator[Match]:
+    """Cuts both texts at the lines that each has once, and compares only the pieces that differ."""
     if old == new:
-        return [Match(0, 0, len(old))]
-    return SequenceMatcher(None, old, new).get_matching_blocks()[:-1]
+        yield Match(0, 0, len(old))
+    elif starts:
+        cuts = [(0, 0), *_cuts(old, new, starts[0]), (len(old), len(new))]
+        for (old_start, new_start), (old_end, new_end) in pairwise(cuts):
+            for found in _matches(old[old_start:old_end], new[new_start:new_end], starts[1:]):
+                yield Match(old_start + found.a, new_start + found.b, found.size)
+    elif len(old) * len(new) <= _MOST_PAIRS:
+        yield from SequenceMatcher(None, old, new).get_matching_blocks()[:-1]
+    else:
+        yield from _matches_in_place(old, new)
 
 
-def _single_lines(lines: list[str]) -> dict[str, int]:
-    counts = Counter(lines)
-    return {line: place for place, line in enumerate(lines) if counts[line] == 1}
+def _matches_in_place(old: list[str], new: list[str]) -> Iterator[Match]:
+    """For a long list of like values: those at its end, and before them those that stayed put."""
+    tail = 0
+    while tail < min(len(old), len(new)) and old[-1 - tail] == new[-1 - tail]:
+        tail += 1
+    for place in range(min(len(old), len(new)) - tail):
+        if old[place] == new[place]:
+            yield Match(place, place, 1)
+    if tail:
+        yield Match(len(old) - tail, len(new) - tail, tail)
+
+
+def _cuts(old: list[str], new: list[str], start: str) -> list[tuple[int, int]]:
+    """The places in both texts of the lines that each has once, where these are in order."""
+    old_places, new_places = _single_lines(old, start), _single_lines(new, start)
+    pairs = {new_places[line]: place for line, place in old_places.items() if line in new_places}
+    return [(pairs[place], place) for place in sorted(longest_rise(list(pairs)))]
+
+
+def _single_lines(lines: list[str], start: str) -> dict[str, int]:
+    places = [place for place, line in enumerate(lines) if line.startswith(start)]
+    counts = Counter(lines[place] for place in places)
+    return {lines[place]: place for place in places if counts[lines[place]] == 1}

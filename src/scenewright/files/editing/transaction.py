@@ -128,7 +128,7 @@ class Transaction(PendingFiles):
 
     @property
     def asset_usage(self) -> Usage:
-        """As `usage`, but only for the users of assets. It does not go over an edited scene."""
+        """As `usage`, but only for assets and their parts. It does not go over an edited scene."""
         put_off = set()
         for path in self._changed_since_usage & self._widened.keys():
             scene, count = self._widened[path]
@@ -152,10 +152,10 @@ class Transaction(PendingFiles):
         """
         path = part.scene.path
         if path in self._part_uses and is_inside_prefab(part):
-            self._part_uses[path] = self._part_uses[path] or PartUses(self.usage, part.scene)
+            self._part_uses[path] = self._part_uses[path] or PartUses(self.asset_usage, part.scene)
         known = self._part_uses.get(path)
         self._part_uses = {path: known}
-        breakage = part_breakage(lambda: known or self.usage, part)
+        breakage = part_breakage(lambda: known or self.asset_usage, part)
         self.allow(breakage, break_references)
         if known:
             known.note_removal(breakage.uses)

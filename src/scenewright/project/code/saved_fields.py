@@ -71,6 +71,9 @@ class FieldUse(NamedTuple):
         container = f.lookup(self.document.fields, self.keys[:-1])
         if self.part is None:
             return name in container
+        if instance := self.scene.instances.get(self.document.id):
+            target = instance.unstubbed(Override(container).target.id)
+            return self.renamed(name) in instance.overrides[target]
         other = {key: container.get(key) for key in ("target", "path", "script")}
         other[str(self.keys[-1])] = self.renamed(name)
         siblings = map(f.mapping, f.lookup(self.document.fields, self.keys[:-2]))

@@ -19,6 +19,7 @@ from scenewright.project.usage.labels import LABELS, UNSURE
 from scenewright.project.usage.mentions import MENTIONS
 from scenewright.project.usage.nesting import Nesting
 from scenewright.project.usage.scope import files_holding
+from scenewright.unity.file_kinds import is_meta
 
 _FEW = 4
 _WORTH_KEEPING = 100
@@ -84,6 +85,7 @@ class UsageIndex:
     def refresh(self, paths: Collection[str]) -> None:
         """Take in the changes of some files, which is far quicker than starting again."""
         for path in paths:
+            sources = self._sources_in(path)
             self.unread.pop(path, None)
             for fact, values in self._facts.items():
                 values.pop(path, None)
@@ -95,7 +97,11 @@ class UsageIndex:
                     self.unread[path] = Unread.from_error(path, error)
             if path in self.mentions and (problem := self.mentions[path].problem):
                 self.unread[path] = Unread(path, problem)
-        vars(self).pop("nesting", None)
+            if is_meta(path) or self._sources_in(path) != sources:
+                vars(self).pop("nesting", None)
+
+    def _sources_in(self, path: str) -> str:
+        return self.mentions[path].sources if path in self.mentions else ""
 
     @cached_property
     def nesting(self) -> Nesting:

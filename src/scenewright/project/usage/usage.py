@@ -83,9 +83,13 @@ class Usage(UsageIndex):
         if new:
             old = self.mentions[path]
             unknown = [guid for guid in new.guids.split() if guid not in old.guids]
+            sources = [guid for guid in new.sources.split() if guid not in old.sources]
+            if sources:
+                vars(self).pop("nesting", None)
             self.mentions[path] = structs.replace(
                 old,
                 guids=" ".join([old.guids, *unknown]),
+                sources=" ".join([old.sources, *sources]).strip(),
                 paths=old.paths + new.paths,
                 is_entry_point=old.is_entry_point or new.is_entry_point,
                 has_saved_classes=old.has_saved_classes or new.has_saved_classes,

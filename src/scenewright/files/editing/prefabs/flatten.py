@@ -1,5 +1,6 @@
 """Taking one level of prefab off an instance."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -180,9 +181,12 @@ class Flattening:
         return found if found and self._new_id(found[0].document.id) else None
 
     def _merge_into_nested(self) -> None:
+        by_instance: defaultdict[Instance, dict[int, Overrides]] = defaultdict(dict)
         for id, overrides in self._overrides.items():
             if overrides and (found := self._kept_target(id)):
-                self._add_overrides(*found, overrides)
+                by_instance[found[0]].setdefault(found[1], {}).update(overrides)
+        for nested, by_target in by_instance.items():
+            self._add_overrides(nested, by_target)
         for keys in REMOVALS:
             removed = (f.ref(entry).id for entry in self._instance.saved.entries(keys))
             for id in filter(None, removed):
@@ -199,20 +203,20 @@ class Flattening:
                 instance = self._new_id(nested.document.id)
                 self.documents[document.id] = make_stub(document, document.id, source, instance)
 
-    def _add_overrides(self, nested: Instance, source_id: int, overrides: Overrides) -> None:
+    def _add_overrides(self, nested: Instance, by_target: dict[int, Overrides]) -> None:
         saved = self._saved(nested)
         listed = {
-            override.path: override
+            (nested.unstubbed(override.target.id), override.path): override
             for override in saved.overrides
-            if nested.unstubbed(override.target.id) == source_id
         }
-        target = nested.source._replace(id=source_id)
         added = []
-        for path, override in overrides.items():
-            if path in listed:
-                listed[path].set(clone(override.value))
-            else:
-                added.append(Override.new(target, path, clone(override.value)))
+        for source_id, overrides in by_target.items():
+            target = nested.source._replace(id=source_id)
+            for path, override in overrides.items():
+                if (source_id, path) in listed:
+                    listed[source_id, path].set(clone(override.value))
+                else:
+                    added.append(Override.new(target, path, clone(override.value)))
         if added:
             saved.add_overrides(added)
 
@@ -261,26 +265,25 @@ class Flattening:
             if (has_list and is_same) or (self._numbered and not has_list):
                 continue
             additions = self._additions(now, nested)
-            relisted = {0, *(addition.added_id for addition in additions)}
-            kept = [listed for listed in saved.additions(keys) if listed.added_id not in relisted]
-            saved.entries(keys).clear()
-            for addition in kept + additions:
+            saved.remove_additions(keys, 0, *(addition.added_id for addition in additions))
+            for addition in additions:
                 saved.append(keys, addition.entry)
 
     def _additions(self, siblings: list[Component], nested: Instance) -> list[Addition]:
         """The entries for those of some siblings that the nested instance does not bring."""
-        inherited = [
+        inherited = {
             at
             for at, sibling in enumerate(siblings)
             if sibling.instance is self._instance
             and sibling.source
             and sibling.source.instance is nested
-        ]
+        }
+        last_inherited = max(inherited, default=-1)
         entries = []
         for at, added in enumerate(siblings):
             if at in inherited:
                 continue
-            is_last = at > max(inherited, default=-1)
+            is_last = at > last_inherited
             holder = stub_source(self._holder(added))
             entries.append(Addition.new(holder, self.local_id(added), -1 if is_last else at))
         return entries
