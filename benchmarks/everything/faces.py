@@ -1,5 +1,6 @@
 """Makes one call through each face, and says what it cost. A call that fails stops the run."""
 
+import gc
 import json
 import os
 import subprocess
@@ -22,6 +23,7 @@ class Cost(NamedTuple):
 
 
 def cost_of(work, cpu_clock=time.process_time):
+    gc.collect()  # Or the garbage of earlier calls is charged to whichever call comes next.
     before = Cost(time.perf_counter(), cpu_clock())
     work()
     return Cost(time.perf_counter() - before.wall, cpu_clock() - before.cpu)

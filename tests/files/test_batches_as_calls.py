@@ -120,3 +120,61 @@ def assert_batch_is_as_calls(root, scene, seed, rounds):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_random_batch_does_what_its_steps_do_one_call_at_a_time(garage, seed):
     assert_batch_is_as_calls(garage, LEVEL, seed, rounds=30)
+
+
+def test_a_path_finds_its_object_among_many_namesakes(level):
+    steps = []
+    for name in [*(f"Enemy{number}" for number in range(12)), "Old/Enemy3"]:
+        steps.append(step("gameobject create", name=name))
+        for part in ("Model", "Body"):
+            steps.append(
+                step("gameobject create", name=part, parent=f"${len(steps) - 1}.instanceId")
+            )
+    level.batch(steps)
+    found = level.run("gameobject set_active", target="Enemy7/Model/Body", active=False)
+    assert found["hierarchyPath"] == "/Enemy7/Model/Body"
+    with pytest.raises(scenewright.Refused, match="matches 2 objects"):
+        level.run("gameobject set_active", target="Enemy3/Model/Body", active=False)
+
+
+def test_a_dry_run_starts_from_the_steps_before_it_and_leaves_no_trace(garage, level):
+    steps = [
+        step("gameobject create", name="First"),
+        step("asset move", asset="Assets/Wheel.prefab", destination="Assets/Parts/Wheel.prefab"),
+        step("gameobject rename", target="/First", name="Second", dry_run=True),
+        step("asset rename", asset="Assets/Parts/Wheel.prefab", new_name="Tyre", dry_run=True),
+        step("prefab instantiate", prefab="Assets/Parts/Wheel.prefab", parent="/First"),
+    ]
+    _, _, renamed, moved, placed = (report.result for report in level.batch(steps).data.results)
+    changes = [line for line in renamed["diff"].splitlines()[2:] if line[0] in "+-"]
+    assert changes == ["-  m_Name: First", "+  m_Name: Second"]
+    assert (
+        "rename from Assets/Parts/Wheel.prefab\nrename to Assets/Parts/Tyre.prefab" in moved["diff"]
+    )
+    assert placed["hierarchyPath"] == "/First/Wheel"
+    assert not (garage / "Assets/Parts/Tyre.prefab").exists()
+
+
+@pytest.mark.parametrize(("length", "kinds"), [(60, 5), (60, 500), (900, 5), (900, 5000)])
+def test_the_diff_of_a_dry_run_turns_the_old_text_into_the_new(garage, level, length, kinds):
+    rng = random.Random(length + kinds)
+    old = [str(rng.randrange(kinds)) for _ in range(length)]
+    new = list(old)
+    for _ in range(8):
+        new.insert(rng.randrange(length), new.pop(rng.randrange(length)))
+    (garage / "Assets/List.txt").write_bytes("\n".join(old).encode())
+    change = {"path": "Assets/List.txt", "contents": "\n".join(new), "dry-run": True}
+    diff = level.run("asset write_text", change)["diff"].partition("--- /dev/null")[0]
+    patched, done = [], 0
+    for line in diff.splitlines()[2:]:
+        if line.startswith("@@"):
+            start = int(re.split("[ ,]", line[4:])[0]) - 1
+            patched += old[done:start]
+            done = start
+            continue
+        if line[0] != "+":
+            assert old[done] == line[1:]
+            done += 1
+        if line[0] != "-":
+            patched.append(line[1:])
+    assert patched + old[done:] == new

@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 LONG_RUN = 8192
 """So many lines or items are done between two calls of `keep_pace`."""
+_WORK_RUN = 256
 _deadline: ContextVar[Callable[[], Deadline] | None] = ContextVar("deadline", default=None)
 
 
@@ -28,15 +29,23 @@ def paced_by(deadline: Callable[[], Deadline] | None) -> Iterator[None]:
         _deadline.reset(before)
 
 
-def keep_pace() -> None:
+def keep_pace(undone: str = "A large file was not read") -> None:
     require_room()
     if deadline := _deadline.get():
-        deadline().require_time("A large file was not read")
+        deadline().require_time(undone)
 
 
 def paced(items: Sequence[T]) -> Iterable[T]:
     """The items, for as long as the call has time and memory."""
     return items if len(items) <= LONG_RUN else _in_runs(items)
+
+
+def paced_work(items: Iterable[T]) -> Iterator[T]:
+    """As `paced`, for items that are each far more work than a line, such as documents to edit."""
+    for count, item in enumerate(items, 1):
+        if count % _WORK_RUN == 0:
+            keep_pace("The work on a large file was not finished")
+        yield item
 
 
 def _in_runs(items: Sequence[T]) -> Iterator[T]:

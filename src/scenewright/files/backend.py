@@ -1,7 +1,7 @@
 """Runs commands on a project's files: in memory, and then one save."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import cache, partial
 from typing import Any, Literal
 
@@ -179,25 +179,25 @@ class FileBackend:
         """Run one call. If it succeeds, what it has to say is added to `notes`."""
         if self._refusal:
             raise self._refusal
-        if not call.args.get("dry-run"):
-            return self._apply(notes, deadline, call)
-        with self._trial():
-            result = self._apply(notes, deadline, call)
-            shown = result if isinstance(result, dict) else {"result": result}
-            return shown | {"dryRun": True, "diff": unified_diff(self.transaction)}
+        is_dry_run = call.args.get("dry-run")
+        with self._trial() if is_dry_run else nullcontext():
+            result = self._apply(call, deadline)
+            if is_dry_run:
+                shown = result if isinstance(result, dict) else {"result": result}
+                result = shown | {"dryRun": True, "diff": unified_diff(self.transaction)}
+            notes.append(" ".join(self.transaction.notes))
+        return result
 
-    def _apply(self, notes: list[str], deadline: Deadline, call: Call) -> Any:
+    def _apply(self, call: Call, deadline: Deadline) -> Any:
         transaction, edits = self.transaction, self.transaction.edits
         transaction.deadline = deadline
         try:
-            result = self._calls.apply(call)
+            return self._calls.apply(call)
         except ScenewrightError as error:
             self._refusal = error if error.code in _REFUSE_ALL else None
             if transaction.edits != edits:
                 self._calls.roll_back()
             raise
-        notes.append(" ".join(transaction.notes))
-        return result
 
     def _start_afresh(self) -> None:
         """Read the disk anew. No call that stands has changed a file."""

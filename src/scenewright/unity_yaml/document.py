@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any, Self
 
 from scenewright.core.errors import Failed, FileError
-from scenewright.core.pace import paced
+from scenewright.core.pace import paced, paced_work
 from scenewright.unity.file_kinds import conflict_lines, is_binary, is_lfs_pointer
 from scenewright.unity_yaml import writer
 from scenewright.unity_yaml.parser import Flow, ParseError, Parser, SharedFlow, Spans
@@ -296,7 +296,8 @@ class UnityFile:
         last = next(
             (document.text for document in reversed(documents) if document.text), self.preamble
         )
-        texts = [self.preamble, *(document.render(self.newline) for document in documents)]
+        texts = [self.preamble]
+        texts += [document.render(self.newline) for document in paced_work(documents)]
         texts = [text if text.endswith("\n") else text + self.newline for text in texts]
         if not last.endswith("\n"):
             texts[-1] = texts[-1].removesuffix(self.newline)

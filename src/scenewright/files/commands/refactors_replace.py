@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from scenewright.core.catalog import Effect
 from scenewright.core.errors import Refused, bad_argument
 from scenewright.core.operation import Target
+from scenewright.core.pace import paced_work
 from scenewright.core.text import counted, some
 from scenewright.files.commands.registry import command
 from scenewright.files.editing.changes import ChangeSet
@@ -118,7 +119,7 @@ def replace_prefab(
     scope = RefactorScope(transaction, path, GRAPHS)
     changes = ChangeSet(transaction)
     places = []
-    for scene, instance in _instances(transaction, scope, guid, new):
+    for scene, instance in paced_work(_instances(transaction, scope, guid, new)):
         _require_swappable(transaction, scene, instance, root)
         swap.files[scene.path] = {}
         saved = InstanceDocument(changes.exchange(scene.path).edit(instance.document))

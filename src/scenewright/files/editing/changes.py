@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from scenewright.core.errors import Failed
+from scenewright.core.pace import paced_work
 from scenewright.files.editing.document_editor import DocumentEditor
 from scenewright.files.editing.subtree_graph import Subtrees
 from scenewright.files.editing.transaction import Transaction
@@ -58,7 +59,7 @@ class Exchange:
     def replace(self, old: Collection[int], new: Documents, moved: Mapping[int, int] = {}) -> None:
         """Exchange some documents for others. A reference follows `moved`, or becomes null."""
         self.relinks = True
-        for id, document in new.items():
+        for id, document in paced_work(new.items()):
             if id in self.file.documents and id not in old:
                 message = (
                     f"{self.file.path} was not changed, because it would use the id {id} twice."
@@ -70,7 +71,7 @@ class Exchange:
     def apply_to(self, editor: DocumentEditor, listing: Document | None) -> None:
         for id in self.removed:
             editor.remove_document(id)
-        for document in self.documents.values():
+        for document in paced_work(self.documents.values()):
             editor.put(document)
         for old, new in self.relisted.items():
             if listing and (index := editor.remove_child(listing, "m_Roots", old)) is not None:
@@ -126,7 +127,7 @@ class ChangeSet:
         transaction = self._transaction
         transaction.edits += 1
         only_values = {path for path, _ in self._edits} - self._exchanges.keys()
-        for (path, id), edits in self._edits.items():
+        for (path, id), edits in paced_work(self._edits.items()):
             exchange = self.exchange(path)
             _change(exchange.edit(exchange.file.documents[id]), edits)
         for path, edits in self._meta_edits.items():

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from scenewright.core.errors import Refused
+from scenewright.core.pace import paced_work
 from scenewright.files.editing.document_editor import DocumentEditor
 from scenewright.files.editing.instances import PLACEMENT
 from scenewright.project.model.graph import TRANSFORMS, GameObject, Instance, Object, Scene, node_of
@@ -207,7 +208,7 @@ class FileEditor(DocumentEditor):
         added = []
         needless = []
         changed = {}
-        for keys, value in changes:
+        for keys, value in paced_work(changes):
             path = f.join_path(keys)
             listed = thing.overrides.get(path)
             # Unity lists these for every instance's root, even where they are the prefab's.

@@ -5,6 +5,7 @@ from itertools import compress, count
 from operator import is_not
 from typing import Any
 
+from scenewright.core.pace import paced_work
 from scenewright.files.editing import managed
 from scenewright.files.editing.component_rules import kinds_of
 from scenewright.files.editing.field_draft import FieldDraft
@@ -117,7 +118,7 @@ def store_overrides(transaction: Transaction, owner: Object, draft: FieldDraft) 
                 changes[keys] = override.reference.written() if is_reference else override.text
     if dropped:
         editor.drop_overrides(owner, dropped)
-    for keys, value in overrides.changes:
+    for keys, value in paced_work(overrides.changes):
         changes[keys] = editor.with_stubs(value)
     editor.override(owner, changes.items())
 
@@ -181,6 +182,6 @@ class _Overrides:
             self.changes.append(((*keys, f.SIZE), str(len(new))))
         if not isinstance(old, list) or len(new) < len(old):
             self._sizes[keys] = len(new)
-        for at in _other_items(f.items(old), new):
+        for at in paced_work(_other_items(f.items(old), new)):
             former = f.lookup(old, (at,))
             self._add((*keys, at), former, new[at], is_new=former is None)

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from scenewright.core.deadline import Deadline
+from scenewright.core.pace import paced_work
 from scenewright.files.editing.document_editor import DocumentEditor
 from scenewright.files.editing.file_editor import FileEditor, needs_editor
 from scenewright.files.editing.instances import built_from
@@ -201,7 +202,7 @@ class Transaction(PendingFiles):
         file, scene = self.file(path), self.loaded_scenes.get(path)
         editor = self.editors.get(path) or DocumentEditor(file)
         self._note_edit(path)
-        for document in documents:
+        for document in paced_work(documents):
             editor.put(document)
         for document in self.accept_edits(path):
             document.forget_fields()  # Its renamed keys must not be renamed again.

@@ -3,6 +3,7 @@
 from functools import partial
 
 from scenewright.core.errors import Refused
+from scenewright.core.pace import paced_work
 from scenewright.core.text import counted, some
 from scenewright.files.editing.changes import ChangeSet, ValueEdit
 from scenewright.files.editing.transaction import Transaction
@@ -60,7 +61,7 @@ class AssetReplacement:
 
     def _in_objects(self, path: str) -> None:
         scene, guid = self._scope.scene(path), self._old.ref.guid
-        for document in scene.index(GuidHolders).documents_with([guid]):
+        for document in paced_work(scene.index(GuidHolders).documents_with([guid])):
             for keys, target in repointing.asset_references(document, [guid]):
                 place = repointing.place_of(scene, document, keys)
                 if (new := self._follow(target, place.where)) != target:

@@ -2,6 +2,7 @@
 
 from scenewright.core.catalog import did_you_mean
 from scenewright.core.errors import Refused, bad_argument
+from scenewright.core.pace import paced_work
 from scenewright.files.editing.changes import ValueEdit
 from scenewright.files.refactor.plan import RenamePlan, rehashed
 from scenewright.project.code.clips import ANIMATION_CLIP
@@ -31,7 +32,7 @@ def rename_field(plan: RenamePlan, given: ScriptType, old: str, new: str) -> Non
         needs_objects = plan.is_listing or file.first("PrefabInstance") or file.first("Prefab")
         scene = plan.scope.scene(file.path) if needs_objects else Scene(plan.transaction, file)
         for name in (old, _backing(old)):
-            for use in field_uses(scene, field.owner, name):
+            for use in paced_work(field_uses(scene, field.owner, name)):
                 _plan_use(plan, use, field)
 
 

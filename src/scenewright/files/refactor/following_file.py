@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from scenewright.core.pace import paced_work
 from scenewright.files.editing.changes import ChangeSet
 from scenewright.files.editing.file_editor import stub_of
 from scenewright.files.editing.hierarchy import is_inside_instance, place_of, transform_of
@@ -68,14 +69,14 @@ class FollowingFile:
         if self._lost:
             self._note_lost_references()
             self._move_children_to_roots()
-        for id, document in scene.file.documents.items():
+        for id, document in paced_work(scene.file.documents.items()):
             if id in self._lost:
                 continue
             self._follow_references(document)
             if document.stripped and instance_id(document) in touched:
                 source = self._exchange.edit(document)["m_CorrespondingSourceObject"]
                 self._retarget(touched[instance_id(document)], source)
-        for instance in touched.values():
+        for instance in paced_work(touched.values()):
             self._follow_instance(instance)
         self._exchange.replace(self._lost, {})
 

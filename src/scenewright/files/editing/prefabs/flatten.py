@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from scenewright.core.pace import paced_work
 from scenewright.files.editing.file_editor import stub_of
 from scenewright.files.editing.hierarchy import documents_of
 from scenewright.files.editing.prefabs.baking import bake
@@ -128,7 +129,7 @@ class Flattening:
     def _copy_prefab(self) -> None:
         originals = self._prefab.file.documents
         ids = {id: self._new_id(id) for id in originals}
-        for id, document in originals.items():
+        for id, document in paced_work(originals.items()):
             if not ids[id]:
                 continue
             self.documents[ids[id]] = document.copy(ids[id])

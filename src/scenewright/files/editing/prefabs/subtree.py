@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from scenewright.core.pace import paced_work
 from scenewright.project.model.assets import IMPORTED
 from scenewright.project.model.graph import PREFAB_INSTANCE, Scene
 from scenewright.unity_yaml import fields as f
@@ -52,7 +53,7 @@ def extract(documents: Documents, ids: dict[int, int], guid: str, instance: int)
         if document.stripped:
             ids.setdefault(id, derived_id(stub_source(document).id, ids[instance_id(document)]))
     result = Extracted({}, {}, [])
-    for id, document in documents.items():
+    for id, document in paced_work(documents.items()):
         copy = result.documents[ids[id]] = document.copy(ids[id])
         for keys, written in f.references(copy.fields):
             target = f.ref(written)

@@ -1,5 +1,6 @@
 """Cutting an instance's link to its prefab."""
 
+from scenewright.core.pace import paced_work
 from scenewright.files.editing.changes import ChangeSet
 from scenewright.files.editing.hierarchy import transform_of
 from scenewright.files.editing.prefabs.flatten import Flattening
@@ -48,7 +49,7 @@ def _unpack_once(
     former: Documents = {}
     documents: Documents = {}
     moved = {}
-    for root in roots:
+    for root in paced_work(roots):
         assert root.instance
         flat = Flattening(root, parts, numbered=editor.numbers_siblings)
         if flat.untraced or flat.untraced_stubs:
