@@ -37,24 +37,21 @@ class FileUi(FileSteps):
 
     def objects_with(self, kind: str) -> list[Identity]:
         """Those that are not below another."""
-        found, pending = [], list(reversed(self._scene.roots))
-        while pending:
-            node = pending.pop()
-            if any(each.kind == kind or _derives(each, kind) for each in node.components):
-                found.append(identity(node))
-            else:
-                pending += reversed(node.children)
-        return found
+        things = self._scene.objects.values()
+        if kind == "Canvas":  # No script derives from it, and every new element asks.
+            parts = [part for part in things if part.kind == kind]
+        else:
+            parts = [part for part in things if kind in kinds_of(part)]
+        nodes = dict.fromkeys(part.owner for part in parts if isinstance(part, Component))
+        return [
+            identity(node) for node in nodes if sum(map(nodes.__contains__, node.lineage())) == 1
+        ]
 
     def is_taken(self, path: str) -> bool:
         return bool(self._scene.at(path))
 
     def set_index(self, handle: Any, index: int) -> None:
         gameobjects.set_sibling_index(self._transaction, handle, index)
-
-
-def _derives(component: Component, kind: str) -> bool:
-    return kind != "Canvas" and kind in kinds_of(component)  # No script derives from a Canvas.
 
 
 class FileEvents:
