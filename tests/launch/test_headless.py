@@ -129,12 +129,13 @@ def test_a_live_build_must_leave_its_output(editor):
 def test_a_live_build_counts_the_errors_that_did_not_fail_it(editor):
     output = editor.project / "Builds/Game.x86_64"
     output.parent.mkdir()
+    output.write_bytes(b"player")
     editor.override("build run", {"status": "completed", "result": "Succeeded", "totalErrors": 2})
     words = ["build", "--target", "linux64", "--output", output, "--project", editor.project]
     with ThreadPoolExecutor() as pool:
         building = pool.submit(cli, *words, "--json", "--timeout", "20")
         while not building.done():  # The Player must change while the build is under way.
-            output.write_bytes(b"player")
+            output.touch()
             time.sleep(0.02)
     done = building.result()
     assert (done.code, done.json["errorCount"]) == (0, 2)

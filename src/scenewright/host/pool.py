@@ -42,7 +42,7 @@ _LONG_SECONDS = 0.5
 _IDLE_SECONDS = 300
 _STALLED_SECONDS = 1.0
 _SLOWEST_BYTES_PER_SECOND = 500_000
-_USUAL_BYTES_PER_SECOND = 50_000_000
+_FASTEST_BYTES_PER_SECOND = 150_000_000
 _POLL_SECONDS = 0.05
 _HELPER = (
     "import sys; sys.path[:] = sys.argv[1:]; import scenewright.host.pool_helper as h; h.main()"
@@ -99,19 +99,16 @@ class Pool:
                 is_settled = is_settled or self._share(job, work, setup_seconds, worth_starting)
                 if meanwhile and (is_settled or job.is_sampled):
                     meanwhile()
-                    meanwhile = chunk = None
+                    meanwhile = None
                 elif chunk := job.next_chunk() or job.overdue_chunk():
-                    started = time.thread_time()
-                    for item in chunk.items:
-                        keep_time()
-                        take(item, work(item))
-                    job.did(chunk, time.thread_time() - started)
+                    job.do(chunk, work, take, keep_time)
                     if job.is_long and not (is_frozen or meanwhile):
                         gc.freeze()  # What is open by now lasts, so no collection need walk it.
                         is_frozen = True
                 else:
                     keep_time()
-                job.collect(take, 0 if chunk else _POLL_SECONDS)
+                    job.collect(take, _POLL_SECONDS)
+                job.collect(take, 0)
         except BaseException:
             job.waiting.clear()
             if job.work:
@@ -196,7 +193,7 @@ class _Job:
     def seconds_left(self) -> float:
         """How long the caller alone would take, going by what it has done."""
         if not self._timed_size:
-            return self._size_left / _USUAL_BYTES_PER_SECOND
+            return self._size_left / _FASTEST_BYTES_PER_SECOND
         return self._timed_seconds * self._size_left / self._timed_size
 
     @property
@@ -207,12 +204,22 @@ class _Job:
     def is_long(self) -> bool:
         return self.is_sampled and self.seconds_left > _LONG_SECONDS
 
-    def did(self, chunk: _Chunk, seconds: float) -> None:
-        """Note a chunk that the caller has done. The first pays for imports, so it is not timed."""
+    def do(
+        self,
+        chunk: _Chunk,
+        work: Callable[[Any], Any],
+        take: Callable[[Any, Any], None],
+        keep_time: Callable[[], None],
+    ) -> None:
+        """Do a chunk in the caller's thread. The first pays for imports, so it is not timed."""
+        started = time.thread_time()
+        for item in chunk.items:
+            keep_time()
+            take(item, work(item))
         self.unfinished.remove(chunk)
         self._size_left -= chunk.size
         if self._is_warm:
-            self._timed_seconds += seconds
+            self._timed_seconds += time.thread_time() - started
             self._timed_size += chunk.size
         self._is_warm = True
 
