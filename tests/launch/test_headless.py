@@ -131,6 +131,7 @@ def test_a_live_build_counts_the_errors_that_did_not_fail_it(editor):
     output.parent.mkdir()
     output.write_bytes(b"player")
     editor.override("build run", {"status": "completed", "result": "Succeeded", "totalErrors": 2})
+    editor.fault("slow", command="build run", seconds=0.3)
     words = ["build", "--target", "linux64", "--output", output, "--project", editor.project]
     with ThreadPoolExecutor() as pool:
         building = pool.submit(cli, *words, "--json", "--timeout", "20")
