@@ -24,8 +24,10 @@ from tests.files.analysis.projects import (
     TEXTURE,
     UNKNOWN,
     Game,
+    document,
     guid,
     ref,
+    unity,
 )
 
 
@@ -185,6 +187,23 @@ def test_the_index_of_a_project_that_is_gone_is_cleared_away(small, later, cache
     users(small)
     assert not old.exists()
     assert len(list(cache.iterdir())) == 2
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_what_lies_between_the_pixels_of_an_asset_is_found(small, newline):
+    pixels = f"_typelessdata: {'ab' * 20_000}"
+    font = unity(
+        document(28, 1, "Texture2D", pixels),
+        document(114, 2, "MonoBehaviour", "m_Name: Serif", f"skin: {ref(MATERIAL, 2100000, 2)}"),
+        document(28, 3, "Texture2D", pixels),
+    )
+    small.add("Assets/Art/Font.asset", font.replace("\n", newline))
+    project = scenewright.connect(small.root)
+    uses = {use.file: use.line for use in project.references(MATERIAL).used_by}
+    assert uses["Assets/Art/Font.asset"] == small.line("Assets/Art/Font.asset", "skin:")
+    assert [match.file for match in project.search(name="Serif").matches] == [
+        "Assets/Art/Font.asset"
+    ]
 
 
 def test_a_huge_or_oddly_named_file_spoils_only_itself(small, later, monkeypatch):

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 
 from scenewright.project.store.facts import Fact, other_than
-from scenewright.unity.file_kinds import MEDIA, is_unity_text
+from scenewright.unity.file_kinds import MEDIA, FileKind, is_unity_text, kind_of
 from scenewright.unity.screen import shown_text
 from scenewright.unity_yaml.parser import ParseError, Parser
 
@@ -23,11 +23,25 @@ _CLASS = re.compile(
     rb"[^\r\n]{0,400}?(\w{1,200})['\"]?\r?\n"
 )
 _SOURCE = re.compile(rb"\n  m_(?:Source|Parent)Prefab: \{[^}]{0,80}?guid:\s+(\w+)")
+_BULK = b"  _typelessdata: "
+_LEAST_BULK_BYTES = 20_000
 _HOLDS_VALUES = re.compile("MonoBehaviour|Prefab|Preset|AnimationClip")
 _LABEL = re.compile(
     rb"m_(Name|TagString|Layer|[Tt]ext|MethodName)(?:'?\r?\n +value)?: "
     rb"([^\r\n]*)(\r?\n(?:\r?\n| {4}))?"
 )
+
+
+def without_bulk(path: str, data: bytes) -> bytes:
+    """An asset without the pixels or vertices that are most of a font's or a mesh's text."""
+    if len(data) < _LEAST_BULK_BYTES or kind_of(path) is not FileKind.ASSET:
+        return data
+    kept = []
+    start = 0
+    while (bulk := data.find(_BULK, start)) >= 0 and (end := data.find(b"\n", bulk)) >= 0:
+        kept.append(data[start : bulk + len(_BULK)])
+        start = end
+    return b"".join([*kept, data[start:]])
 
 
 def kinds(data: bytes) -> str:
@@ -53,7 +67,7 @@ def _read_labels(path: str, data: bytes) -> str | None:
     if not is_unity_text(data):
         return None
     found = set()
-    for key, written, follower in set(_LABEL.findall(data)):
+    for key, written, follower in set(_LABEL.findall(without_bulk(path, data))):
         kind = TEXT if key.lower() == b"text" else key.decode()
         value = written.decode(errors="replace")
         if value.startswith(("'", '"')):

@@ -129,7 +129,7 @@ def read_mentions(path: str, data: bytes) -> Mentions | None:
     elif kind is FileKind.META:
         return _of_meta(path, data)
     else:
-        mentions = _of_text(path, data)
+        mentions = _of_text(path, labels.without_bulk(path, data))
     if kind in _GRAPHS and not is_unity_text(data):
         mentions.problem = Reason.BINARY if is_binary(data) else Reason.NOT_UNITY_TEXT
     return None if mentions == _NOTHING else mentions
