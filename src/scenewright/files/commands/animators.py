@@ -99,7 +99,7 @@ def add_layer(
         On the files, a second layer of one name is refused.
     """
     asset = _to_edit(transaction, controller)
-    names = [f.text(each.get("m_Name")) for each in asset.layers]
+    names = [f.text(layer.get("m_Name")) for layer in asset.layers]
     _require_new("layer", name, names)
     mode = "1" if blending_mode == "Additive" else "0"
     asset.add_layer(checked_text(name), m_BlendingMode=mode, m_DefaultWeight=float_text(weight))
@@ -124,7 +124,7 @@ def add_state(
     asset = _to_edit(transaction, controller)
     index = asset.layer_index(layer)
     machine = asset.machine(index)
-    names = [f.text(each.peek("m_Name")) for each in asset.states(machine)]
+    names = [f.text(state.peek("m_Name")) for state in asset.states(machine)]
     _require_new("state", name, names)
     if set(name) & set("./"):
         raise bad_argument(f"Unity allows no . or / in a state's name: {name!r}.", "Leave it out.")
@@ -219,7 +219,7 @@ def get_controller(transaction: Transaction, controller: Target) -> Any:
     asset = Controller(transaction, controller)
     return {
         "assetPath": asset.asset.path,
-        "parameters": [_parameter(each) for each in asset.parameters.values()],
+        "parameters": [_parameter(entry) for entry in asset.parameters.values()],
         "layers": [_layer(asset, index) for index in range(len(asset.layers))],
     }
 
@@ -238,6 +238,9 @@ def _layer(asset: Controller, index: int) -> dict[str, Any]:
     sources = [(_name(state), asset.listed(state, "m_Transitions")) for state in states]
     if machine:
         sources.append(("AnyState", asset.listed(machine, "m_AnyStateTransitions")))
+    transitions = []
+    for source, outgoing in sources:
+        transitions += [_transition(asset, source, transition) for transition in outgoing]
     return {
         "name": f.text(asset.layers[index].get("m_Name")),
         "index": index,
@@ -250,7 +253,7 @@ def _layer(asset: Controller, index: int) -> dict[str, Any]:
             }
             for state in states
         ],
-        "transitions": [_transition(asset, name, each) for name, own in sources for each in own],
+        "transitions": transitions,
     }
 
 
@@ -262,11 +265,11 @@ def _transition(asset: Controller, source: str | None, transition: Object) -> di
         "to": "Exit" if values.get("m_IsExit") == "1" else destination,
         "conditions": [
             {
-                "parameter": f.text(each.get("m_ConditionEvent")),
-                "mode": MODE_NAMES.get(f.text(each.get("m_ConditionMode"))),
-                "threshold": f.real(each.get("m_EventTreshold")),
+                "parameter": f.text(condition.get("m_ConditionEvent")),
+                "mode": MODE_NAMES.get(f.text(condition.get("m_ConditionMode"))),
+                "threshold": f.real(condition.get("m_EventTreshold")),
             }
-            for each in map(f.mapping, f.items(values.get("m_Conditions")))
+            for condition in map(f.mapping, f.items(values.get("m_Conditions")))
         ],
         "hasExitTime": values.get("m_HasExitTime") == "1",
         "duration": f.real(values.get("m_TransitionDuration")),

@@ -32,11 +32,11 @@ def find(
     folder = asset_path(transaction, search_in)
     folders = transaction.own_folders[1:] if folder == "Packages" else [folder]
     if not all(
-        transaction.listing(transaction.location(each)) or transaction.is_folder(each)
-        for each in folders
+        transaction.listing(transaction.location(top)) or transaction.is_folder(top)
+        for top in folders
     ):
         raise Failed(f"There is no folder {folder}.", fix="Correct search-in.", code="not_found")
-    paths = (path for each in folders for path, _ in transaction.walk(each))
+    paths = (path for top in folders for path, _ in transaction.walk(top))
     found = [
         path
         for path in sorted(paths)

@@ -158,7 +158,7 @@ def _shader(transaction: Transaction, name: str | None) -> Shader:
         )
     found = shaders_named(transaction, name)
     if len(found) != 1:
-        names = [each.name for each in KNOWN_SHADERS]
+        names = [known.name for known in KNOWN_SHADERS]
         message = (
             f"The shader {name!r} is not one of {', '.join(names)}, "
             "nor the name of exactly one .shader file or shader graph."

@@ -153,7 +153,7 @@ def _node(node: GameObject, above: str, depth: int) -> dict[str, Any]:
         "instanceId": node.handle,
         "hierarchyPath": path,
         "activeSelf": node.active,
-        "components": [each.type for each in node.components],
+        "components": [component.type for component in node.components],
         "children": [_node(child, path, depth + 1) for child in node.children],
     }
     if instance := node.prefab_instance:

@@ -29,7 +29,7 @@ class FileUi(FileSteps):
         self._scene, node = gameobjects.home(self._transaction, given)
         if node is None:
             return Parent()
-        kinds = {part.kind for each in node.lineage() for part in each.components}
+        kinds = {part.kind for holder in node.lineage() for part in holder.components}
         # A prefab of UI goes under a canvas wherever it is used.
         is_ui = bool(node.transform and node.transform.class_id == RECT_TRANSFORM)
         is_in_canvas = "Canvas" in kinds or (self._scene.is_prefab and is_ui)

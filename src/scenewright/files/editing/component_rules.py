@@ -57,8 +57,8 @@ def _is_single_script(script: ScriptType | None, other: Component) -> bool:
     theirs = script_of(other) if script else None
     if script is None or theirs is None:
         return False
-    shared = (each for each in script.lineage if each in theirs.lineage)
-    return any(part.declared.is_single for each in shared for part in each.parts)
+    shared = (ancestor for ancestor in script.lineage if ancestor in theirs.lineage)
+    return any(part.declared.is_single for ancestor in shared for part in ancestor.parts)
 
 
 def shown_as_one(component: Component) -> list[Component]:

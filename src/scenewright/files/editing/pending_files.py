@@ -118,11 +118,11 @@ class PendingFiles(ProjectView):
     def contents(self, path: str) -> list[tuple[str, bool]]:
         """A path and all below it, hidden files too, each with whether it is a folder."""
         found = [(path, bool(self.is_folder(path)))]
-        for each, is_folder in found:
-            if is_link(self.workspace.root / each):
-                raise needs_editor(f"{each} is a symbolic link.")
+        for entry, is_folder in found:
+            if is_link(self.workspace.root / entry):
+                raise needs_editor(f"{entry} is a symbolic link.")
             if is_folder:
-                found += [(f"{each}/{name}", inner) for name, inner in self.listing(each).items()]
+                found += [(f"{entry}/{name}", inner) for name, inner in self.listing(entry).items()]
         return found
 
     def write(self, path: str, data: bytes) -> None:
@@ -171,8 +171,8 @@ class PendingFiles(ProjectView):
         """Delete a file or a whole folder, without its `.meta`."""
         contents = self.contents(path)
         self._relocate(path, None)
-        for each, is_folder in reversed(contents):
-            self._remove(each, is_folder)
+        for entry, is_folder in reversed(contents):
+            self._remove(entry, is_folder)
 
     def make_folder(self, path: str) -> None:
         require_inside(self, path)
