@@ -316,3 +316,21 @@ def test_an_ordinary_save_is_one_request(editor):
     game.run("scene save")
     game.run("scene save")
     assert len(editor.requests("/api/exec")) == 2
+
+
+def test_a_native_batch_saves_after_a_person_but_not_after_git(editor, game):
+    game.run("scene save")
+    editor.add_objects(["Theirs"], dirty=True)
+    editor.run("scene save")
+    operations = [
+        {"command": "gameobject create", "params": {"name": "Mine"}},
+        {"command": "editor save_all"},
+    ]
+    game.run("batch", operations=operations, transactional=False)
+    file = editor.project / MAIN
+    pulled = file.read_bytes() + TEAMMATES
+    assert b"Mine" in pulled
+    file.write_bytes(pulled)
+    with pytest.raises(Refused, match="gained Bridge"):
+        game.run("batch", operations=operations, transactional=False)
+    assert file.read_bytes() == pulled

@@ -239,11 +239,13 @@ class Guards:
                 changed.keep()
 
     def _saved_among(self, call: Call, paths: list[str]) -> list[str]:
-        if self._has_assumed_edit:
-            raise Unsure  # The edits decide which scenes are dirty, and which objects exist.
+        if self._has_assumed_edit and not self._thorough:
+            raise Unsure  # The edits decide which scenes are dirty.
         (scenes,) = self._ask([_SCENES])
         if isinstance(scenes, Failed):
             raise scenes
+        if self._has_assumed_edit:
+            scenes = [scene | {"isDirty": True} for scene in scenes]
         saved = {scene.get("path") for scene in scenes if self._saves(call, scene)}
         return [path for path in paths if path in saved]
 

@@ -50,7 +50,7 @@ class ChangedScene:
             raise Refused(
                 f"{self.path} has changed on disk, and a save would overwrite that change: "
                 f"the file has gained {some(self._added, 3)}, which the Editor lacks.",
-                fix=_FIX,
+                fix=f"Ask whether they were deleted or renamed in Unity, on purpose. {_FIX}",
                 code="changed_on_disk",
             )
 
