@@ -5,7 +5,7 @@ import random
 import pytest
 
 import scenewright
-from scenewright.core.errors import Refused
+from scenewright.core.errors import Failed, Refused
 from tests.cli_runner import cli
 from tests.files import oracle
 from tests.files.analysis.projects import commit
@@ -206,3 +206,13 @@ def test_an_unread_file_keeps_a_cleaning_from_passing(garage, level):
     assert len(level.run(CLEAN, path=LEVEL, dry_run=True)["removed"]) == 1
     report = level.run(CLEAN, path=".", allow_unread=True)
     assert (len(report["removed"]), len(report["unread"])) == (1, 1)
+
+
+def test_a_cleaning_that_asked_git_outlasts_a_step_that_is_taken_back(garage, level):
+    delete_engine(garage)
+    cleaning = step(CLEAN, path=LEVEL)
+    half_bad = step("gameobject create", name="Nest", parent="/Oak", index=0)
+    with pytest.raises(Failed, match="siblings in a model"):
+        level.batch([cleaning, half_bad])
+    saved = (garage / LEVEL).read_text()
+    assert (ENGINE in saved, "Nest" in saved) == (False, False)

@@ -1,6 +1,5 @@
 """A project with unsaved changes: what one call or batch reads and edits."""
 
-import math
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
@@ -30,6 +29,8 @@ from scenewright.project.usage.parts import is_inside_prefab
 from scenewright.project.usage.usage import Usage
 from scenewright.unity.file_kinds import is_prefab
 from scenewright.unity_yaml.document import Document, UnityFile
+
+_REPEAT_SECONDS = 86_400  # A wait for git must have an end.
 
 
 class Transaction(PendingFiles):
@@ -72,7 +73,8 @@ class Transaction(PendingFiles):
 
     @cached_property
     def history(self) -> History:
-        return History(Repository(self.workspace.root, self.deadline or Deadline(math.inf)))
+        deadline = self.deadline or Deadline(_REPEAT_SECONDS)
+        return History(Repository(self.workspace.root, deadline))
 
     def allow(self, breakage: Breakage, break_references: bool) -> None:
         """Refuse a change that breaks some uses, or name them if the caller accepts that."""
