@@ -264,3 +264,14 @@ def test_fields_that_unity_keeps_in_step_follow(level):
     assert value(level, "/Yard", "ParticleSystem", "EmissionModule.m_BurstCount") == 2
     level.run("component remove", target="/Yard", type="ParticleSystem")
     assert level.hierarchy().roots[1].components == ["Transform"]
+
+
+def test_a_step_sees_the_script_that_an_earlier_step_has_rewritten(garage, level):
+    source = (garage / "Assets/Engine.cs").read_text().replace("int seats", "int places")
+    level.batch(
+        [
+            step("asset write_text", path="Assets/Engine.cs", contents=source, overwrite=True),
+            step("refactor rename_field", **{"class": "Engine", "from": "seats", "to": "places"}),
+        ]
+    )
+    assert "  places: 4\n" in (garage / LEVEL).read_text()

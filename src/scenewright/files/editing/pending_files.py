@@ -75,6 +75,9 @@ class PendingFiles(ProjectView):
     def changed_paths(self) -> Collection[str]:
         return {*self.pending, *self.edited, *super().changed_paths()}
 
+    def is_changed(self, path: str) -> bool:
+        return path in self.pending or path in self.edited or super().is_changed(path)
+
     def derive(self, path: str, work: Callable[[str, bytes], T]) -> T | None:
         if path in self.pending or path in self.edited:
             return work(path, self.read(path) or b"")

@@ -234,7 +234,7 @@ class FactIndex:
         return None
 
     def _is_saved(self, path: str) -> bool:
-        return self._files.location(path) not in self._files.source.changed
+        return not self._files.is_changed(path)
 
     def _update(self, fact: Fact[Any], folder: str) -> FolderUpdate:
         if (fact, folder) not in self._updates:

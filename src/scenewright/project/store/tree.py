@@ -191,6 +191,10 @@ class ProjectTree:
         """The indexed files that this view may see otherwise than they are on disk."""
         return {path for path in map(self.path_of, self.source.changed) if path}
 
+    def is_changed(self, path: str) -> bool:
+        """As `changed_paths`, for one file."""
+        return self.location(path) in self.source.changed
+
     # Packages
 
     @cached_property
