@@ -34,6 +34,7 @@ T = TypeVar("T")
 _INDEXING = "Indexing the project's files"
 _OPENING_SECONDS = 0.1  # A helper that is to parse files must first look at the project.
 _BYTES_PER_FOLDER = 25_000
+_BYTES_PER_PACKAGE = 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -373,9 +374,12 @@ class FactIndex:
     def _size(self, path: str) -> int:
         folder, _, name = self._files.location(path).rpartition("/")
         try:
-            return self._disk.scan(folder).sizes.get(name, 0)
+            scan = self._disk.scan(folder)
         except Refused:
             return 0
+        if name in scan.sizes:
+            return scan.sizes[name]
+        return _BYTES_PER_PACKAGE if name in scan.folders else 0
 
     def stamps(self, paths: Iterable[str]) -> Iterator[int | None]:
         """Each file's stamp: 0 if it is absent, and None if only its bytes can tell."""

@@ -2,11 +2,12 @@
 
 import re
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 
 from scenewright.core.deadline import Deadline
 from scenewright.core.errors import Refused
 from scenewright.project.store.facts import Fact, FactIndex, suffixes
+from scenewright.project.store.source import DiskSource
 from scenewright.project.store.tree import ProjectTree, folded
 from scenewright.unity import builtin_assets
 from scenewright.unity.file_kinds import is_meta
@@ -161,28 +162,25 @@ class GuidIndex:
     @cached_property
     def _downloaded(self) -> list[dict[str, str]]:
         """The GUIDs of each package in Unity's cache."""
-        own = self._files.own_folders
-        packages = [f"Packages/{name}" for name in self._files.packages]
-        return [self._package_guids(package) for package in packages if package not in own]
-
-    def _package_guids(self, package: str) -> dict[str, str]:
-        # A downloaded package never changes, so its manifest's stamp stands for all of its files.
         files = self._files
+        own = files.own_folders
+        stamps = {}
+        for name, location in files.packages.items():
+            if f"Packages/{name}" not in own:
+                # Such a package never changes, so its manifest's stamp stands for all of its files.
+                stamps[f"Packages/{name}"] = files.source.disk.stamp(f"{location}/package.json")
+        work = partial(_read_package, DiskSource(self._index.store.root), files.packages)
+        found = self._index.remember("packages", dict[str, str], stamps, lambda: stamps, work)
+        return list(found.values())
 
-        manifest = f"{files.location(package)}/package.json"
-        stamps = {manifest: files.source.disk.stamp(manifest)}
-        found = self._index.remember(
-            package, dict[str, str], stamps, lambda: stamps, lambda _: self._read_package(package)
-        )
-        return found.get(manifest, {})
 
-    def _read_package(self, package: str) -> dict[str, str]:
-        # A tree of its own: what is unread in there can use nothing of the project's.
-        tree = ProjectTree(self._files.source.disk)
-        tree.packages = self._files.packages
-        paths = {}
-        for folder, names in tree.folders([package]).items():
-            for meta in (f"{folder}/{name}" for name in names if name.endswith(".meta")):
-                with suppress(Refused):
-                    paths[read_guid(meta, tree.read(meta) or b"") or ""] = meta[:-5]
-        return paths
+def _read_package(disk: DiskSource, packages: dict[str, str], package: str) -> dict[str, str]:
+    # A tree of its own: what is unread in there can use nothing of the project's.
+    tree = ProjectTree(disk)
+    tree.packages = packages
+    paths = {}
+    for folder, names in tree.folders([package]).items():
+        for meta in (f"{folder}/{name}" for name in names if name.endswith(".meta")):
+            with suppress(Refused):
+                paths[read_guid(meta, tree.read(meta) or b"") or ""] = meta[:-5]
+    return paths
