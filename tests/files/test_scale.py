@@ -188,3 +188,10 @@ def test_native_code_does_not_crash_at_a_memory_limit(garage, words):
     limited = ["sh", "-c", 'ulimit -v 130000; exec "$@"', "sh", sys.executable, "-m", "scenewright"]
     done = subprocess.run([*limited, *words, "--json"], cwd=garage, capture_output=True, timeout=60)
     assert (json.loads(done.stdout)["error"]["code"], done.stderr) == ("out_of_memory", b"")
+
+
+def test_the_timeout_does_not_hide_an_object_that_is_named_for_its_class(garage):
+    scene = nest(garage, 5)
+    (garage / scene).write_text((garage / scene).read_text().replace("Top", "Engine"))
+    with pytest.raises(Failed, match=r"within 0\.2 s"):
+        scenewright.connect(garage, offline=True, scene=scene, timeout=0.2).references("Engine")

@@ -1,7 +1,6 @@
 """Settles what a caller's target means, and follows its uses as far as is asked."""
 
 import re
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from scenewright.analysis.references.finder import Finder, Found
@@ -104,12 +103,17 @@ def _find(finder: Finder, resolver: FileResolver, target: Any) -> tuple[Found, s
 def _with_namesake(finder: Finder, resolver: FileResolver, code: Found, name: str) -> Found:
     """An object is often named for its script. Rather than guess, both are answered for."""
     label = f"{labels.NAME}={name.casefold()}\n"
-    if any(label in held for held in finder.usage.facts(labels.LABELS).values()):
-        with suppress(ScenewrightError):
-            namesake = finder.object(resolver.object(name))
-            code.name = f"the class {code.name} and the object {namesake.name}"
-            code.used_by += namesake.used_by
-            code.uses += namesake.uses
+    if not any(label in held for held in finder.usage.facts(labels.LABELS).values()):
+        return code
+    try:
+        namesake = finder.object(resolver.object(name))
+    except ScenewrightError as error:
+        if error.code == "timeout":
+            raise
+        return code
+    code.name = f"the class {code.name} and the object {namesake.name}"
+    code.used_by += namesake.used_by
+    code.uses += namesake.uses
     return code
 
 
