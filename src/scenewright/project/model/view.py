@@ -13,9 +13,10 @@ from scenewright.project.types.scripts import Scripts
 from scenewright.unity.file_kinds import is_prefab
 
 # These count bytes of text. Parsed values take some fifteen times as much.
-_HELD_BYTES = 2 << 20
+_LEAST_HELD_BYTES = 256 << 10
+_MOST_HELD_BYTES = 4 << 20
 _HELD_FOR_MORE_BYTES = 32 << 20
-_GARBAGE_BYTES = 24 << 20
+_GARBAGE_BYTES = 16 << 20
 _CACHED_BYTES = 8 << 20
 _LEAST_CACHED_BYTES = 50_000
 _BYTES_PER_OBJECT = 100
@@ -42,6 +43,8 @@ class ProjectView(SceneFiles):
         self._expanding: list[str] = []
         self._sizes: dict[str, int] = {}
         self._held_bytes = self._garbage_bytes = 0
+        self._held_limit = _LEAST_HELD_BYTES
+        self._dropped: set[str] = set()
         self._room_in_cache = _CACHED_BYTES
         self.expects_more = False
         """More questions about the same files are to come, so `release` holds on to many."""
@@ -95,6 +98,9 @@ class ProjectView(SceneFiles):
         size += _BYTES_PER_OBJECT * len(scene.objects)
         self._held_bytes += size - self._sizes.get(scene.path, 0)
         self._sizes[scene.path] = size
+        # Holding little keeps garbage young, so the limit grows only as prefabs are needed again.
+        if scene.is_prefab and scene.path in self._dropped:
+            self._held_limit = min(self._held_limit + 2 * size, _MOST_HELD_BYTES)
 
     def release(self, path: str) -> None:
         """Let go of a file that was only read, so that a pass never holds the whole project.
@@ -105,7 +111,7 @@ class ProjectView(SceneFiles):
             return
         if not (is_prefab(path) and path in self.loaded_scenes):
             self._drop(path)
-        while self._held_bytes > _HELD_BYTES and self._sizes:
+        while self._held_bytes > self._held_limit and self._sizes:
             self._drop(next(iter(self._sizes)))
         if self._garbage_bytes > _GARBAGE_BYTES:
             # A scene graph is full of cycles, which Python seldom looks for among old objects.
@@ -117,6 +123,8 @@ class ProjectView(SceneFiles):
         self._held_bytes -= size
         self._files.pop(path, None)
         scene = self.loaded_scenes.pop(path, None)
+        if scene:
+            self._dropped.add(path)
         self._room_in_cache -= max(size, _LEAST_CACHED_BYTES)
         if self._room_in_cache < 0:
             self._is_past_cache = True
