@@ -15,6 +15,8 @@ from scenewright.core.errors import Failed, OutcomeUnknown, Refused, Scenewright
 from scenewright.core.locator import Locator, ObjectInfo
 from scenewright.core.placeholders import ResultRef, dig, leaves, rewrite
 
+_PLACING_FIELDS = ("m_Name", "m_Father", "m_Children")
+
 
 class Call(Struct, frozen=True):
     """A command with bound arguments, which can hold a ResultRef or a Locator."""
@@ -33,6 +35,18 @@ class Call(Struct, frozen=True):
         if self.nested and all(call.effect is Effect.READ for call in self.nested):
             return Effect.READ
         return self.command.effect_of(self.args)
+
+    @property
+    def may_change_names(self) -> bool:
+        """Whether it may rename, move or delete an object that exists."""
+        traits = self.command.traits
+        if self.effect is Effect.READ or traits.creates_object:
+            return False
+        if not traits.keeps_names:
+            return True
+        properties = self.args.get("properties")
+        fields = (self.args.get("field"), *(properties if isinstance(properties, dict) else ()))
+        return any(str(field).startswith(_PLACING_FIELDS) for field in leaves(fields))
 
     def references(self) -> list[ResultRef]:
         return [leaf for leaf in leaves(self.args) if type(leaf) is ResultRef] if self.needs else []

@@ -11,7 +11,6 @@ import mmap
 import os
 import sys
 import threading
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from types import FrameType
@@ -140,7 +139,11 @@ def out_of_memory(problem: BaseException, *, may_have_written: bool) -> Scenewri
     """The error to raise in its place. What the failed work held is let go first."""
     cause: BaseException | None = problem
     while cause:
-        traceback.clear_frames(cause.__traceback__)
+        trace = cause.__traceback__
+        while trace:  # There may be no room to import `traceback` for this.
+            with suppress(RuntimeError):  # The frame is still running.
+                trace.tb_frame.clear()
+            trace = trace.tb_next
         cause = cause.__context__
     gc.collect()
     message = "Scenewright ran out of memory."

@@ -27,7 +27,6 @@ from scenewright.engine.options import Options
 from scenewright.engine.project_state import Projects, ProjectState
 from scenewright.engine.reach import Reach, with_local_paths
 from scenewright.engine.registry import get_operation
-from scenewright.engine.same_work import work_of_arguments
 from scenewright.engine.target import CallTarget, EditorNeeded
 from scenewright.host.locks import editor_lock
 from scenewright.host.wsl import local_spelling
@@ -304,6 +303,8 @@ class Context(ABC):
         policy = self.options.policy
         also: tuple[str, ...] = ()
         if policy.deny:
+            from scenewright.engine.same_work import work_of_arguments
+
             also = work_of_arguments(command, call.args, self._file_of, self._assets_in)
         policy.check_command(command, effect, also, granted=self.granted)
         self.reach.check(command, call.args, for_editor=self.live)

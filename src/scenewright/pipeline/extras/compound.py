@@ -15,7 +15,6 @@ from scenewright.core.catalog import Catalog, Command, Parameter
 from scenewright.core.errors import Failed, Refused, bad_argument
 from scenewright.core.objects import names_asset
 from scenewright.core.placeholders import ResultRef, rewrite
-from scenewright.pipeline.guards.name_index import may_change_names
 from scenewright.recipes.parameters import INDEX_MEANING, INDICES, ONLY
 
 _POSE = tuple(
@@ -134,7 +133,7 @@ class Expansion:
             last = len(self.calls) - 1
             self._add("gameobject set_sibling_index", made | {"index": index}, (*call.needs, last))
         self._spans.append((lookups, main, len(self.calls) - 1))
-        if may_change_names(call):
+        if call.may_change_names:
             self._parents.clear()
 
     def _look_up(self, parent: Any, call: Call) -> int:

@@ -13,7 +13,7 @@ from scenewright.core.command_table import traits_of
 from scenewright.core.errors import MISSHAPEN, Failed, Refused, unreadable
 from scenewright.core.objects import names_asset
 from scenewright.pipeline.guards.fields import FieldGuard, possible_references
-from scenewright.pipeline.guards.name_index import NameIndex, Unsure, may_change_names
+from scenewright.pipeline.guards.name_index import NameIndex, Unsure
 from scenewright.pipeline.guards.questions import AskAll, Question, stepwise
 from scenewright.pipeline.guards.resolve import LiveResolver, references_in
 from scenewright.pipeline.guards.scene_saves import ChangedScene, changed_paths
@@ -293,7 +293,7 @@ def _captures_window(call: Call) -> bool:
 def _may_remove_objects(call: Call) -> bool:
     traits = call.command.traits
     runs_code = not call.command.known or traits.evaluates or call.command.name in _RUN_ANYTHING
-    return runs_code or (traits.edits_scene and may_change_names(call))
+    return runs_code or (traits.edits_scene and call.may_change_names)
 
 
 def _drops_scenes(call: Call) -> bool:

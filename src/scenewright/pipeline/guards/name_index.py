@@ -12,7 +12,7 @@ from scenewright.core.backend import Call
 from scenewright.core.catalog import Effect
 from scenewright.core.locator import Locator
 from scenewright.core.objects import live_id, locator_of
-from scenewright.core.placeholders import ResultRef, leaves
+from scenewright.core.placeholders import ResultRef
 from scenewright.unity.file_kinds import is_prefab
 
 
@@ -98,7 +98,7 @@ class NameIndex:
                 self._create(index, name, args)
             elif call.command.traits.restructures:
                 self._restructure(index, name, args)
-            elif may_change_names(call):
+            elif call.may_change_names:
                 raise Unsure
         except Unsure:
             self._covered = set()
@@ -198,21 +198,3 @@ def _ancestors(path: str) -> Iterator[str]:
 
 def _stem(name: str) -> str:
     return name.rstrip("0123456789 _()")
-
-
-def may_change_names(call: Call) -> bool:
-    """Whether it may rename, move or delete an object that exists."""
-    traits = call.command.traits
-    if call.effect is Effect.READ or traits.creates_object:
-        return False
-    return not traits.keeps_names or _renames(call.args)
-
-
-def _renames(args: dict[str, Any]) -> bool:
-    fields = (
-        args.get("field"),
-        *(args["properties"] if isinstance(args.get("properties"), dict) else ()),
-    )
-    return any(
-        str(field).startswith(("m_Name", "m_Father", "m_Children")) for field in leaves(fields)
-    )
