@@ -35,7 +35,7 @@ _LARGE_BYTES = 1_000_000
 _SAMPLE_CHUNKS = 8
 _CHUNKS_AHEAD = 3
 # These are seconds of work. Starting a helper costs about a tenth of one.
-_SAMPLE = 0.01
+_SAMPLE = 0.02  # Windows counts a thread's time in steps of 0.016.
 _WORTH_STARTING = 0.15
 _WORTH_KEEPING = 0.08
 _LONG_SECONDS = 0.5
