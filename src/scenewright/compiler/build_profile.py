@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from scenewright.compiler.arguments import symbols_in
+from scenewright.project.store.guids import binary_guid
 from scenewright.project.store.workspace import ProjectFiles
 from scenewright.unity.platforms import Platform
 from scenewright.unity_yaml import fields as f
@@ -51,9 +52,9 @@ def _active_path(files: ProjectFiles, choices: bytes) -> str | None:
     if written := _LAST_STRING.search(choices):
         path = written[1].decode(errors="replace")
     elif choices.endswith(_MAIN_OBJECT):
-        # The metadata ends with the file's one outside GUID, whose digits are swapped in pairs.
+        # The metadata ends with the file's one outside GUID.
         metadata_end = 48 + int.from_bytes(choices[20:24], "big")
-        guid = choices[metadata_end - 26 : metadata_end - 10][::-1].hex()[::-1]
+        guid = binary_guid(choices[metadata_end - 26 : metadata_end - 10])
         path = files.guids.path(guid)
     return path if path and files.is_folder(path) is False else None
 

@@ -16,7 +16,7 @@ from scenewright.project.code.method_uses import event_uses, target_type
 from scenewright.project.code.saved_fields import field_uses
 from scenewright.project.model.graph import Scene
 from scenewright.project.store.source import decode
-from scenewright.project.types.csharp_text import without_comments
+from scenewright.project.types.csharp_text import whole_word, without_comments
 from scenewright.project.types.csharp_types import ScriptType
 from scenewright.project.usage import file_references as ln
 from scenewright.project.usage import labels
@@ -121,8 +121,7 @@ class CodeFinder:
     def naming(self, owner: ScriptType, member: str | None = None) -> list[Place]:
         """The first line of each script that names a class, or a member beside its class."""
         family = {*self._scripts.subclasses(owner), *owner.lineage}
-        name = re.escape(member or owner.name)
-        word = re.compile(rf"{name}\b(?<!\w{name})")  # Far quicker than a leading `\b`.
+        word = re.compile(whole_word(member or owner.name))
         context = re.compile("|".join(rf"\b{re.escape(kin.name)}\b" for kin in family))
         own = {part.path for part in owner.parts}
         found = []

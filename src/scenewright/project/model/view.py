@@ -17,7 +17,6 @@ _LEAST_HELD_BYTES = 256 << 10
 _MOST_HELD_BYTES = 4 << 20
 _HELD_FOR_MORE_BYTES = 32 << 20
 _GARBAGE_BYTES = 16 << 20
-_CACHED_BYTES = 8 << 20
 _LEAST_CACHED_BYTES = 50_000
 _BYTES_PER_OBJECT = 100
 
@@ -45,7 +44,6 @@ class ProjectView(SceneFiles):
         self._held_bytes = self._garbage_bytes = 0
         self._held_limit = _LEAST_HELD_BYTES
         self._dropped: set[str] = set()
-        self._room_in_cache = _CACHED_BYTES
         self.expects_more = False
         """More questions about the same files are to come, so `release` holds on to many."""
 
@@ -127,7 +125,6 @@ class ProjectView(SceneFiles):
             self._dropped.add(path)
         self._room_in_cache -= max(size, _LEAST_CACHED_BYTES)
         if self._room_in_cache < 0:
-            self._is_past_cache = True
             self.workspace.parsed.discard(self.location(path), path)
             if scene:
                 self._garbage_bytes += size

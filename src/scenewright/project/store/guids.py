@@ -24,6 +24,11 @@ def read_guid(path: str, meta: bytes) -> str | None:
     return found[1].decode("ascii").lower() if found else None
 
 
+def binary_guid(stored: bytes) -> str:
+    """A GUID from one of Unity's binary files, where each byte has its two digits swapped."""
+    return stored[::-1].hex()[::-1]
+
+
 META_GUIDS = Fact("guid", suffixes(".meta"), str, read_guid)
 
 

@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 MAX_OBJECTS = 2_000_000
 _LEAST_OBJECT_BYTES = 20
+_CACHED_BYTES = 8 << 20
 
 
 def require_few_objects(path: str, count: int) -> None:
@@ -58,8 +59,8 @@ class ProjectFiles(ProjectTree):
         self.index = FactIndex(self, workspace.store)
         self.guids = GuidIndex(self, self.index)
         self._files: dict[str, UnityFile] = {}
-        self._is_past_cache = False
-        """So many files have been read that more would only crowd the cache."""
+        self._room_in_cache = _CACHED_BYTES
+        """Once a pass has used it up, more files would only crowd the cache."""
 
     def derive(self, path: str, work: Callable[[str, bytes], T]) -> T | None:
         """`work(path, bytes)` of one file, kept in memory until it changes. None if it is absent.
@@ -78,7 +79,7 @@ class ProjectFiles(ProjectTree):
     def file(self, path: str) -> UnityFile:
         """A text asset's documents. Raises `Unreadable`, also if the file is absent."""
         if path not in self._files:
-            data = self.read(path) if self._is_past_cache else None
+            data = self.read(path) if self._room_in_cache < 0 else None
             self._files[path] = self._load(path)[0] if data is None else _parse(path, data)
         return self._files[path]
 

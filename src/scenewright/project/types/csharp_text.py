@@ -47,6 +47,12 @@ def without_comments(code: str) -> str:
     )
 
 
+def whole_word(word: str) -> str:
+    """The pattern of a word that is no part of another. A leading `\\b` would be far slower."""
+    plain = re.escape(word)
+    return rf"{plain}\b(?<!\w{plain})"
+
+
 def blanked(text: str) -> str:
     if "\n" not in text:
         return " " * len(text)

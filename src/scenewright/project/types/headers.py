@@ -10,10 +10,10 @@ from msgspec import Struct
 
 from scenewright.project.store.facts import Fact, suffixes
 from scenewright.project.types.csharp import TYPE_KEYWORDS
-from scenewright.project.types.csharp_text import decode_script, without_comments
+from scenewright.project.types.csharp_text import decode_script, whole_word, without_comments
 
 # One pattern for each keyword is several times quicker than one for all.
-_HEADERS = [re.compile(rf"{word}\b(?<!\w{word})(?=([^{{;]{{0,4000}}))") for word in TYPE_KEYWORDS]
+_HEADERS = [re.compile(whole_word(word) + r"(?=([^{;]{0,4000}))") for word in TYPE_KEYWORDS]
 _ALIAS = re.compile(r"using\s+@?(\w+)\s*=([^;]*)")
 _CONSTRAINTS = re.compile(r"\bwhere\s")
 _WORD = re.compile(r"\w+")

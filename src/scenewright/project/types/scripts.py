@@ -14,6 +14,7 @@ from scenewright.project.store.workspace import ProjectFiles
 from scenewright.project.types.assemblies import ASSEMBLY_NAMES, DEFAULT_ASSEMBLY, AssemblyOwners
 from scenewright.project.types.csharp import Declaration, Outline, dotted, outline
 from scenewright.project.types.csharp_syntax import short_name, split_generic
+from scenewright.project.types.csharp_text import whole_word
 from scenewright.project.types.csharp_types import Part, ScriptType, looks_like_interface
 from scenewright.project.types.headers import HEADERS, Headers, TypeNames
 from scenewright.unity import builtin_assets
@@ -188,7 +189,7 @@ class Scripts:
             return True
         if is_lfs_pointer(data) or is_binary(data) or not all(map(str.isascii, words)):
             return True
-        return any(_has_word(data, word.encode()) for word in words)
+        return any(_has_word(data, word) for word in words)
 
     def unread_script(self, name: str) -> str | None:
         """The same as `unknown.get(name)`, for which far fewer scripts are parsed."""
@@ -318,9 +319,8 @@ class Scripts:
         return assembly.startswith(DEFAULT_ASSEMBLY) or assembly in self.assemblies
 
 
-def _has_word(data: bytes, word: bytes) -> bool:
-    plain = re.escape(word)
-    return word in data and bool(re.search(rb"%s\b(?<!\w%s)" % (plain, plain), data))
+def _has_word(data: bytes, word: str) -> bool:
+    return word.encode() in data and bool(re.search(whole_word(word).encode(), data))
 
 
 def file_stem(path: str) -> str:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from scenewright.core.unread import Reason
 from scenewright.project.store.facts import Fact, other_than
-from scenewright.project.store.guids import read_guid
+from scenewright.project.store.guids import binary_guid, read_guid
 from scenewright.project.store.source import decode
 from scenewright.project.store.tree import folded
 from scenewright.project.usage import labels
@@ -18,6 +18,8 @@ from scenewright.unity.file_kinds import (
     conflict_lines,
     is_binary,
     is_lfs_pointer,
+    is_meta,
+    is_scene_or_prefab,
     is_unity_text,
     kind_of,
 )
@@ -25,14 +27,12 @@ from scenewright.unity_yaml.document import UnityFile, Unreadable
 
 BUILD_SETTINGS = "ProjectSettings/EditorBuildSettings.asset"
 
-_GRAPHS = (FileKind.SCENE, FileKind.PREFAB)
 _HEX_MASK = bytes(ord("x") if chr(byte) in "0123456789abcdefABCDEF" else 32 for byte in range(256))
 _GUID_MASK = b"x" * 32
 _LONGEST_ESCAPE = 4  # The digits of `\u0022` or `%22` run into the GUID that follows.
 _ODD_GUID = re.compile(rb"guid: (?![0-9a-fA-F]{32}\b)(\w+)")
 _DASHED_GUID = re.compile(rb"-(?<=[0-9a-fA-F]{8}-)(?:[0-9a-fA-F]{4}-){3}[0-9a-fA-F]{12}")
 _EXTERNAL = re.compile(rb"\0(?=(.{16})[\x02\x03]\0\0\0\0)", re.DOTALL)
-_SWAPPED_DIGITS = bytes(byte >> 4 | byte << 4 & 0xFF for byte in range(256))
 _OWN_GUID = re.compile(rb"^guid: *(\w+)", re.MULTILINE)
 _ASSET_REFERENCE = re.compile(rb"UID(?<=m_AssetGUID)(?:\r?\n +value)?: ([0-9a-f]{32})")
 _SAVES_CLASSES = (b"\n  references:", b"managedReferences[", b" m_TypeName: ")
@@ -97,14 +97,14 @@ def as_utf8(data: bytes) -> bytes:
 def _binary_guids(data: bytes) -> set[str]:
     """The GUIDs in the table of other files that starts one of Unity's binary assets.
 
-    Terrain and baked lighting are binary in every project. Each byte has its two digits swapped.
+    Terrain and baked lighting are binary in every project.
     """
     version = int.from_bytes(data[8:12])
     if not 9 <= version < 100:
         return set()
     table_size = int.from_bytes(data[20:24] if version >= 22 else data[:4])
     found = _EXTERNAL.findall(data, 0, table_size + 64)
-    return {guid.translate(_SWAPPED_DIGITS).hex() for guid in found if guid.count(0) < 5}
+    return {binary_guid(guid) for guid in found if guid.count(0) < 5}
 
 
 def _damage(path: str, data: bytes) -> Reason | None:
@@ -121,16 +121,15 @@ def _damage(path: str, data: bytes) -> Reason | None:
 
 def read_mentions(path: str, data: bytes) -> Mentions | None:
     data = as_utf8(data)
-    kind = kind_of(path)
     if is_lfs_pointer(data):
         return Mentions("", problem=Reason.LFS_POINTER)
     if is_binary(data):
         mentions = Mentions(" ".join(sorted(_binary_guids(data))))
-    elif kind is FileKind.META:
+    elif is_meta(path):
         return _of_meta(path, data)
     else:
         mentions = _of_text(path, labels.without_bulk(path, data))
-    if kind in _GRAPHS and not is_unity_text(data):
+    if not is_unity_text(data) and is_scene_or_prefab(path):
         mentions.problem = Reason.BINARY if is_binary(data) else Reason.NOT_UNITY_TEXT
     return None if mentions == _NOTHING else mentions
 

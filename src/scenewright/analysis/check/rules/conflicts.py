@@ -31,7 +31,7 @@ def marker_lines(path: str, data: bytes) -> list[int]:
 
 
 def _has_marker(path: str, data: bytes) -> bool | None:
-    return True if conflict_lines(data) and not is_binary(data) else None
+    return bool(marker_lines(path, data)) or None
 
 
 CONFLICTED = Fact("conflicted", suffixes(*OTHER_TEXT, *CODE), bool, _has_marker)
